@@ -1,0 +1,202 @@
+//! The cache of builds, which several runners may share at once.
+//!
+//! A build is a folder named by its key, and appears by an atomic rename. Its `seal` holds the
+//! hash of its files, so damage is noticed. A runner that uses a build holds a shared lock on the
+//! seal, and its time of change says when it was last used.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use tempfile::{NamedTempFile, TempDir};
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::inputs::Inputs;
+use crate::model::MIB;
+
+const CAPACITY: u64 = 512 * MIB;
+const UNFINISHED: &str = "unfinished-";
+
+pub struct Cache {
+    root: PathBuf,
+}
+
+/// Keeps a build on the disk while it lives.
+pub enum Lease {
+    Cached { folder: PathBuf, _seal: File },
+    Private(TempDir),
+}
+
+impl Lease {
+    pub fn files(&self) -> PathBuf {
+        match self {
+            Lease::Cached { folder, .. } => folder.join("files"),
+            Lease::Private(folder) => folder.path().join("files"),
+        }
+    }
+}
+
+impl Cache {
+    pub fn open() -> Cache {
+        let named = std::env::var_os("RUNNER_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+        let base =
+            named.unwrap_or_else(|| dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("runner"));
+        // A folder of our own, since eviction removes whatever it finds.
+        let root = base.join("builds-1");
+        Cache { root: std::path::absolute(&root).unwrap_or(root) }
+    }
+
+    fn path(&self, key: u128, ending: &str) -> PathBuf {
+        self.root.join(format!("{key:032x}{ending}"))
+    }
+
+    /// What the compiler read when it last followed this recipe.
+    pub fn inputs(&self, recipe: u128) -> Option<Inputs> {
+        serde_json::from_slice(&fs::read(self.path(recipe, ".inputs")).ok()?).ok()
+    }
+
+    pub fn find(&self, key: u128) -> Option<Lease> {
+        let folder = self.path(key, "");
+        let mut seal = File::open(folder.join("seal")).ok()?;
+        // Where locks are not to be had, the order of eviction still protects it.
+        let _ = seal.lock_shared();
+        let mut recorded = String::new();
+        seal.read_to_string(&mut recorded).ok()?;
+        if recorded != fingerprint(&folder).ok()? {
+            return None;
+        }
+        let _ = File::options()
+            .write(true)
+            .open(folder.join("seal"))
+            .map(|seal| seal.set_modified(SystemTime::now()));
+        Some(Lease::Cached { folder, _seal: seal })
+    }
+
+    /// A place to build in. A cache that is read-only or full only costs time.
+    pub fn new_build(&self) -> Result<TempDir> {
+        let in_folder = |folder: &Path| {
+            fs::create_dir_all(folder)?;
+            let build = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(folder)?;
+            fs::create_dir(build.path().join("files"))?;
+            io::Result::Ok(build)
+        };
+        let temp = std::env::temp_dir();
+        in_folder(&self.root)
+            .or_else(|_| in_folder(&temp))
+            .with_context(|| format!("cannot build in {} or in {}", self.root.display(), temp.display()))
+    }
+
+    pub fn publish(&self, build: TempDir, recipe: u128, inputs: &Inputs, key: u128) -> Lease {
+        let publish = || {
+            fs::write(build.path().join("seal"), fingerprint(build.path())?)?;
+            let list = NamedTempFile::with_prefix_in(UNFINISHED, &self.root)?;
+            serde_json::to_writer(io::BufWriter::new(list.as_file()), inputs)?;
+            list.persist(self.path(recipe, ".inputs"))?;
+            io::Result::Ok(())
+        };
+        if publish().is_err() {
+            return Lease::Private(build);
+        }
+        self.evict();
+        // The name is taken if another runner was first, or by a damaged build.
+        let folder = self.path(key, "");
+        if folder.exists() && self.find(key).is_none() {
+            remove(&folder);
+        }
+        let _ = fs::rename(build.path(), &folder);
+        self.find(key).unwrap_or(Lease::Private(build))
+    }
+
+    /// Where to keep the full output of a failed test, until it is evicted like a build.
+    pub fn place_for_output(&self, identity: &str) -> PathBuf {
+        let _ = fs::create_dir_all(&self.root);
+        self.evict();
+        self.root.join(format!("{:016x}.out", xxhash_rust::xxh3::xxh3_64(identity.as_bytes())))
+    }
+
+    fn evict(&self) {
+        self.evict_down_to(CAPACITY);
+    }
+
+    /// Removes what was used longest ago.
+    fn evict_down_to(&self, capacity: u64) {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
+            let (mut size, mut used) = (0, SystemTime::UNIX_EPOCH);
+            for file in
+                WalkDir::new(entry.path()).into_iter().flatten().filter_map(|file| file.metadata().ok())
+            {
+                size += file.len().next_multiple_of(4096);
+                used = used.max(file.modified().unwrap_or(used));
+            }
+            if !entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+                entries.push((used, size, entry.path()));
+            } else if size > 0 && used.elapsed().is_ok_and(|age| age > Duration::from_secs(3600)) {
+                // Left by a runner that was killed.
+                remove(&entry.path());
+            }
+        }
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        for (_, size, path) in entries {
+            if total > capacity && remove(&path) {
+                total -= size;
+            }
+        }
+    }
+}
+
+/// Removes an entry unless a runner is using it.
+fn remove(entry: &Path) -> bool {
+    let seal = File::open(entry.join("seal"));
+    let in_use = seal.as_ref().is_ok_and(|seal| matches!(seal.try_lock(), Err(fs::TryLockError::WouldBlock)));
+    !in_use && fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry)).is_ok()
+}
+
+fn fingerprint(build: &Path) -> io::Result<String> {
+    let mut hasher = Xxh3::new();
+    for entry in WalkDir::new(build.join("files")).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            hasher.update(entry.file_name().as_encoded_bytes());
+            hasher.update(format!("{:?}", entry.metadata()?.permissions()).as_bytes());
+            hash_into(&mut hasher, File::open(entry.path())?)?;
+        }
+    }
+    Ok(format!("{:032x}", hasher.digest128()))
+}
+
+/// Adds the bytes and then their number, so that two files cannot trade bytes unseen.
+pub fn hash_into(hasher: &mut Xxh3, mut source: impl Read) -> io::Result<()> {
+    let (mut chunk, mut total) = (vec![0; 64 << 10], 0u64);
+    while let size @ 1.. = source.read(&mut chunk)? {
+        hasher.update(&chunk[..size]);
+        total += size as u64;
+    }
+    hasher.update(&total.to_le_bytes());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn eviction_takes_the_oldest_and_spares_what_is_in_use() {
+        let folder = TempDir::new().unwrap();
+        let cache = Cache { root: folder.path().into() };
+        let add = |key| {
+            let build = cache.new_build().unwrap();
+            fs::write(build.path().join("files/main"), vec![0; MIB as usize]).unwrap();
+            std::thread::sleep(Duration::from_millis(30));
+            cache.publish(build, key, &Inputs::default(), key)
+        };
+        let _in_use = add(1);
+        (2..=4).for_each(|key| drop(add(key)));
+        cache.evict_down_to(5 * MIB / 2);
+        assert_eq!([1, 2, 3, 4].map(|key| cache.find(key).is_some()), [true, false, false, true]);
+    }
+}

@@ -1,0 +1,136 @@
+//! The table of languages, and the marks in its commands.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::some_of;
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LanguageTable {
+    extensions: Option<Vec<String>>,
+    version: Option<Vec<String>>,
+    build: Option<Vec<String>>,
+    run: Option<Vec<String>>,
+}
+
+#[derive(Clone)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    /// Prints the compiler's version. Without it, the compiler's file identifies it.
+    pub version: Vec<String>,
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+}
+
+impl Language {
+    /// Whether the compiler lists the files that it reads. If not, it is given a lone copy of
+    /// the source, so that the cache cannot miss a change.
+    pub fn lists_files(&self) -> bool {
+        self.build.iter().any(|word| word.contains("{deps}"))
+    }
+}
+
+#[derive(Clone)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// The user's tables come first, so that they can take over an extension.
+    pub fn with(own: BTreeMap<String, LanguageTable>) -> Result<Languages> {
+        let mut built_in: BTreeMap<String, LanguageTable> = toml::from_str(include_str!("languages.toml"))?;
+        let mut tables = Vec::new();
+        for (name, table) in own {
+            let base = built_in.remove(&name).unwrap_or_default();
+            tables.push((name, table, base));
+        }
+        tables.extend(built_in.into_iter().map(|(name, base)| (name, LanguageTable::default(), base)));
+
+        let mut languages = Vec::new();
+        for (name, own, base) in tables {
+            let extensions = own.extensions.or(base.extensions).unwrap_or_default();
+            let language = Language {
+                extensions: extensions
+                    .iter()
+                    .map(|ending| ending.trim_start_matches('.').to_lowercase())
+                    .collect(),
+                // The built-in command may ask another compiler than the user's.
+                version: own.version.or(base.version.filter(|_| own.build.is_none())).unwrap_or_default(),
+                build: own.build.or(base.build).unwrap_or_default(),
+                run: own.run.or(base.run).unwrap_or_default(),
+                name,
+            };
+            ensure!(
+                !language.extensions.is_empty() && !language.run.is_empty(),
+                "[languages.{}] needs `extensions` and `run`\n\
+                 help: for example, extensions = [\"rb\"] and run = [\"ruby\", \"{{source}}\"]",
+                language.name
+            );
+            languages.push(language);
+        }
+        Ok(Languages(languages))
+    }
+
+    pub fn of(&self, source: &Path) -> Result<&Language> {
+        let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.0.iter().find(|language| language.extensions.contains(&ending)).with_context(|| {
+            let known: Vec<_> = self.0.iter().flat_map(|language| &language.extensions).collect();
+            format!(
+                "cannot tell the language of {}\nhelp: the known extensions are {}; \
+                 a [languages.NAME] table in runner.toml adds more",
+                source.display(),
+                some_of(&known, 20)
+            )
+        })
+    }
+
+    pub fn is_rust(&self, source: &Path) -> bool {
+        self.of(source).is_ok_and(|language| language.name == "rust")
+    }
+}
+
+/// The values of the marks. A word is repeated for each value of its mark, so a mark with no
+/// value drops the word.
+#[derive(Clone, Default)]
+pub struct Marks(Vec<(&'static str, Vec<OsString>)>);
+
+impl Marks {
+    pub fn with<T: Into<OsString>>(
+        mut self,
+        mark: &'static str,
+        values: impl IntoIterator<Item = T>,
+    ) -> Marks {
+        self.0.push((mark, values.into_iter().map(Into::into).collect()));
+        self
+    }
+
+    pub fn fill(&self, command: &[String]) -> Vec<OsString> {
+        command.iter().flat_map(|word| self.fill_word(word)).collect()
+    }
+
+    fn fill_word(&self, word: &str) -> Vec<OsString> {
+        let found = self.0.iter().filter_map(|(mark, values)| Some((word.find(mark)?, mark, values)));
+        let Some((at, mark, values)) = found.min_by_key(|(at, ..)| *at) else {
+            return vec![word.into()];
+        };
+        let rests = self.fill_word(&word[at + mark.len()..]);
+        let join =
+            |value: &OsString, rest: &OsString| OsString::from_iter([word[..at].as_ref(), &**value, rest]);
+        values.iter().flat_map(|value| rests.iter().map(move |rest| join(value, rest))).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_never_read_for_marks() {
+        let marks = Marks::default().with("{a}", ["{b} x"]).with("{b}", ["1", "2"]).with("{c}", None::<&str>);
+        let command = ["-{a}-", "{b}", "-o{c}", "{d}"].map(String::from);
+        assert_eq!(marks.fill(&command), ["-{b} x-", "1", "2", "{d}"]);
+    }
+}

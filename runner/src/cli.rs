@@ -1,0 +1,54 @@
+//! The command line: arguments in, exit status out.
+
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser};
+
+use crate::commands::{self, Replay};
+use crate::model::Status;
+use crate::report::json;
+
+/// A local judge: builds each solution as an online judge would, runs it on its tests, and says
+/// what is wrong and how to mend it.
+#[derive(Parser)]
+#[command(
+    name = "runner",
+    version,
+    override_usage = "runner [COMMAND] [OPTIONS]",
+    after_help = "With no command, `runner` is `runner test`.\n\
+                  Exit status: 0, all accepted; 1, a solution was rejected; 2, something could not be judged."
+)]
+enum Cli {
+    /// Judge solutions on their tests
+    Test(commands::test::Args),
+    /// Check that every test is valid, and that every file in solutions/ gets its verdict
+    Verify(commands::verify::Args),
+    /// Compare one output with its answer
+    Compare(commands::compare::Args),
+}
+
+pub fn run() -> Result<Status> {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let is_test_flag = |word: &OsString| {
+        word.as_encoded_bytes().starts_with(b"-")
+            && !["-h", "--help", "-V", "--version"].iter().any(|own| word == own)
+    };
+    if words.get(1).is_none_or(is_test_flag) {
+        words.insert(words.len().min(1), "test".into());
+    }
+    let matches = Cli::command().try_get_matches_from(&words).unwrap_or_else(|error| {
+        let wants_json =
+            words.windows(2).any(|pair| pair == ["--format", "json"] || pair[1] == "--format=json");
+        if error.use_stderr() && wants_json {
+            json::print_error(error.render().to_string().trim());
+        }
+        error.exit()
+    });
+    let replay = matches.subcommand().map(|(_, given)| Replay::new(given)).unwrap_or_default();
+    match Cli::from_arg_matches(&matches)? {
+        Cli::Test(args) => commands::test::run(&args, &replay),
+        Cli::Verify(args) => commands::verify::run(&args, &replay),
+        Cli::Compare(args) => commands::compare::run(args),
+    }
+}

@@ -1,0 +1,82 @@
+//! What one thread needs to run tests.
+
+use std::fs::File;
+use std::io::Seek;
+
+use anyhow::{Context, Result};
+
+use crate::process::Launcher;
+use crate::workspace::clean_text::Text;
+
+/// Each job holds a handful of open files, and systems often allow only 256 or 1,024.
+const MOST_JOBS: usize = 32;
+
+pub struct Worker {
+    pub(super) last_output: Option<Text>,
+    /// Standard input, output and error. Making new files would cost more than a tiny test.
+    streams: [File; 3],
+    pub launcher: Launcher,
+}
+
+impl Worker {
+    pub fn start() -> Result<Worker> {
+        let launcher = Launcher::start()?;
+        let file = || launcher.new_log().context("cannot make a file in the run folder");
+        Ok(Worker { last_output: None, streams: [file()?, file()?, file()?], launcher })
+    }
+
+    /// Empties the streams for the next run, and lets `fill` write its input.
+    pub(super) fn reset_streams(&mut self, fill: impl FnOnce(&mut File) -> Result<u64>) -> Result<[File; 3]> {
+        self.last_output = None;
+        let [input, output, errors] = &mut self.streams;
+        for file in [&mut *output, errors] {
+            if file.seek(std::io::SeekFrom::End(0))? > 0 {
+                file.set_len(0)?;
+                file.rewind()?;
+            }
+        }
+        input.rewind()?;
+        let size = fill(input)?;
+        if input.seek(std::io::SeekFrom::End(0))? != size {
+            input.set_len(size)?;
+        }
+        input.rewind()?;
+        let [input, output, errors] = &self.streams;
+        Ok([input.try_clone()?, output.try_clone()?, errors.try_clone()?])
+    }
+
+    pub(super) fn stdout(&self) -> &File {
+        &self.streams[1]
+    }
+
+    pub(super) fn stderr(&mut self) -> &mut File {
+        &mut self.streams[2]
+    }
+}
+
+/// Workers that are started when first needed, and serve every problem of a command.
+pub struct Pool {
+    jobs: usize,
+    workers: Vec<Worker>,
+}
+
+impl Pool {
+    /// By default, one job for each core.
+    pub fn new(jobs: Option<std::num::NonZeroUsize>) -> Pool {
+        let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
+        Pool { jobs: jobs.min(MOST_JOBS), workers: Vec::new() }
+    }
+
+    /// At least one worker, and no more than there are tasks.
+    pub fn workers(&mut self, tasks: usize) -> Result<&mut [Worker]> {
+        let wanted = tasks.clamp(1, self.jobs);
+        while self.workers.len() < wanted {
+            self.workers.push(Worker::start()?);
+        }
+        Ok(&mut self.workers[..wanted])
+    }
+
+    pub fn one(&mut self) -> Result<&mut Worker> {
+        Ok(&mut self.workers(1)?[0])
+    }
+}

@@ -1,0 +1,36 @@
+//! A local judge for online-judge problems. `docs/code-map.md` shows how the parts fit.
+
+mod build;
+mod check;
+mod cli;
+mod commands;
+mod judge;
+mod model;
+mod process;
+mod report;
+mod workspace;
+
+use std::process::ExitCode;
+
+use model::Status;
+use report::console;
+
+fn main() -> ExitCode {
+    process::serve_if_launcher();
+    let mut status = match cli::run() {
+        Ok(status) => status,
+        Err(error) if error.is::<process::Cancelled>() => Status::Interrupted,
+        Err(error) => {
+            console::error(&format!("{error:#}"));
+            Status::NotJudged
+        }
+    };
+    // A reader that has seen enough, as in `runner | head`, is no fault.
+    if let Some(error) =
+        console::stdout_failure().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe)
+    {
+        console::error(&format!("cannot write the report: {error}"));
+        status = status.max(Status::NotJudged);
+    }
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,48 @@
+//! What happened to one process.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Execution {
+    pub exit: Exit,
+    /// Why we killed it. The signal alone proves nothing.
+    pub stopped: Option<Stop>,
+    pub wall: Duration,
+    pub cpu: Option<Duration>,
+    /// The resident peak, in bytes.
+    pub memory: Option<u64>,
+}
+
+impl Execution {
+    pub fn succeeded(&self) -> bool {
+        self.stopped.is_none() && self.exit == Exit::Code(0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Cancelled,
+}
+
+/// What an abnormal exit means, whichever way the system reports it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crash {
+    BadAddress,
+    StackOverflow,
+    Abort,
+    Arithmetic,
+    IllegalInstruction,
+    FileSize,
+    Killed,
+}

@@ -1,0 +1,75 @@
+//! Plain data that every other tier shares. Nothing here does I/O.
+
+mod evidence;
+mod execution;
+mod limits;
+mod mode;
+mod outcome;
+mod problem;
+mod profile;
+#[cfg(test)]
+pub mod testing;
+mod verdict;
+pub mod visible;
+
+pub use evidence::*;
+pub use execution::*;
+pub use limits::*;
+pub use mode::*;
+pub use outcome::*;
+pub use problem::*;
+pub use profile::*;
+pub use verdict::*;
+
+/// "1 test", "2 tests".
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// The known word that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&word, candidate), candidate))
+        .filter(|(likeness, _)| *likeness > 0.7)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, candidate)| candidate)
+}
+
+/// The remedy for an unknown name: the nearest known one, or else the list.
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().collect();
+    match nearest(word, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("choose one of {}", some_of(&known, 20)),
+    }
+}
+
+/// "a, b, c and 4 more".
+pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        hidden => format!("{} and {hidden} more", shown.join(", ")),
+    }
+}
+
+/// Reads a settings key by the same rule as its flag.
+pub fn parsed<'de, D, T>(source: D) -> Result<Option<T>, D::Error>
+where
+    D: serde::Deserializer<'de>,
+    T: std::str::FromStr<Err = String>,
+{
+    // A bare number goes to the same parser, which says what is missing.
+    let text = match serde::Deserialize::deserialize(source)? {
+        toml::Value::String(text) => text,
+        toml::Value::Integer(number) => number.to_string(),
+        toml::Value::Float(number) => format!("{number} (without quotes)"),
+        other => return Err(serde::de::Error::custom(format!("text is needed, not {}", other.type_str()))),
+    };
+    text.parse().map(Some).map_err(serde::de::Error::custom)
+}

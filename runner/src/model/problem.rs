@@ -1,0 +1,67 @@
+//! A problem with every default resolved, and its tests.
+
+use std::path::PathBuf;
+
+use super::{Checker, Limits};
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    /// The user's own solution, if `problems/` has one.
+    pub source: Option<PathBuf>,
+    /// `testdata/NAME`, or the folder given with `--tests`.
+    pub tests: PathBuf,
+    pub limits: Limits,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub checker: Checker,
+    pub needs_answer: bool,
+    pub needs_final_newline: bool,
+    pub clean_tests: bool,
+    pub interactor: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
+    pub generator: Option<PathBuf>,
+    pub reference: Option<PathBuf>,
+    pub protocol: Protocol,
+    pub input_format: Option<FormatText>,
+    pub url: Option<String>,
+    pub unvalidated: Vec<String>,
+}
+
+impl Problem {
+    /// Whether an input can be judged with no answer beside it.
+    pub fn judges_lone_input(&self) -> bool {
+        let has_program = matches!(self.checker, Checker::Program(_));
+        self.interactor.is_some() || (has_program && !self.needs_answer)
+    }
+}
+
+/// How helper programs are called, and how they answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+}
+
+/// The text of `input_format`, and where it was written.
+#[derive(Clone, Debug)]
+pub struct FormatText {
+    pub text: String,
+    /// The file, or the flag.
+    pub origin: String,
+    /// The lines of that file before the text, and the columns before its first line.
+    pub offset: (usize, usize),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestCase {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Only its limits and exit status are judged.
+    pub limits_only: bool,
+    /// Bytes that the solution gets in place of `input`, to try its reader.
+    pub respelt_input: Option<Vec<u8>>,
+}

@@ -1,0 +1,43 @@
+//! The variables that a program sees.
+
+use std::ffi::OsString;
+use std::process::Command;
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum Environment {
+    /// Next to nothing, so that the caller's shell cannot change a verdict.
+    Bare,
+    /// The same, and a Rust panic prints its backtrace.
+    Backtrace,
+    /// The caller's, which a compiler needs to find its own parts.
+    Compiler,
+}
+
+/// What interpreters, their version managers and Windows itself need in order to start.
+static KEPT: LazyLock<Vec<(&str, OsString)>> = LazyLock::new(|| {
+    ["PATH", "HOME", "JAVA_HOME", "PYENV_ROOT", "PYENV_VERSION", "SystemRoot", "USERPROFILE", "TEMP"]
+        .into_iter()
+        .filter_map(|name| Some((name, std::env::var_os(name)?)))
+        .collect()
+});
+
+impl Environment {
+    pub(super) fn apply(self, command: &mut Command) {
+        if self == Environment::Compiler {
+            // `cargo run` sets these and no judge does; the bootstrap key unlocks nightly features.
+            for (name, _) in std::env::vars_os() {
+                let text = name.to_string_lossy();
+                if (text.starts_with("CARGO") && text != "CARGO_HOME") || text == "RUSTC_BOOTSTRAP" {
+                    command.env_remove(name);
+                }
+            }
+            command.env("RUSTUP_AUTO_INSTALL", "0");
+            return;
+        }
+        command.env_clear().envs(KEPT.iter().map(|(name, value)| (name, value)));
+        if self == Environment::Backtrace {
+            command.env("RUST_BACKTRACE", "1");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Runs programs under limits, one at a time, beside a scratch folder.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use super::{Cancel, Cancelled, Environment, system};
+use crate::model::{Execution, Limits, Size, Stop};
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Launch {
+    /// The program, then its arguments. No shell reads them.
+    pub command: Vec<OsString>,
+    pub folder: OsString,
+    pub limits: Limits,
+    pub environment: Environment,
+}
+
+impl Launch {
+    pub fn new(command: Vec<OsString>, folder: &Path, limits: Limits) -> Launch {
+        Launch { command, folder: folder.into(), limits, environment: Environment::Bare }
+    }
+
+    pub(super) fn to_command(&self, [input, output, errors]: [File; 3]) -> Command {
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]).current_dir(&self.folder);
+        command.stdin(input).stdout(output).stderr(errors);
+        self.environment.apply(&mut command);
+        command
+    }
+}
+
+/// A finished helper or compiler, and what it said.
+pub struct Captured {
+    pub execution: Execution,
+    pub log: String,
+}
+
+pub struct Launcher {
+    // Dropped first: nothing may still run when the folder is removed.
+    supervisor: system::Supervisor,
+    scratch: TempDir,
+    folders: u64,
+}
+
+impl Launcher {
+    pub fn start() -> Result<Launcher> {
+        let scratch = tempfile::Builder::new().prefix("runner-").tempdir().map_err(|error| {
+            anyhow::anyhow!(
+                "cannot make a run folder: {error}\n\
+                 help: free some space there, or name another folder in TMPDIR (TEMP on Windows)"
+            )
+        })?;
+        let supervisor = system::Supervisor::start(scratch.path()).context("cannot start a launcher")?;
+        Ok(Launcher { supervisor, scratch, folders: 0 })
+    }
+
+    /// A path in the scratch folder, which lasts as long as the launcher.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.scratch.path().join(name)
+    }
+
+    /// An empty working folder. The previous one is removed.
+    pub fn fresh_folder(&mut self) -> Result<PathBuf> {
+        let old = self.path(&format!("run-{}", self.folders));
+        if fs::remove_dir(&old).is_err() {
+            // Whatever resists is tried again with the whole scratch folder.
+            let _ = fs::remove_dir_all(&old);
+        }
+        self.folders += 1;
+        let folder = self.path(&format!("run-{}", self.folders));
+        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        Ok(folder)
+    }
+
+    /// The streams are standard input, output and error.
+    pub fn run(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> Result<Execution> {
+        cancel.check()?;
+        let execution = self
+            .supervisor
+            .run(launch, streams, cancel)
+            .with_context(|| format!("cannot run {}", launch.command[0].display()))?;
+        match execution.stopped {
+            Some(Stop::Cancelled) => Err(Cancelled.into()),
+            _ => Ok(execution),
+        }
+    }
+
+    /// Runs on files. Without `output`, standard output joins standard error in the log.
+    pub fn capture(
+        &mut self,
+        launch: &Launch,
+        input: Option<&Path>,
+        output: Option<&Path>,
+        cancel: &Cancel,
+    ) -> Result<Captured> {
+        let mut log = self.new_log()?;
+        let input = File::open(input.unwrap_or(Path::new(system::NULL_DEVICE)))?;
+        let output = output.map_or_else(|| log.try_clone(), File::create)?;
+        let execution = self.run(launch, [input, output, log.try_clone()?], cancel)?;
+        Ok(Captured { execution, log: head_and_tail(&mut log, 32 << 10)? })
+    }
+
+    pub fn new_log(&self) -> io::Result<File> {
+        tempfile::tempfile_in(self.scratch.path())
+    }
+}
+
+/// The text of a log, with the middle left out if it has more than `most` bytes.
+pub fn head_and_tail(log: &mut File, most: u64) -> io::Result<String> {
+    let size = log.seek(SeekFrom::End(0))?;
+    let mut bytes = Vec::new();
+    if size > 0 {
+        log.rewind()?;
+        if size > most {
+            Read::take(&mut *log, most / 2).read_to_end(&mut bytes)?;
+            write!(bytes, "\n… {} left out …\n", Size(size - most))?;
+            log.seek(SeekFrom::Start(size - most / 2))?;
+        }
+        log.take(most).read_to_end(&mut bytes)?;
+    }
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))
+}
+
+/// Whether the disk under `folder` takes more bytes. A program that failed on a full disk is
+/// not to blame.
+pub fn has_room(folder: &Path, bytes: usize) -> bool {
+    tempfile::tempfile_in(folder).and_then(|mut probe| probe.write_all(&vec![1; bytes])).is_ok()
+}

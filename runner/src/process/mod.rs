@@ -1,0 +1,29 @@
+//! The only place that starts programs, and the only one that depends on the system.
+//!
+//! A [`Launcher`] runs one program at a time on three given streams, samples its CPU time and
+//! memory every few milliseconds, kills it when it passes a limit, and leaves none of its
+//! descendants alive. It contains accidents; it is no sandbox.
+//!
+//! On Unix a launcher is a small process of its own: the runner, started again with a hidden
+//! argument. Forking from there is cheap, the runner's memory is never billed to a solution, and
+//! when the runner dies in any way the launcher sees its socket close and cleans up.
+//! On Windows a job object does the same work from inside the runner.
+
+#![allow(unsafe_code)]
+
+mod cancel;
+mod environment;
+mod launcher;
+mod tool;
+mod watchdog;
+
+#[cfg(unix)]
+#[path = "unix/mod.rs"]
+mod system;
+
+pub use cancel::{Cancel, Cancelled, catch_interrupts, interrupted};
+pub use environment::Environment;
+pub use launcher::{Captured, Launch, Launcher, has_room, head_and_tail};
+pub use system::{crash, exit_name, quote, serve_if_launcher, stack_ceiling, stack_link_flag};
+pub use tool::{ask, find_program};
+pub use watchdog::MEMORY_SLACK;

@@ -1,0 +1,67 @@
+//! Linux and macOS.
+
+mod serve;
+mod supervisor;
+mod wire;
+
+#[cfg(target_os = "linux")]
+#[path = "linux.rs"]
+mod kernel;
+
+use std::ffi::{OsStr, OsString};
+
+use rustix::process::{Resource, getrlimit};
+
+use crate::model::{Crash, Exit};
+
+pub use serve::serve_if_launcher;
+pub use supervisor::Supervisor;
+
+pub const NULL_DEVICE: &str = "/dev/null";
+
+const SIGNALS: [(i32, &str, Crash); 9] = [
+    (libc::SIGSEGV, "SIGSEGV", Crash::BadAddress),
+    (libc::SIGBUS, "SIGBUS", Crash::BadAddress),
+    (libc::SIGABRT, "SIGABRT", Crash::Abort),
+    (libc::SIGFPE, "SIGFPE", Crash::Arithmetic),
+    (libc::SIGILL, "SIGILL", Crash::IllegalInstruction),
+    (libc::SIGTRAP, "SIGTRAP", Crash::IllegalInstruction),
+    (libc::SIGXFSZ, "SIGXFSZ", Crash::FileSize),
+    (libc::SIGKILL, "SIGKILL", Crash::Killed),
+    (libc::SIGTERM, "SIGTERM", Crash::Killed),
+];
+
+fn signal(exit: Exit) -> Option<(i32, &'static str, Crash)> {
+    SIGNALS.into_iter().find(|(number, ..)| exit == Exit::Signal(*number))
+}
+
+pub fn crash(exit: Exit) -> Option<Crash> {
+    signal(exit).map(|(.., crash)| crash)
+}
+
+pub fn exit_name(exit: Exit) -> String {
+    match (exit, signal(exit)) {
+        (_, Some((number, name, _))) => format!("signal {number}, {name}"),
+        (Exit::Signal(number), None) => format!("signal {number}"),
+        (Exit::Code(code), None) => format!("exit code {code}"),
+    }
+}
+
+/// The largest stack that this system gives.
+pub fn stack_ceiling() -> u64 {
+    getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
+}
+
+/// None is needed: the stack is set when a program starts.
+pub fn stack_link_flag(_bytes: u64, _compiler_identity: &str) -> Option<String> {
+    None
+}
+
+pub fn program_names(name: &OsStr) -> Vec<OsString> {
+    vec![name.into()]
+}
+
+/// One word of a command that the user can type.
+pub fn quote(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.into(), Into::into)
+}

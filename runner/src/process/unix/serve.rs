@@ -1,0 +1,155 @@
+//! The launcher process: one thread, no test data, one run at a time.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{
+    Pid, Resource, Rlimit, Signal, getrlimit, kill_process, kill_process_group, setrlimit, setsid,
+};
+
+use super::kernel;
+use super::wire::{self, Reply, Request};
+use crate::model::{Execution, Exit, Limits, Stop};
+use crate::process::Launch;
+use crate::process::watchdog::{SAMPLE_PERIOD, Watchdog};
+
+pub const ARGUMENT: &str = "--be-a-launcher";
+
+/// Never returns if this process was started as a launcher.
+pub fn serve_if_launcher() {
+    let mut arguments = std::env::args_os().skip(1);
+    // SAFETY: restores a default. With SIGCHLD ignored by our caller, no child could be awaited.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+    if arguments.next().is_none_or(|first| first != ARGUMENT) {
+        return;
+    }
+    let _ = serve();
+    // The runner may have been killed, and then nobody else removes the run folders.
+    let is_scratch = |path: &std::path::PathBuf| {
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"runner-"))
+    };
+    if let Some(scratch) = arguments.next().map(Into::into).filter(is_scratch) {
+        let _ = std::fs::remove_dir_all(scratch);
+    }
+    std::process::exit(0);
+}
+
+fn serve() -> io::Result<()> {
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    kernel::become_launcher();
+    loop {
+        if let (Request::Run(launch), streams) = wire::receive(&socket)? {
+            let reply: Reply = run(&launch, streams, &socket).map_err(|error| error.to_string());
+            wire::send(&socket, &reply, &[])?;
+        }
+    }
+}
+
+fn run(launch: &Launch, streams: Vec<File>, socket: &UnixStream) -> io::Result<Execution> {
+    let streams = streams.try_into().map_err(|_| io::Error::other("too many open files"))?;
+    let mut watchdog = Watchdog::start(launch.limits);
+    let pid = spawn(launch, streams)?;
+    let stopped = watch(pid, socket, &mut watchdog);
+
+    // It is not reaped yet, so its id cannot have passed to another process.
+    let _ = kill_process_group(pid, Signal::KILL);
+    let (exit, mut usage) = reap(pid)?;
+    // Children that it did not wait for did its work too.
+    while let orphans @ [_, ..] = &kernel::orphans()[..] {
+        for &orphan in orphans {
+            let _ = kill_process(orphan, Signal::KILL);
+            let (_, theirs) = reap(orphan)?;
+            usage = Usage { cpu: usage.cpu + theirs.cpu, peak: usage.peak.max(theirs.peak) };
+        }
+    }
+    Ok(watchdog.finish(exit, stopped?, Some(usage.cpu), Some(usage.peak)))
+}
+
+fn spawn(launch: &Launch, streams: [File; 3]) -> io::Result<Pid> {
+    let mut command = launch.to_command(streams);
+    let limits = kernel_limits(&launch.limits);
+    let prepare = move || {
+        // A session, not only a group: it may then read a terminal without being stopped.
+        setsid()?;
+        kernel::die_with_launcher();
+        limits.iter().try_for_each(|(resource, limit)| Ok(setrlimit(*resource, *limit)?))
+    };
+    // SAFETY: the launcher has one thread, and `prepare` makes only system calls.
+    let child = unsafe { command.pre_exec(prepare) }.spawn()?;
+    Ok(Pid::from_child(&child))
+}
+
+/// Memory is not among them: those limits count address space, and crash honest programs.
+fn kernel_limits(limits: &Limits) -> [(Resource, Rlimit); 4] {
+    [
+        (Resource::Stack, limits.stack / 16384 * 16384),
+        // One byte more, so that the file's size shows that the limit was passed.
+        (Resource::Fsize, limits.output + 1),
+        (Resource::Core, 0),
+        // Only a backstop, since this timer fires early under load.
+        (Resource::Cpu, 2 * limits.time.as_secs() + 3),
+    ]
+    .map(|(resource, wanted)| {
+        let maximum = getrlimit(resource).maximum;
+        (resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(u64::MAX))), maximum })
+    })
+}
+
+/// Waits until the program ends, or must be stopped.
+fn watch(pid: Pid, socket: &UnixStream, watchdog: &mut Watchdog) -> io::Result<Option<Stop>> {
+    let ended = kernel::exit_notice(pid);
+    // With no notice to wait for, the exit is looked for often.
+    let period = if ended.is_some() { SAMPLE_PERIOD } else { Duration::from_millis(1) };
+    let period = Timespec { tv_sec: 0, tv_nsec: period.subsec_nanos().into() };
+    let mut sources = vec![PollFd::new(socket, PollFlags::IN)];
+    sources.extend(ended.iter().map(|notice| PollFd::new(notice, PollFlags::IN)));
+    loop {
+        rustix::io::retry_on_intr(|| poll(&mut sources, Some(&period)))?;
+        if sources.get(1).map_or_else(|| has_ended(pid), |notice| !notice.revents().is_empty()) {
+            return Ok(None);
+        }
+        // A cancel and a closed socket both mean "stop"; `serve` then reads which it was.
+        if !sources[0].revents().is_empty() {
+            return Ok(Some(Stop::Cancelled));
+        }
+        let (cpu, memory) = kernel::sample(pid);
+        if let Some(stop) = watchdog.sample(cpu, memory) {
+            return Ok(Some(stop));
+        }
+    }
+}
+
+fn has_ended(pid: Pid) -> bool {
+    use rustix::process::{WaitId, WaitIdOptions as Options, waitid};
+    !matches!(waitid(WaitId::Pid(pid), Options::EXITED | Options::NOHANG | Options::NOWAIT), Ok(None))
+}
+
+struct Usage {
+    cpu: Duration,
+    peak: u64,
+}
+
+fn reap(pid: Pid) -> io::Result<(Exit, Usage)> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain numbers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    while unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let exit = match libc::WIFSIGNALED(status) {
+        true => Exit::Signal(libc::WTERMSIG(status)),
+        false => Exit::Code(libc::WEXITSTATUS(status)),
+    };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    Ok((exit, Usage { cpu, peak: usage.ru_maxrss as u64 * kernel::MAXRSS_UNIT }))
+}

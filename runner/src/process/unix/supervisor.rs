@@ -1,0 +1,62 @@
+//! The runner's side of a launcher process.
+
+use std::fs::File;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::wire::{self, Reply, Request};
+use super::{kernel, serve};
+use crate::model::Execution;
+use crate::process::{Cancel, Launch};
+
+pub struct Supervisor {
+    launcher: Child,
+    socket: UnixStream,
+}
+
+impl Supervisor {
+    pub fn start(scratch: &Path) -> io::Result<Supervisor> {
+        let (socket, theirs) = UnixStream::pair()?;
+        // Its own name and group keep `pkill runner` and Ctrl-C from ending it before it cleans up.
+        let launcher = Command::new(kernel::own_program()?)
+            .arg0("judge-launcher")
+            .arg(serve::ARGUMENT)
+            .arg(scratch)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        Ok(Supervisor { launcher, socket })
+    }
+
+    pub fn run(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> io::Result<Execution> {
+        let lost = |error| io::Error::other(format!("its launcher has died ({error})"));
+        wire::send(&self.socket, &Request::Run(launch.clone()), &streams).map_err(lost)?;
+        // A pipe's reader sees the end only when every copy of its writer is closed.
+        drop(streams);
+        let period = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+        while poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], Some(&period)) != Ok(1) {
+            if cancel.is_set() {
+                wire::send(&self.socket, &Request::Cancel, &[]).map_err(lost)?;
+                break;
+            }
+        }
+        let (reply, _) = wire::receive::<Reply>(&self.socket).map_err(lost)?;
+        reply.map_err(io::Error::other)
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.launcher.wait();
+    }
+}

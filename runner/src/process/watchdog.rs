@@ -1,0 +1,47 @@
+//! When to kill a running program. Every system samples in its own way and decides here.
+
+use std::time::{Duration, Instant};
+
+use crate::model::{Execution, Exit, Limits, MIB, Stop};
+
+/// A program that fills memory at full speed passes its limit by some 10 MiB in this time.
+pub const SAMPLE_PERIOD: Duration = Duration::from_millis(5);
+
+/// The stack may be as large as the memory limit. This margin lets endless recursion reach the
+/// end of it, and be named, before it is killed for its memory.
+pub const MEMORY_SLACK: u64 = 16 * MIB;
+
+pub struct Watchdog {
+    limits: Limits,
+    start: Instant,
+    peak: Option<u64>,
+}
+
+impl Watchdog {
+    pub fn start(limits: Limits) -> Watchdog {
+        Watchdog { limits, start: Instant::now(), peak: None }
+    }
+
+    pub fn sample(&mut self, cpu: Option<Duration>, memory: Option<u64>) -> Option<Stop> {
+        self.peak = self.peak.max(memory);
+        // A tenth more than the limit tells a near miss from an endless loop.
+        if cpu > Some(self.limits.time + self.limits.time / 10) {
+            Some(Stop::Cpu)
+        } else if memory > Some(self.limits.memory + MEMORY_SLACK) {
+            Some(Stop::Memory)
+        } else {
+            self.limits.wall.filter(|cap| self.start.elapsed() > *cap).map(|_| Stop::Wall)
+        }
+    }
+
+    /// `cpu` and `memory` are the system's final figures, whose peak can be below a sample's.
+    pub fn finish(
+        self,
+        exit: Exit,
+        stopped: Option<Stop>,
+        cpu: Option<Duration>,
+        memory: Option<u64>,
+    ) -> Execution {
+        Execution { exit, stopped, wall: self.start.elapsed(), cpu, memory: self.peak.max(memory) }
+    }
+}

@@ -1,0 +1,7 @@
+//! Everything that is shown. Reports only read results, and decide nothing.
+
+pub mod console;
+mod diff;
+pub mod json;
+pub mod progress;
+pub mod text;

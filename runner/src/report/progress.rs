@@ -1,0 +1,59 @@
+//! The live line, on a terminal only.
+
+use std::io::IsTerminal;
+use std::sync::Mutex;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::model::{Event, visible};
+
+#[derive(Default)]
+pub struct Progress(Mutex<Option<ProgressBar>>);
+
+impl Progress {
+    pub fn hear(&self, event: Event) {
+        match event {
+            Event::Building(source) => self.say(&format!("building {}", source.display())),
+            Event::Started { name, tests } => self.count(name, tests as u64),
+            Event::Judged(_) => self.step(),
+        }
+    }
+
+    pub fn say(&self, text: &str) {
+        self.show("{wide_msg}", text, 0);
+    }
+
+    pub fn count(&self, text: &str, total: u64) {
+        self.show("{msg} [{bar:24}] {pos}/{len}", text, total);
+    }
+
+    pub fn step(&self) {
+        self.0.lock().unwrap().iter().for_each(|bar| bar.inc(1));
+    }
+
+    fn show(&self, template: &str, text: &str, total: u64) {
+        if std::io::stderr().is_terminal()
+            && let Ok(style) = ProgressStyle::with_template(template)
+        {
+            let mut slot = self.0.lock().unwrap();
+            let bar = slot.get_or_insert_with(|| ProgressBar::new(total));
+            bar.set_style(style.progress_chars("=> "));
+            bar.update(|state| {
+                state.set_len(total);
+                state.set_pos(0);
+            });
+            bar.set_message(visible::data(text.as_bytes(), false));
+        }
+    }
+
+    /// Must come before anything else is printed.
+    pub fn clear(&self) {
+        self.0.lock().unwrap().take().inspect(|bar| bar.finish_and_clear());
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

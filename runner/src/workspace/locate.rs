@@ -1,0 +1,187 @@
+//! Finds the workspace, its problems and their sources.
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+
+use super::{Settings, toml_file};
+use crate::build::{JudgeTable, LanguageTable, Languages, profile};
+use crate::model::{Problem, Profile, some_of, suggest};
+
+#[derive(Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct RunnerToml {
+    judge: Option<String>,
+    defaults: Settings,
+    judges: BTreeMap<String, JudgeTable>,
+    languages: BTreeMap<String, LanguageTable>,
+}
+
+pub struct Workspace {
+    /// `None` outside any workspace, where only the built-in tables apply.
+    root: Option<PathBuf>,
+    defaults: Settings,
+    pub profile: Profile,
+    pub languages: Languages,
+}
+
+impl Workspace {
+    /// The nearest folder upwards that holds `problems/` and `testdata/`.
+    pub fn find_root() -> Result<Option<PathBuf>> {
+        let here = std::env::current_dir().context("cannot tell the current folder")?;
+        let is_root = |folder: &Path| folder.join("problems").is_dir() && folder.join("testdata").is_dir();
+        // Relative, so that every path in a report can be clicked or typed.
+        Ok(here.ancestors().position(is_root).map(|up| std::iter::repeat_n("..", up).collect()))
+    }
+
+    /// `judge` outranks the one in runner.toml.
+    pub fn find(judge: Option<&str>) -> Result<Workspace> {
+        Workspace::open(Workspace::find_root()?, judge)
+    }
+
+    pub fn open(root: Option<PathBuf>, judge: Option<&str>) -> Result<Workspace> {
+        let folder = root.clone().unwrap_or_default();
+        let path = folder.join("runner.toml");
+        let (file, text): (RunnerToml, _) = match root {
+            Some(_) => toml_file::read(&path)?,
+            None => Default::default(),
+        };
+        Ok(Workspace {
+            root,
+            defaults: file.defaults.written_in(&path, &text),
+            profile: profile(judge.or(file.judge.as_deref()), file.judges, &folder)?,
+            languages: Languages::with(file.languages).with_context(|| path.display().to_string())?,
+        })
+    }
+
+    pub fn root(&self) -> Result<&Path> {
+        self.root.as_deref().context(
+            "no workspace here: neither this folder nor one above it holds problems/ and testdata/\n\
+             help: start one with `runner init`, or judge one file with \
+             `runner test --solution FILE --tests DIR`",
+        )
+    }
+
+    pub fn tests_folder(&self, name: &str) -> Result<PathBuf> {
+        Ok(self.root()?.join("testdata").join(name))
+    }
+
+    /// The sources in `problems/`, by name. Rust outranks a twin in another language.
+    pub fn sources(&self) -> Result<BTreeMap<String, PathBuf>> {
+        let mut sources = BTreeMap::new();
+        for path in sources_in(&self.root()?.join("problems"), 1, &self.languages)? {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            if !sources.contains_key(&name) || self.languages.is_rust(&path) {
+                sources.insert(name, path);
+            }
+        }
+        Ok(sources)
+    }
+
+    /// The folders of `testdata/`, in natural order.
+    pub fn names(&self) -> Result<Vec<String>> {
+        let folder = self.root()?.join("testdata");
+        let mut names = Vec::new();
+        for entry in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
+            let entry = entry?;
+            if entry.path().is_dir() && !is_litter(&entry.file_name()) {
+                names.push(entry.file_name().to_string_lossy().into_owned());
+            }
+        }
+        alphanumeric_sort::sort_str_slice(&mut names);
+        Ok(names)
+    }
+
+    /// The problem that a user means by a name, a unique prefix or the path of its source.
+    pub fn identify(&self, word: &str) -> Result<String> {
+        let names = self.names()?;
+        if names.iter().any(|name| name == word) {
+            return Ok(word.into());
+        }
+        let sources = self.sources()?;
+        let as_path = Path::new(word).canonicalize().ok();
+        let is_at = |path: &Path| as_path.is_some() && path.canonicalize().ok() == as_path;
+        if let Some((name, path)) = sources.iter().find(|(name, path)| *name == word || is_at(path)) {
+            ensure!(
+                names.contains(name),
+                "{} is not a problem, since it has no folder testdata/{name}\n\
+                 help: give it a first test with `runner add {name}`",
+                path.display()
+            );
+            return Ok(name.clone());
+        }
+        if as_path.as_deref().is_some_and(Path::is_file) {
+            bail!(
+                "{word} is not the source of any problem here\n\
+                 help: judge it with `runner test PROBLEM --solution {word}`"
+            );
+        }
+        // Problem 12 is not problem 123.
+        let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+        let matches: Vec<_> = names.iter().filter(|name| !is_number && name.starts_with(word)).collect();
+        match matches[..] {
+            [name] => Ok(name.clone()),
+            [] if names.is_empty() => {
+                bail!("unknown problem `{word}`\nhelp: make it with `runner new {word}`")
+            }
+            [] => {
+                bail!("unknown problem `{word}`\nhelp: {}", suggest(word, names.iter().map(String::as_str)))
+            }
+            _ => bail!("`{word}` could be {}\nhelp: type more of the name", some_of(&matches, 8)),
+        }
+    }
+
+    pub fn problem(&self, name: &str, flags: &Settings) -> Result<Problem> {
+        let problem = self.problem_in(&self.tests_folder(name)?, name, flags)?;
+        Ok(Problem { source: self.sources()?.remove(name), ..problem })
+    }
+
+    /// A problem whose tests, and problem.toml if there is one, are in any folder.
+    pub fn problem_in(&self, tests: &Path, name: &str, flags: &Settings) -> Result<Problem> {
+        let own = Settings::read(&tests.join("problem.toml"))?;
+        flags.clone().or(own).or(self.defaults.clone()).resolve(name, tests, &self.profile)
+    }
+}
+
+/// What editors, archivers and file managers leave behind.
+pub fn is_litter(name: &OsStr) -> bool {
+    let name = name.to_string_lossy().to_ascii_lowercase();
+    name.starts_with(['.', '#'])
+        || name.ends_with('~')
+        || matches!(&*name, "__macosx" | "__pycache__" | "thumbs.db" | "desktop.ini")
+}
+
+/// The files under a folder, down to `depth`, in natural order and without litter.
+pub fn files_in(folder: &Path, depth: usize, skip: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| !is_litter(entry.file_name()) && Some(entry.path()) != skip) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
+            // Emacs marks an open file with a link to nowhere.
+            Err(error)
+                if error.depth() > 0 && error.path().and_then(Path::file_name).is_some_and(is_litter) => {}
+            Err(error) => bail!("cannot read {}: {error}", folder.display()),
+        }
+    }
+    files.sort_by(|a, b| alphanumeric_sort::compare_str(a.to_string_lossy(), b.to_string_lossy()));
+    Ok(files)
+}
+
+/// The files in a known language.
+pub fn sources_in(folder: &Path, depth: usize, languages: &Languages) -> Result<Vec<PathBuf>> {
+    let mut files = files_in(folder, depth, None)?;
+    files.retain(|path| languages.of(path).is_ok());
+    Ok(files)
+}
+
+/// A path below `base` as a name, with `/` on every system.
+pub fn shown(path: &Path, base: &Path) -> String {
+    let parts =
+        path.strip_prefix(base).unwrap_or(path).components().filter(|part| *part != Component::CurDir);
+    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,10 @@
+//! Turns flags, files and defaults into problems and their tests.
+
+pub mod cases;
+pub mod clean_text;
+mod locate;
+mod settings;
+mod toml_file;
+
+pub use locate::{Workspace, files_in, is_litter, shown, sources_in};
+pub use settings::Settings;

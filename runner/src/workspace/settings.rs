@@ -1,0 +1,200 @@
+//! The keys of problem.toml, which are also flags, and how they become a [`Problem`].
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Deserializer};
+
+use super::toml_file;
+use crate::model::{Checker, FormatText, Limits, MIB, Mode, Problem, Profile, Protocol, Size, Time, parsed};
+
+#[derive(Clone, Default, Deserialize, clap::Args)]
+#[serde(default, deny_unknown_fields)]
+#[command(next_help_heading = "Settings (each outranks its key in problem.toml)")]
+pub struct Settings {
+    /// CPU time for each test [default: 1s]
+    #[arg(long, value_name = "TIME")]
+    #[serde(deserialize_with = "parsed")]
+    pub time_limit: Option<Time>,
+    /// Peak resident memory [default: 128MiB]
+    #[arg(long, value_name = "SIZE")]
+    #[serde(deserialize_with = "parsed")]
+    pub memory_limit: Option<Size>,
+    /// Stack [default: the judge's, or else the memory limit]
+    #[arg(long, value_name = "SIZE")]
+    #[serde(deserialize_with = "parsed")]
+    pub stack_limit: Option<Size>,
+    /// Size of the output [default: 256MiB]
+    #[arg(long, value_name = "SIZE")]
+    #[serde(deserialize_with = "parsed")]
+    pub output_limit: Option<Size>,
+    /// The file that the solution reads [default: standard input]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "parsed")]
+    pub input_file: Option<FileName>,
+    /// The file that the solution writes [default: standard output]
+    #[arg(long, value_name = "NAME")]
+    #[serde(deserialize_with = "parsed")]
+    pub output_file: Option<FileName>,
+    /// lines, exact, tokens, float:1e-6, icpc, "icpc:FLAG ..." or a source file [default: lines]
+    #[arg(long, value_name = "MODE|FILE")]
+    #[serde(deserialize_with = "parsed")]
+    pub checker: Option<Checker>,
+    /// false if the checker program judges from the input alone [default: true]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub needs_answer: Option<bool>,
+    /// Whether the output must end in a newline [default: required]
+    #[arg(long, value_name = "required|optional", hide_possible_values = true)]
+    pub final_newline: Option<FinalNewline>,
+    /// false takes the bytes of test files as they are [default: true]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub clean_tests: Option<bool>,
+    /// A program that talks to the solution
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<PathBuf>,
+    /// A program that tells whether an input is valid
+    #[arg(long, value_name = "FILE")]
+    pub validator: Option<PathBuf>,
+    /// A program that prints an input, given a seed as its argument
+    #[arg(long, value_name = "FILE")]
+    pub generator: Option<PathBuf>,
+    /// A solution that is surely right, such as a brute force
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+    /// How the checker, interactor and validator are called [default: testlib]
+    #[arg(long, value_name = "testlib|icpc", hide_possible_values = true)]
+    pub protocol: Option<Protocol>,
+    /// A description of valid inputs
+    #[arg(long, value_name = "TEXT", value_parser = format_flag)]
+    #[serde(deserialize_with = "format_key")]
+    pub input_format: Option<FormatText>,
+    /// The problem's page
+    #[arg(long)]
+    pub url: Option<String>,
+    /// A test that is judged but not validated; may be repeated
+    #[arg(long, value_name = "NAME")]
+    pub unvalidated: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum FinalNewline {
+    Required,
+    Optional,
+}
+
+/// A name that stays inside the run folder.
+#[derive(Clone)]
+pub struct FileName(String);
+
+impl FromStr for FileName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<FileName, String> {
+        let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
+        match matches!(name, "" | "." | "..") || name.contains(is_odd) {
+            true => Err(format!("`{name}` is not a plain file name, such as \"input.txt\"")),
+            false => Ok(FileName(name.into())),
+        }
+    }
+}
+
+fn format_flag(text: &str) -> Result<FormatText, String> {
+    Ok(FormatText { text: text.into(), origin: "--input-format".into(), offset: (0, 0) })
+}
+
+fn format_key<'de, D: Deserializer<'de>>(source: D) -> Result<Option<FormatText>, D::Error> {
+    Ok(format_flag(&String::deserialize(source)?).ok())
+}
+
+impl Settings {
+    pub fn read(path: &Path) -> Result<Settings> {
+        let (settings, text) = toml_file::read::<Settings>(path)?;
+        Ok(settings.written_in(path, &text))
+    }
+
+    /// Makes paths and line numbers relative to the file that holds them.
+    pub(super) fn written_in(mut self, file: &Path, text: &str) -> Settings {
+        let folder = file.parent().unwrap_or(Path::new(""));
+        let helpers = [&mut self.interactor, &mut self.validator, &mut self.generator, &mut self.reference];
+        for path in helpers.into_iter().flatten() {
+            *path = folder.join(&path);
+        }
+        if let Some(Checker::Program(path)) = &mut self.checker {
+            *path = folder.join(&path);
+        }
+        if let Some(format) = &mut self.input_format {
+            format.origin = format!("the input_format of {}", file.display());
+            // A text with escapes in it is not found, and then counts its own lines.
+            if let Some(at) = text.find(&format.text) {
+                let columns = text[..at].chars().rev().take_while(|&c| c != '\n').count();
+                format.offset = (text[..at].matches('\n').count(), columns);
+                format.origin = file.display().to_string();
+            }
+        }
+        self
+    }
+
+    /// These settings, and `weaker` where they are silent.
+    pub fn or(self, weaker: Settings) -> Settings {
+        Settings {
+            time_limit: self.time_limit.or(weaker.time_limit),
+            memory_limit: self.memory_limit.or(weaker.memory_limit),
+            stack_limit: self.stack_limit.or(weaker.stack_limit),
+            output_limit: self.output_limit.or(weaker.output_limit),
+            input_file: self.input_file.or(weaker.input_file),
+            output_file: self.output_file.or(weaker.output_file),
+            checker: self.checker.or(weaker.checker),
+            needs_answer: self.needs_answer.or(weaker.needs_answer),
+            final_newline: self.final_newline.or(weaker.final_newline),
+            clean_tests: self.clean_tests.or(weaker.clean_tests),
+            interactor: self.interactor.or(weaker.interactor),
+            validator: self.validator.or(weaker.validator),
+            generator: self.generator.or(weaker.generator),
+            reference: self.reference.or(weaker.reference),
+            protocol: self.protocol.or(weaker.protocol),
+            input_format: self.input_format.or(weaker.input_format),
+            url: self.url.or(weaker.url),
+            unvalidated: self.unvalidated.or(weaker.unvalidated),
+        }
+    }
+
+    /// Fills in the judge's profile and the defaults.
+    pub fn resolve(self, name: &str, tests: &Path, profile: &Profile) -> Result<Problem> {
+        let memory = self.memory_limit.map_or(128 * MIB, |size| size.0);
+        let limits = Limits {
+            memory,
+            stack: self.stack_limit.map(|size| size.0).or(profile.stack).unwrap_or(memory),
+            output: self.output_limit.map_or(256 * MIB, |size| size.0),
+            ..Limits::HELPER
+        };
+        let problem = Problem {
+            name: name.into(),
+            source: None,
+            tests: tests.into(),
+            limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
+            input_file: self.input_file.map(|name| name.0),
+            output_file: self.output_file.map(|name| name.0),
+            checker: self.checker.unwrap_or(Checker::Mode(Mode::Lines)),
+            needs_answer: self.needs_answer.unwrap_or(true),
+            needs_final_newline: self.final_newline != Some(FinalNewline::Optional),
+            clean_tests: self.clean_tests.unwrap_or(true),
+            interactor: self.interactor,
+            validator: self.validator,
+            generator: self.generator,
+            reference: self.reference,
+            protocol: self.protocol.unwrap_or_default(),
+            input_format: self.input_format,
+            url: self.url,
+            unvalidated: self.unvalidated.unwrap_or_default(),
+        };
+        ensure!(
+            problem.interactor.is_none() || (problem.input_file.is_none() && problem.output_file.is_none()),
+            "an interactor talks through standard input and output\n\
+             help: remove input_file and output_file from the settings of {name}"
+        );
+        Ok(problem)
+    }
+}

@@ -1,0 +1,57 @@
+//! Reads a TOML file, and explains its mistakes.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use serde::de::DeserializeOwned;
+
+use super::clean_text::read_settings;
+use crate::model::{suggest, visible};
+
+/// The file's value and its text. A missing file has the default value.
+pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, String)> {
+    if path.symlink_metadata().is_err() {
+        // Notepad adds this ending and Explorer hides it. Ignoring the file would drop its limits.
+        let misnamed = path.with_added_extension("txt");
+        anyhow::ensure!(
+            !misnamed.exists(),
+            "{} has an extra ending\nhelp: rename it to {}",
+            misnamed.display(),
+            path.display()
+        );
+        return Ok(Default::default());
+    }
+    let text = read_settings(path)?;
+    match toml::from_str(&text) {
+        Ok(value) => Ok((value, text)),
+        Err(error) => Err(explain(path, &text, &error)),
+    }
+}
+
+fn explain(path: &Path, text: &str, error: &toml::de::Error) -> anyhow::Error {
+    let at = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
+    let number = text[..at].matches('\n').count() + 1;
+    let line = text.split('\n').nth(number - 1).unwrap_or_default();
+
+    let mut message = error.message().trim_end().to_owned();
+    let mut help = None;
+    if message.starts_with("unknown field") {
+        let mut names = error.message().split('`').skip(1).step_by(2);
+        let key = names.next().unwrap_or_default();
+        message = format!("unknown key `{key}`");
+        help = Some(suggest(key, names));
+    } else if line.contains(['“', '”', '„', '«', '‘', '’']) {
+        help = Some("use straight quotes: \"".to_owned());
+    } else if line.contains(['\u{a0}', '\u{200b}', '\u{feff}', '\r', '\0']) {
+        help = Some("retype the line: it holds an invisible character, drawn above".to_owned());
+    } else if line.contains('\\') {
+        help = Some("write paths with `/`, since `\\` begins an escape".to_owned());
+    } else if line.contains('=') && !line.contains(['"', '\'']) {
+        help = Some(
+            "text goes in quotes, as in time_limit = \"2s\", and true and false in lower case".to_owned(),
+        );
+    }
+    let line = visible::data(&line.as_bytes()[..line.floor_char_boundary(100)], false);
+    let help = help.map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+    anyhow!("{}, line {number}: {message}\n  {number} | {line}{help}", path.display())
+}

@@ -1,0 +1,1 @@
+//! Empty on purpose: as the library of problems/Cargo.toml, it makes editors index this folder.
