@@ -114,7 +114,7 @@ impl<'a> Builder<'a> {
             let key_of = |inputs: &Inputs| inputs.key(plan.key, recipe.folder);
             let expected = known.or_else(|| self.cache.inputs(plan.key));
             let key_before = expected.as_ref().and_then(key_of);
-            let cached = key_before.and_then(|key| self.cache.find(key));
+            let cached = key_before.filter(|_| attempts == 0).and_then(|key| self.cache.find(key));
             if let (Some(lease), Some(inputs)) = (cached, &expected) {
                 self.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
                 return Ok(Built::Program(plan.program(lease, inputs)));

@@ -1,0 +1,15 @@
+//! Drives the real program in temporary folders, as a user would.
+
+mod desk;
+
+mod cache;
+mod checkers;
+mod compare;
+mod discovery;
+mod limits;
+mod our_problems;
+#[cfg(target_os = "linux")]
+mod processes;
+mod report;
+mod settings;
+mod verify;
