@@ -7,7 +7,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{self, Replay};
 use crate::model::Status;
-use crate::report::json;
+use crate::report::{console, json};
 
 /// A local judge: builds each solution as an online judge would, runs it on its tests, and says
 /// what is wrong and how to mend it.
@@ -22,10 +22,25 @@ use crate::report::json;
 enum Cli {
     /// Judge solutions on their tests
     Test(commands::test::Args),
+    /// Run a solution on typed or piped input, with live output
+    Run(commands::run::Args),
+    /// Check a solution for a judge, then copy it to the clipboard
+    Paste(commands::paste::Args),
+    /// Make a workspace
+    Init(commands::init::Args),
+    /// Make a problem from a template
+    New(commands::new::Args),
+    /// Save a test from files or from typed text
+    Add(commands::add::Args),
     /// Check that every test is valid, and that every file in solutions/ gets its verdict
     Verify(commands::verify::Args),
     /// Compare one output with its answer
     Compare(commands::compare::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell that is to load it
+        shell: clap_complete::Shell,
+    },
 }
 
 pub fn run() -> Result<Status> {
@@ -50,5 +65,16 @@ pub fn run() -> Result<Status> {
         Cli::Test(args) => commands::test::run(&args, &replay),
         Cli::Verify(args) => commands::verify::run(&args, &replay),
         Cli::Compare(args) => commands::compare::run(args),
+        Cli::Run(args) => commands::run::run(&args),
+        Cli::Paste(args) => commands::paste::run(&args, &replay),
+        Cli::Init(args) => commands::init::run(args),
+        Cli::New(args) => commands::new::run(args),
+        Cli::Add(args) => commands::add::run(args),
+        Cli::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "runner", &mut script);
+            console::print_raw(&script);
+            Ok(Status::Accepted)
+        }
     }
 }

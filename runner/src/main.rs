@@ -8,6 +8,8 @@ mod judge;
 mod model;
 mod process;
 mod report;
+mod scaffold;
+mod submit;
 mod workspace;
 
 use std::process::ExitCode;

@@ -65,6 +65,7 @@ pub enum Built {
 
 pub struct Program {
     pub source: PathBuf,
+    pub binary: PathBuf,
     /// Every file that the compiler read.
     pub files: Vec<PathBuf>,
     run: Vec<String>,

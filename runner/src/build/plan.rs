@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use xxhash_rust::xxh3::Xxh3;
@@ -15,13 +14,6 @@ use crate::model::{Exit, Limits, MIB, Profile, Size, Stop};
 use crate::process::{self, Cancel, Environment, Launch, Launcher};
 
 const LARGEST_SOURCE: u64 = 64 * MIB;
-
-const COMPILER: Limits = Limits {
-    time: Duration::from_secs(120),
-    wall: Some(Duration::from_secs(240)),
-    memory: 4096 * MIB,
-    ..Limits::HELPER
-};
 
 pub struct Plan<'a> {
     /// Covers the commands, the compiler and the main source.
@@ -62,6 +54,10 @@ impl<'a> Plan<'a> {
         let mut hasher = Xxh3::new();
         let name = language.lists_files().then_some(recipe.source);
         hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name, &copy_name)).as_bytes());
+        if recipe.purpose == Purpose::Debug {
+            // Debug information names the sources by their full paths.
+            hasher.update(std::path::absolute(recipe.folder)?.as_os_str().as_encoded_bytes());
+        }
         hasher.update(&text);
         Ok(Plan { key: hasher.digest128(), recipe, language, text, compiler, marks, copy_name })
     }
@@ -85,7 +81,7 @@ impl<'a> Plan<'a> {
         };
         (self.marks.clone())
             .with("{source}", [source])
-            .with("{binary}", [files.join(format!("main{}", std::env::consts::EXE_SUFFIX))])
+            .with("{binary}", [binary_in(files)])
             .with("{folder}", [files])
     }
 
@@ -103,11 +99,13 @@ impl<'a> Plan<'a> {
         };
         let mut command = vec![compiler.into()];
         command.extend(self.marks_in(&files).with("{deps}", [&list]).fill(&self.language.build[1..]));
-        let launch = Launch { environment: Environment::Compiler, ..Launch::new(command, folder, COMPILER) };
+        let launch =
+            Launch { environment: Environment::Compiler, ..Launch::new(command, folder, Limits::COMPILER) };
         let mut launcher = Launcher::start()?;
         let run = launcher.capture(&launch, None, None, cancel)?;
 
         let listed = fs::read(&list).map(|list| Inputs::parse(&String::from_utf8_lossy(&list)));
+        let _ = fs::remove_file(&list);
         if run.execution.succeeded() {
             ensure!(
                 listed.is_ok() || !self.language.lists_files(),
@@ -127,8 +125,10 @@ impl<'a> Plan<'a> {
             );
         }
         let words = match (run.execution.stopped, run.execution.exit) {
-            (Some(Stop::Memory), _) => format!("the compiler needs more than {}", Size(COMPILER.memory)),
-            (Some(_), _) => format!("the compiler needs more than {} s", COMPILER.time.as_secs()),
+            (Some(Stop::Memory), _) => {
+                format!("the compiler needs more than {}", Size(Limits::COMPILER.memory))
+            }
+            (Some(_), _) => format!("the compiler needs more than {} s", Limits::COMPILER.time.as_secs()),
             (None, exit @ Exit::Signal(_)) => {
                 bail!("{} crashed ({})\n{words}", compiler.display(), process::exit_name(exit))
             }
@@ -146,8 +146,19 @@ impl<'a> Plan<'a> {
             run[0] = "{interpreter}".into();
         }
         let (source, marks) = (self.recipe.source.into(), self.marks_in(&lease.files()));
-        Program { source, files: inputs.files.clone(), run, marks, _lease: lease }
+        Program {
+            source,
+            binary: binary_in(&lease.files()),
+            files: inputs.files.clone(),
+            run,
+            marks,
+            _lease: lease,
+        }
     }
+}
+
+fn binary_in(files: &Path) -> PathBuf {
+    files.join(format!("main{}", std::env::consts::EXE_SUFFIX))
 }
 
 fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {

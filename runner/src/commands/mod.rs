@@ -1,7 +1,12 @@
 //! One file for each command. They choose what to judge and print the result.
 
+pub mod add;
 pub mod compare;
+pub mod init;
+pub mod new;
+pub mod paste;
 mod replay;
+pub mod run;
 pub mod test;
 pub mod verify;
 

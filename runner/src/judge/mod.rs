@@ -3,6 +3,7 @@
 
 mod batch;
 pub mod classify;
+mod live;
 mod panic;
 pub mod schedule;
 mod worker;

@@ -29,6 +29,13 @@ impl Limits {
         output: 1024 * MIB,
     };
 
+    pub const COMPILER: Limits = Limits {
+        time: Duration::from_secs(120),
+        wall: Some(Duration::from_secs(240)),
+        memory: 4096 * MIB,
+        ..Limits::HELPER
+    };
+
     /// The same limits with another CPU time, and the wall cap that goes with it.
     pub fn with_time(self, time: Duration) -> Limits {
         let wall = Some(2 * time + Duration::from_secs(1));

@@ -2,6 +2,7 @@
 
 mod evidence;
 mod execution;
+mod finding;
 mod limits;
 mod mode;
 mod outcome;
@@ -14,6 +15,7 @@ pub mod visible;
 
 pub use evidence::*;
 pub use execution::*;
+pub use finding::*;
 pub use limits::*;
 pub use mode::*;
 pub use outcome::*;

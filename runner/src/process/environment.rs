@@ -25,10 +25,13 @@ static KEPT: LazyLock<Vec<(&str, OsString)>> = LazyLock::new(|| {
 impl Environment {
     pub(super) fn apply(self, command: &mut Command) {
         if self == Environment::Compiler {
-            // `cargo run` sets these and no judge does; the bootstrap key unlocks nightly features.
+            // `cargo run` sets these and no judge does; the other two would loosen the checks.
             for (name, _) in std::env::vars_os() {
                 let text = name.to_string_lossy();
-                if (text.starts_with("CARGO") && text != "CARGO_HOME") || text == "RUSTC_BOOTSTRAP" {
+                if (text.starts_with("CARGO") && text != "CARGO_HOME")
+                    || text == "RUSTC_BOOTSTRAP"
+                    || text == "CLIPPY_CONF_DIR"
+                {
                     command.env_remove(name);
                 }
             }

@@ -81,14 +81,17 @@ impl Launcher {
     /// The streams are standard input, output and error.
     pub fn run(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> Result<Execution> {
         cancel.check()?;
-        let execution = self
-            .supervisor
-            .run(launch, streams, cancel)
-            .with_context(|| format!("cannot run {}", launch.command[0].display()))?;
+        let execution = self.run_until(launch, streams, cancel)?;
         match execution.stopped {
             Some(Stop::Cancelled) => Err(Cancelled.into()),
             _ => Ok(execution),
         }
+    }
+
+    /// The same, for a caller to whom a cancelled run is still a result.
+    pub fn run_until(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> Result<Execution> {
+        let execution = self.supervisor.run(launch, streams, cancel);
+        execution.with_context(|| format!("cannot run {}", launch.command[0].display()))
     }
 
     /// Runs on files. Without `output`, standard output joins standard error in the log.

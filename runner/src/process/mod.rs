@@ -24,6 +24,11 @@ mod system;
 pub use cancel::{Cancel, Cancelled, catch_interrupts, interrupted};
 pub use environment::Environment;
 pub use launcher::{Captured, Launch, Launcher, has_room, head_and_tail};
-pub use system::{crash, exit_name, quote, serve_if_launcher, stack_ceiling, stack_link_flag};
-pub use tool::{ask, find_program};
+pub use system::{
+    END_OF_INPUT, crash, exit_name, own_stream, pipe, quote, serve_if_launcher, stack_ceiling,
+    stack_link_flag,
+};
+#[cfg(not(any(windows, target_os = "macos")))]
+pub use tool::hand_over;
+pub use tool::{ask, find_program, find_programs};
 pub use watchdog::MEMORY_SLACK;

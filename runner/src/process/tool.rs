@@ -24,3 +24,26 @@ pub fn ask(program: &Path, arguments: &[impl AsRef<OsStr>], folder: &Path) -> Re
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
+
+/// Every program of that name on `PATH`.
+pub fn find_programs(name: &str) -> impl Iterator<Item = PathBuf> {
+    which::which_all(name.to_owned()).into_iter().flatten()
+}
+
+/// Gives text to a tool that may leave a child behind to serve it.
+#[cfg(not(any(windows, target_os = "macos")))]
+pub fn hand_over(program: &Path, arguments: &[&str], text: &str) -> Result<()> {
+    use std::io::{Seek, Write};
+    use std::os::unix::process::CommandExt;
+
+    // Files, since the child would hold a pipe open; its own group, since Ctrl-C would end it.
+    let (mut input, mut log) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    input.write_all(text.as_bytes())?;
+    input.rewind()?;
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(input).stdout(Stdio::null()).stderr(log.try_clone()?).process_group(0);
+    if !command.status().with_context(|| format!("cannot run {}", program.display()))?.success() {
+        bail!("{} failed: {}", program.display(), super::head_and_tail(&mut log, 400)?.trim());
+    }
+    Ok(())
+}

@@ -1,5 +1,6 @@
 //! Everything that is shown. Reports only read results, and decide nothing.
 
+pub mod checklist;
 pub mod console;
 mod diff;
 pub mod json;

@@ -157,7 +157,7 @@ fn debug_prints(page: &mut Page, stderr: &str) {
     }
 }
 
-fn clipped(line: &str) -> String {
+pub(super) fn clipped(line: &str) -> String {
     match line.char_indices().nth(160) {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.into(),

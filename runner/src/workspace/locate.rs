@@ -95,25 +95,30 @@ impl Workspace {
         Ok(names)
     }
 
+    /// The name of the source in `problems/` that has this exact name or path.
+    pub fn source_named(&self, word: &str) -> Result<Option<String>> {
+        let real = Path::new(word).canonicalize().ok();
+        let is_meant = |(name, path): &(String, PathBuf)| {
+            name == word || (real.is_some() && path.canonicalize().ok() == real)
+        };
+        Ok(self.sources()?.into_iter().find(is_meant).map(|(name, _)| name))
+    }
+
     /// The problem that a user means by a name, a unique prefix or the path of its source.
     pub fn identify(&self, word: &str) -> Result<String> {
         let names = self.names()?;
         if names.iter().any(|name| name == word) {
             return Ok(word.into());
         }
-        let sources = self.sources()?;
-        let as_path = Path::new(word).canonicalize().ok();
-        let is_at = |path: &Path| as_path.is_some() && path.canonicalize().ok() == as_path;
-        if let Some((name, path)) = sources.iter().find(|(name, path)| *name == word || is_at(path)) {
+        if let Some(name) = self.source_named(word)? {
             ensure!(
-                names.contains(name),
-                "{} is not a problem, since it has no folder testdata/{name}\n\
-                 help: give it a first test with `runner add {name}`",
-                path.display()
+                names.contains(&name),
+                "{name} is not a problem, since it has no folder testdata/{name}\n\
+                 help: give it a first test with `runner add {name}`"
             );
-            return Ok(name.clone());
+            return Ok(name);
         }
-        if as_path.as_deref().is_some_and(Path::is_file) {
+        if Path::new(word).is_file() {
             bail!(
                 "{word} is not the source of any problem here\n\
                  help: judge it with `runner test PROBLEM --solution {word}`"

@@ -8,8 +8,11 @@ mod compare;
 mod discovery;
 mod limits;
 mod our_problems;
+mod paste;
 #[cfg(target_os = "linux")]
 mod processes;
 mod report;
+mod run;
+mod scaffold;
 mod settings;
 mod verify;

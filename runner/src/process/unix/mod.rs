@@ -9,6 +9,9 @@ mod wire;
 mod kernel;
 
 use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
 
 use rustix::process::{Resource, getrlimit};
 
@@ -18,6 +21,7 @@ pub use serve::serve_if_launcher;
 pub use supervisor::Supervisor;
 
 pub const NULL_DEVICE: &str = "/dev/null";
+pub const END_OF_INPUT: &str = "press Ctrl-D on an empty line";
 
 const SIGNALS: [(i32, &str, Crash); 9] = [
     (libc::SIGSEGV, "SIGSEGV", Crash::BadAddress),
@@ -64,4 +68,14 @@ pub fn program_names(name: &OsStr) -> Vec<OsString> {
 /// One word of a command that the user can type.
 pub fn quote(word: &str) -> String {
     shlex::try_quote(word).map_or_else(|_| word.into(), Into::into)
+}
+
+/// The reading end, then the writing end.
+pub fn pipe() -> io::Result<(File, File)> {
+    io::pipe().map(|(reader, writer)| (OwnedFd::from(reader).into(), OwnedFd::from(writer).into()))
+}
+
+/// One of the runner's own streams, to give to a program.
+pub fn own_stream(stream: &impl AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
 }

@@ -1,0 +1,93 @@
+//! `runner paste`: check a solution for a judge, then hand over the very text that passed.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Replay, source_of};
+use crate::build::Builder;
+use crate::judge::Pool;
+use crate::model::{Event, Status};
+use crate::process::{self, Cancel};
+use crate::report::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, RED, YELLOW};
+use crate::report::progress::Progress;
+use crate::report::{checklist, text};
+use crate::submit::{self, clipboard, clipboard::Delivery};
+use crate::workspace::{Settings, Workspace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A name, a unique prefix of one, or the path of a source
+    problem: String,
+    /// Take this file in place of the problem's own
+    #[arg(long, value_name = "FILE")]
+    solution: Option<PathBuf>,
+    /// Check for this judge [default: the one in runner.toml, or else eolymp]
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+    /// Print the text in place of copying it; the checklist goes to standard error
+    #[arg(long)]
+    stdout: bool,
+    /// Hand the text over despite a failed check, and still exit 1
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
+    process::catch_interrupts();
+    let workspace = Workspace::find(args.judge.as_deref())?;
+    let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
+    let source = source_of(&problem, args.solution.as_deref())?;
+    let progress = Progress::default();
+    let listener = |event: Event| progress.hear(event);
+    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let inspection = submit::inspect(&builder, &problem, source, &mut Pool::new(None))?;
+    progress.clear();
+
+    let show = |page: &mut Page| if args.stdout { page.tell() } else { page.print() };
+    let mut page = Page::default();
+    page.line(BOLD, format!("{} for {}", problem.name, workspace.profile.name));
+    checklist::findings(&mut page, &inspection.findings);
+    if let Some(result) = &inspection.result {
+        for note in &result.warnings {
+            page.item(YELLOW, "  note     ", note);
+        }
+        if result.verdict().is_failure() {
+            text::details(&mut page, result, &|case| {
+                replay.case(Some(&problem.name), args.solution.as_deref(), case)
+            });
+        }
+    }
+    let status = inspection.status();
+    if status != Status::Accepted && !args.force {
+        let advice = "mend what failed. If the check is at fault, as when many answers are right and there is no checker, --force hands the text over";
+        show(page.item(RED.bold(), "refused: ", advice));
+        return Ok(status);
+    }
+    show(&mut page);
+
+    let mut page = Page::default();
+    if args.stdout {
+        console::print_raw(inspection.text.as_bytes());
+    } else {
+        let despite = if status == Status::Accepted { "" } else { ", despite the failed check" };
+        match clipboard::copy(&inspection.text) {
+            Ok(Delivery::Copied) => page.item(GREEN.bold(), "copied ", &format!("to the clipboard{despite}")),
+            Ok(Delivery::SentToTerminal) => page.item(
+                GREEN.bold(),
+                "sent ",
+                &format!(
+                    "to your terminal's clipboard{despite}. Some terminals ignore that: then use --stdout"
+                ),
+            ),
+            Err(error) => return Err(error),
+        };
+    }
+    if let Some(url) = &problem.url {
+        page.put(CYAN, "submit at ").line(PLAIN, url);
+    }
+    show(&mut page);
+    Ok(status.min(Status::Rejected))
+}

@@ -1,0 +1,132 @@
+//! One run that a person watches: its output goes straight out, and nothing checks it.
+
+use std::fs::File;
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+
+use anyhow::Result;
+
+use super::classify::{Run, classify};
+use super::{Judge, Worker};
+use crate::model::{CaseResult, Execution, Limits, Ruling, Stop, TestCase, Verdict};
+use crate::process::{self, Cancel};
+use crate::workspace::clean_text::{Clean, Quirks, Text};
+
+impl Judge<'_> {
+    /// Runs on a saved input, or else on the runner's own standard input.
+    pub fn live(&self, worker: &mut Worker, input: Option<&Path>) -> Result<CaseResult> {
+        let (problem, cancel) = (self.problem, self.builder.cancel.child());
+        let folder = worker.launcher.fresh_folder()?;
+        let timed_out = Arc::new(AtomicBool::new(false));
+        let mut limits = problem.limits;
+
+        let place = problem
+            .input_file
+            .as_ref()
+            .map_or_else(|| worker.launcher.path("input"), |name| folder.join(name));
+        let stdin = if input.is_some() || problem.input_file.is_some() {
+            match input {
+                Some(path) => Text::open(path, problem.clean_tests)?.save_as(&place)?,
+                None => forward_input(File::create(&place)?, problem.clean_tests)?,
+            }
+            if problem.input_file.is_some() { worker.launcher.new_log()? } else { File::open(&place)? }
+        } else if io::stdin().is_terminal() {
+            limits.wall = None;
+            process::own_stream(&io::stdin())?
+        } else {
+            // Waiting for a slow pipe is no fault, so the wall cap starts when the input ends.
+            let (cap, clean, (reader, writer)) = (limits.wall.take(), problem.clean_tests, process::pipe()?);
+            let (cancel, timed_out) = (cancel.clone(), timed_out.clone());
+            thread::spawn(move || {
+                let _ = forward_input(writer, clean);
+                thread::sleep(cap.unwrap_or_default());
+                timed_out.store(true, Relaxed);
+                cancel.cancel();
+            });
+            reader
+        };
+
+        let mut log = worker.launcher.new_log()?;
+        let (mut execution, printed) = self.watch(worker, &folder, limits, stdin, &log, &cancel)?;
+        self.builder.cancel.check()?;
+        let mut output_bytes = printed;
+        if let Some(file) = problem.output_file.as_ref().and_then(|name| File::open(folder.join(name)).ok()) {
+            output_bytes = output_bytes.max(relay(file, &mut [&mut io::stdout()], limits.output, &cancel));
+        }
+        let mut is_cut_short = false;
+        if execution.stopped == Some(Stop::Cancelled) && timed_out.load(Relaxed) {
+            (execution.stopped, limits) = (Some(Stop::Wall), problem.limits);
+        } else if cancel.is_set() {
+            is_cut_short = true;
+        }
+
+        let run = Run::new(execution, output_bytes, &mut log)?;
+        // If our own reader went away, as `head` does, the solution is not to blame.
+        let ruling =
+            classify(&limits, &run).filter(|ruling| !is_cut_short || ruling.verdict == Verdict::OutputLimit);
+        let mut ruling = ruling.unwrap_or(Ruling::plain(Verdict::Accepted));
+        ruling.evidence.panic_site = self.panic_site(&run.stderr);
+        Ok(CaseResult { execution: Some(execution), ..CaseResult::new(&TestCase::default(), ruling) })
+    }
+
+    /// Returns the run and how much it printed.
+    fn watch(
+        &self,
+        worker: &mut Worker,
+        folder: &Path,
+        limits: Limits,
+        stdin: File,
+        mut log: &File,
+        cancel: &Cancel,
+    ) -> Result<(Execution, u64)> {
+        let ((output, stdout), (errors, stderr)) = (process::pipe()?, process::pipe()?);
+        // C and Python hold their output back unless it goes to the terminal itself.
+        let stdout = if io::stdout().is_terminal() {
+            drop(stdout);
+            process::own_stream(&io::stdout())?
+        } else {
+            stdout
+        };
+        let launch = self.solution.launch(&[], folder, limits);
+        thread::scope(|scope| {
+            let printed = scope.spawn(|| relay(output, &mut [&mut io::stdout()], limits.output, cancel));
+            scope.spawn(move || relay(errors, &mut [&mut log, &mut io::stderr()], limits.output, cancel));
+            let execution = worker.launcher.run_until(&launch, [stdin, stdout, stderr], cancel)?;
+            Ok((execution, printed.join().unwrap_or(0)))
+        })
+    }
+}
+
+/// Passes bytes on as they come. Ends the run at the limit, or when they cannot be written.
+fn relay(mut source: File, targets: &mut [&mut dyn Write], limit: u64, cancel: &Cancel) -> u64 {
+    let (mut chunk, mut total) = (vec![0; 32 << 10], 0);
+    while let Ok(size @ 1..) = source.read(&mut chunk) {
+        total += size as u64;
+        let written = targets
+            .iter_mut()
+            .try_for_each(|target| target.write_all(&chunk[..size]).and_then(|()| target.flush()));
+        if written.is_err() || total > limit {
+            cancel.cancel();
+            // Closing the pipe would make it panic in the moment before it is killed.
+            let _ = io::copy(&mut source, &mut io::sink());
+            break;
+        }
+    }
+    total
+}
+
+fn forward_input(mut target: File, clean: bool) -> io::Result<()> {
+    let mut source = io::stdin().lock();
+    // Cleaning waits for three bytes, which would hold back a first line as short as "5".
+    while let line @ ([b'\n'] | [b'\n' | b' '..=b'~', b'\n']) = source.fill_buf()? {
+        let size = target.write_all(line).map(|()| line.len())?;
+        source.consume(size);
+    }
+    match clean {
+        true => io::copy(&mut Clean::new(source, &Quirks::default()), &mut target).map(drop),
+        false => io::copy(&mut source, &mut target).map(drop),
+    }
+}

@@ -1,0 +1,26 @@
+//! Names that work as files on every system.
+
+use anyhow::{Result, ensure};
+use heck::ToSnakeCase;
+
+pub const LONGEST: usize = 64;
+
+/// In snake case, as cargo-generate spells it.
+pub fn problem_name(given: &str) -> Result<String> {
+    let name = given.strip_suffix(".rs").unwrap_or(given).to_snake_case();
+    let advice = "help: use letters, digits and underscores, as in `two_sum` or `1850a`";
+    let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
+    ensure!(!given.contains(is_odd) && !given.starts_with('.'), "`{given}` is a path, not a name\n{advice}");
+    ensure!(!name.is_empty(), "`{given}` has no letter or digit to make a name of\n{advice}");
+    ensure!(name.chars().count() <= LONGEST, "the name is too long\nhelp: keep to {LONGEST} characters");
+    ensure!(!is_reserved(&name), "`{name}` is the name of a device on Windows\nhelp: try `{name}_problem`");
+    Ok(name)
+}
+
+pub fn is_reserved(file_name: &str) -> bool {
+    let stem = file_name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    matches!(
+        stem.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}
