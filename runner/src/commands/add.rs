@@ -60,8 +60,12 @@ pub fn run(args: Args) -> Result<Status> {
             false => format!("{path}.in, with no answer: that goes in {test}.out"),
         },
     );
-    page.item(CYAN, "next: ", &format!("`{}` judges it", Replay::default().case(Some(&name), None, &test)))
-        .print();
+    page.item(
+        CYAN,
+        "next: ",
+        &format!("`{}` judges it", Replay::default().test(Some(&name), None, Some(&test))),
+    )
+    .print();
     Ok(Status::Accepted)
 }
 

@@ -7,8 +7,10 @@ pub mod new;
 pub mod paste;
 mod replay;
 pub mod run;
+mod targets;
 pub mod test;
 pub mod verify;
+mod watch;
 
 use std::path::Path;
 

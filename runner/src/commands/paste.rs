@@ -56,7 +56,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         }
         if result.verdict().is_failure() {
             text::details(&mut page, result, &|case| {
-                replay.case(Some(&problem.name), args.solution.as_deref(), case)
+                replay.test(Some(&problem.name), args.solution.as_deref(), Some(case))
             });
         }
     }

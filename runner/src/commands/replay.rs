@@ -1,5 +1,7 @@
 //! Commands that a user can paste to see a result again.
 
+use std::path::Path;
+
 use clap::{ArgMatches, Args};
 
 use crate::process::quote;
@@ -16,27 +18,31 @@ impl Replay {
         let mut words = Vec::new();
         for id in ids.filter(|id| given.ids().any(|present| present == id)) {
             for value in given.get_raw(id).into_iter().flatten() {
-                words.extend([format!("--{}", id.replace('_', "-")), value.to_string_lossy().into_owned()]);
+                words.extend(flag(&id.replace('_', "-"), &value.to_string_lossy()));
             }
         }
         Replay(words)
     }
 
-    pub fn command(&self, words: &[&str]) -> String {
-        let words = words.iter().copied().chain(self.0.iter().map(String::as_str));
-        format!("{} {}", program(), words.map(quote).collect::<Vec<_>>().join(" "))
+    pub fn command(&self, words: impl Iterator<Item = String>) -> String {
+        let words = words.chain(self.0.iter().cloned()).map(|word| quote(&word));
+        format!("{} {}", program(), words.collect::<Vec<_>>().join(" "))
     }
 
-    /// Judges one test. `problem` is left out where there is no workspace.
-    pub fn case(&self, problem: Option<&str>, solution: Option<&std::path::Path>, case: &str) -> String {
-        let solution = solution.map(|path| path.to_string_lossy());
-        let joined = format!("--case={case}");
-        let mut words = vec!["test"];
-        words.extend(problem);
-        words.extend(solution.iter().flat_map(|path| ["--solution", path]));
-        // Apart from its flag, such a name would be read as a flag.
-        words.extend(if case.starts_with('-') { vec![&*joined] } else { vec!["--case", case] });
-        self.command(&words)
+    /// Judges a solution, or one test of it. `problem` is left out where there is no workspace.
+    pub fn test(&self, problem: Option<&str>, solution: Option<&Path>, case: Option<&str>) -> String {
+        let solution = solution.map(|path| flag("solution", &path.to_string_lossy()));
+        let flags = solution.into_iter().chain(case.map(|case| flag("case", case))).flatten();
+        self.command(["test"].into_iter().chain(problem).map(String::from).chain(flags))
+    }
+}
+
+/// A value that starts with `-` would be read as a flag of its own.
+pub fn flag(name: &str, value: &str) -> Vec<String> {
+    if value.starts_with('-') {
+        vec![format!("--{name}={value}")]
+    } else {
+        vec![format!("--{name}"), value.into()]
     }
 }
 

@@ -1,33 +1,38 @@
 //! `runner test`: judge solutions on their saved tests.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::{Replay, chosen_names, source_of};
+use super::targets::{Target, targets};
+use super::{Replay, source_of};
 use crate::build::Builder;
 use crate::judge::schedule::Round;
 use crate::judge::{Judge, Pool};
-use crate::model::{Outcome, Problem, ProblemResult, Status};
-use crate::process::{self, Cancel};
-use crate::report::console::{self, Page};
+use crate::model::{Event, Outcome, Problem, ProblemResult, Status, Verdict};
+use crate::process::{self, Cancel, Cancelled};
+use crate::report::console::{self, CYAN, PLAIN, Page, YELLOW};
 use crate::report::progress::Progress;
+use crate::report::table::{self, Row};
 use crate::report::{json, text};
 use crate::workspace::cases::Cases;
-use crate::workspace::{Settings, Workspace};
+use crate::workspace::changes::Interest;
+use crate::workspace::{Settings, Workspace, shown, sources_in};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A name, a unique prefix of one, or the path of a source [default: every problem]
     #[arg(value_name = "PROBLEM")]
-    problems: Vec<String>,
+    pub(super) problems: Vec<String>,
     /// Judge this file in place of the problem's own, or each source in this folder
     #[arg(long, value_name = "PATH")]
-    solution: Option<PathBuf>,
+    pub(super) solution: Option<PathBuf>,
     /// Take the tests from this folder; with --solution, no workspace is needed
     #[arg(long, value_name = "DIR")]
-    tests: Option<PathBuf>,
+    pub(super) tests: Option<PathBuf>,
     /// Judge only the test with this exact name
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
@@ -37,6 +42,9 @@ pub struct Args {
     /// Stop each solution at its first failed test
     #[arg(long)]
     fail_fast: bool,
+    /// Judge again whenever a source, a test or a setting is saved
+    #[arg(long)]
+    watch: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -44,122 +52,217 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    pub(super) settings: Settings,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     Text,
     Json,
+    Csv,
 }
-
-/// A problem, or its name and why it cannot be judged.
-type Target = Result<Problem, (String, anyhow::Error)>;
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let status = judge_all(args, replay, &mut Pool::new(args.jobs));
-    if let (Err(error), Format::Json) = (&status, args.format) {
-        json::print_error(&format!("{error:#}"));
-    }
-    status
+    let (pool, last_failures) = (Pool::new(args.jobs), HashMap::new());
+    let mut session = Session { args, replay, pool, last_failures, used: None, all_ran: false };
+    if args.watch { super::watch::run(session) } else { session.round(Cancel::default()) }
 }
 
-fn judge_all(args: &Args, replay: &Replay, pool: &mut Pool) -> Result<Status> {
-    let workspace = Workspace::find(args.judge.as_deref())?;
-    let progress = Progress::default();
-    let listener = |event: crate::model::Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
-    let targets = targets(args, &workspace)?;
-    let names =
-        targets.iter().map(|target| target.as_ref().map_or_else(|(name, _)| name, |problem| &problem.name));
-    let width = names.map(|name| name.chars().count()).max().unwrap_or(0);
+/// What lasts from one round of `--watch` to the next.
+pub(super) struct Session<'a> {
+    pub args: &'a Args,
+    replay: &'a Replay,
+    pool: Pool,
+    /// The deciding test of each source that failed.
+    last_failures: HashMap<PathBuf, String>,
+    /// What the last whole round read.
+    pub used: Option<Interest>,
+    /// Whether it got as far as the tests of every problem.
+    pub all_ran: bool,
+}
 
-    let mut results = Vec::new();
-    for target in targets {
-        let result = match target {
-            Ok(problem) => judge_one(args, &builder, &problem, args.solution.as_deref(), pool),
-            Err((name, error)) => ProblemResult::not_judged(&name, None, &error),
-        };
-        progress.clear();
-        builder.cancel.check()?;
-        if let Outcome::NotJudged(message) = &result.outcome {
-            console::error(message);
-        } else if args.format == Format::Text {
-            let name = Some(&*result.name).filter(|_| !is_loose(args));
-            let mut page = Page::default();
-            let replay = |case: &str| replay.case(name, args.solution.as_deref(), case);
-            text::problem(&mut page, &format!("{:width$}", result.name), &result, &replay);
-            page.print();
+/// The results of one problem, and the names of its tests.
+struct Judged {
+    results: Vec<ProblemResult>,
+    tests: Vec<String>,
+}
+
+impl Session<'_> {
+    pub fn round(&mut self, cancel: Cancel) -> Result<Status> {
+        let status = self.judge_and_report(cancel);
+        if let (Err(error), Format::Json) = (&status, self.args.format)
+            && !(self.args.watch && error.is::<Cancelled>())
+        {
+            json::print_error(&format!("{error:#}"));
         }
-        results.push(result);
+        status
     }
-    if args.format == Format::Json {
-        json::print(&results);
+
+    fn judge_and_report(&mut self, cancel: Cancel) -> Result<Status> {
+        let args = self.args;
+        let workspace = Workspace::find(args.judge.as_deref())?;
+        let progress = Progress::default();
+        let awaited = Mutex::new(None);
+        let listener = |event: Event| {
+            if let Event::Judged(case) = event
+                && awaited.lock().unwrap().take_if(|name| *name == case.name).is_some()
+            {
+                progress.aside(&format!("test {}, the last failure, now gets {}", case.name, case.verdict()));
+            }
+            progress.hear(event);
+        };
+        let builder = Builder::new(&workspace.languages, &workspace.profile, cancel, &listener);
+
+        let mut targets: Vec<_> = targets(args, &workspace)?.into_iter().enumerate().collect();
+        let width = targets.iter().map(|(_, target)| target.name.chars().count()).max().unwrap_or(0);
+        let failed = |target: &Target| {
+            target.problem.as_ref().is_ok_and(|problem| {
+                problem.source.as_ref().is_some_and(|source| self.last_failures.contains_key(source))
+            })
+        };
+        targets.sort_by_key(|(_, target)| !failed(target));
+        let mut all = Vec::new();
+        for (place, target) in &targets {
+            let judged = self.judge_target(&builder, target, &awaited);
+            progress.clear();
+            builder.cancel.check()?;
+            self.show(&judged, width);
+            all.push((place, judged));
+        }
+        all.sort_by_key(|(place, _)| *place);
+
+        let results: Vec<_> = all.iter().flat_map(|(_, judged)| &judged.results).collect();
+        match args.format {
+            Format::Text => {}
+            Format::Json => json::print(&results),
+            Format::Csv => {
+                table::print_csv(&all.iter().flat_map(|(_, judged)| self.rows(judged)).collect::<Vec<_>>())
+            }
+        }
+        let problems = targets.iter().filter_map(|(_, target)| target.problem.as_ref().ok());
+        self.used = Some(Interest {
+            files: builder.files_read(),
+            folders: problems.map(|problem| problem.tests.clone()).collect(),
+            languages: Some(workspace.languages.clone()),
+        });
+        self.all_ran = results.iter().all(|result| !result.cases().is_empty());
+        Ok(results.iter().map(|result| result.status()).max().unwrap_or_default())
     }
-    Ok(results.iter().map(ProblemResult::status).max().unwrap_or_default())
-}
 
-fn judge_one(
-    args: &Args,
-    builder: &Builder,
-    problem: &Problem,
-    given: Option<&Path>,
-    pool: &mut Pool,
-) -> ProblemResult {
-    let mut judge = || {
-        let source = source_of(problem, given)?;
-        let cases = Cases::select(problem, args.case.as_deref())?;
-        let round = if args.fail_fast { Round::until_failure(&cases.all) } else { Round::whole(&cases.all) };
-        let mut result = round.judge(problem, source, &Judge::of(builder, problem, source)?, pool)?;
-        result.warnings.extend(cases.warnings);
-        Ok(result)
-    };
-    judge().unwrap_or_else(|error| {
-        ProblemResult::not_judged(&problem.name, source_of(problem, given).ok(), &error)
-    })
-}
-
-/// Whether the flags name all that is needed, with no problem of a workspace.
-fn is_loose(args: &Args) -> bool {
-    args.problems.is_empty() && args.solution.is_some() && args.tests.is_some()
-}
-
-fn targets(args: &Args, workspace: &Workspace) -> Result<Vec<Target>> {
-    if let (true, Some(solution), Some(tests)) = (is_loose(args), &args.solution, &args.tests) {
-        let name = solution.file_stem().unwrap_or_default().to_string_lossy();
-        return Ok(vec![Ok(workspace.problem_in(tests, &name, &args.settings)?)]);
+    /// The folder of a whole class, if `--solution` names one.
+    pub fn class(&self) -> Option<&Path> {
+        self.args.solution.as_deref().filter(|path| path.is_dir())
     }
-    let names = match &args.solution {
-        Some(solution) if args.problems.is_empty() => vec![Ok(owner_of(solution, workspace)?)],
-        _ => chosen_names(workspace, &args.problems)?,
-    };
-    ensure!(
-        names.len() == 1 || (args.solution.is_none() && args.tests.is_none()),
-        "--solution and --tests serve one problem at a time\nhelp: name it, as in `runner test PROBLEM --tests DIR`"
-    );
-    let load = |name: String| {
-        let problem = workspace.problem(&name, &args.settings).map_err(|error| (name, error))?;
-        Ok(Problem { tests: args.tests.clone().unwrap_or(problem.tests), ..problem })
-    };
-    Ok(names.into_iter().map(|name| name.and_then(load)).collect())
+
+    fn sources(&self, builder: &Builder, problem: &Problem) -> Result<Vec<PathBuf>> {
+        let Some(folder) = self.class() else {
+            return Ok(vec![source_of(problem, self.args.solution.as_deref())?.into()]);
+        };
+        let sources = sources_in(folder, usize::MAX, builder.languages)?;
+        ensure!(
+            !sources.is_empty(),
+            "{} holds no source in a known language\nhelp: check the path",
+            folder.display()
+        );
+        Ok(sources)
+    }
+
+    /// An error here stops no other problem, and no other student's solution.
+    fn judge_target(
+        &mut self,
+        builder: &Builder,
+        target: &Target,
+        awaited: &Mutex<Option<String>>,
+    ) -> Judged {
+        let give_up = |error: &anyhow::Error| Judged {
+            results: vec![ProblemResult::not_judged(&target.name, None, error)],
+            tests: Vec::new(),
+        };
+        let problem = match &target.problem {
+            Ok(problem) => problem,
+            Err(error) => return give_up(error),
+        };
+        let (sources, cases) =
+            match (self.sources(builder, problem), Cases::select(problem, self.args.case.as_deref())) {
+                (Ok(sources), Ok(cases)) => (sources, cases),
+                (Err(error), _) | (_, Err(error)) => return give_up(&error),
+            };
+
+        let mut judged =
+            Judged { results: Vec::new(), tests: cases.all.iter().map(|case| case.name.clone()).collect() };
+        for source in sources.iter().take_while(|_| !builder.cancel.is_set()) {
+            let mut round =
+                if self.args.fail_fast { Round::until_failure(&cases.all) } else { Round::whole(&cases.all) };
+            let last_failure = self.last_failures.get(source);
+            round.first = judged.tests.iter().position(|name| Some(name) == last_failure).unwrap_or(0);
+            *awaited.lock().unwrap() = last_failure.cloned();
+
+            let result = Judge::of(builder, problem, source)
+                .and_then(|judge| round.judge(problem, source, &judge, &mut self.pool));
+            let mut result =
+                result.unwrap_or_else(|error| ProblemResult::not_judged(&problem.name, Some(source), &error));
+            result.warnings.extend(cases.warnings.iter().cloned());
+            if let Some(case) = result.deciding_case() {
+                self.last_failures.insert(source.clone(), case.name.clone());
+            } else if result.verdict() == Verdict::Accepted {
+                self.last_failures.remove(source);
+            }
+            judged.results.push(result);
+        }
+        judged
+    }
+
+    fn rows<'a>(&self, judged: &'a Judged) -> impl Iterator<Item = Row<'a>> {
+        judged.results.iter().map(|result| {
+            let name =
+                result.solution.as_deref().map(|path| shown(path, self.class().unwrap_or(Path::new(""))));
+            Row { name: name.unwrap_or_default(), result, tests: &judged.tests }
+        })
+    }
+
+    fn show(&self, judged: &Judged, width: usize) {
+        let mut said = std::collections::HashSet::new();
+        for result in &judged.results {
+            if let Outcome::NotJudged(message) = &result.outcome
+                && said.insert(message)
+            {
+                console::error(message);
+            }
+        }
+        let Some(result) =
+            judged.results.first().filter(|_| self.args.format == Format::Text && !judged.tests.is_empty())
+        else {
+            return;
+        };
+        let name = Some(&*result.name).filter(|_| !self.args.is_loose());
+        let mut page = Page::default();
+        if self.class().is_some() {
+            table::text(&mut page, &self.rows(judged).collect::<Vec<_>>());
+            for warning in judged
+                .results
+                .iter()
+                .flat_map(|result| &result.warnings)
+                .filter(|warning| said.insert(warning))
+                .take(5)
+            {
+                page.item(YELLOW, "note: ", warning);
+            }
+            if let Some(failed) = judged.results.iter().find(|result| result.verdict().is_rejection()) {
+                page.put(CYAN, "to see why: ")
+                    .line(PLAIN, self.replay.test(name, failed.solution.as_deref(), None));
+            }
+        } else if !matches!(result.outcome, Outcome::NotJudged(_)) {
+            let replay = |case: &str| self.replay.test(name, self.args.solution.as_deref(), Some(case));
+            text::problem(&mut page, &format!("{:width$}", result.name), result, &replay);
+        }
+        page.print();
+    }
 }
 
-/// The problem that a solution is plainly meant for.
-fn owner_of(solution: &Path, workspace: &Workspace) -> Result<String> {
-    let (names, real) = (workspace.names()?, solution.canonicalize().unwrap_or_default());
-    let holds_it = |name: &&String| {
-        workspace
-            .tests_folder(name)
-            .and_then(|folder| Ok(folder.canonicalize()?))
-            .is_ok_and(|folder| real.starts_with(folder))
-    };
-    let namesake = names.iter().find(|name| solution.file_stem().is_some_and(|stem| stem == name.as_str()));
-    match names.iter().find(holds_it).or(namesake).or(names.first().filter(|_| names.len() == 1)) {
-        Some(name) => Ok(name.clone()),
-        None => bail!(
-            "cannot tell which problem {0} solves\nhelp: name it, as in `runner test PROBLEM --solution {0}`",
-            solution.display()
-        ),
+impl Args {
+    /// Whether the flags name all that is needed, with no problem of a workspace.
+    pub(super) fn is_loose(&self) -> bool {
+        self.problems.is_empty() && self.solution.is_some() && self.tests.is_some()
     }
 }

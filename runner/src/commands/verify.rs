@@ -137,7 +137,7 @@ impl Verifier<'_> {
         name: &str,
     ) -> Result<Status> {
         let promise = Promise::of(name.split('/').next().unwrap_or_default())?;
-        let round = Round { cases, stop_at: &|verdict| promise.is_settled_by(verdict) };
+        let round = Round { stop_at: &|verdict| promise.is_settled_by(verdict), ..Round::whole(cases) };
         let result =
             round.judge(problem, source, &Judge::of(self.builder, problem, source)?, &mut self.pool)?;
         self.progress.clear();
@@ -177,7 +177,7 @@ impl Verifier<'_> {
             );
         }
         text::details(page, result, &|case| {
-            self.replay.case(Some(&result.name), result.solution.as_deref(), case)
+            self.replay.test(Some(&result.name), result.solution.as_deref(), Some(case))
         });
     }
 }

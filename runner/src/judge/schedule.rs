@@ -104,16 +104,18 @@ impl Referee {
 /// The tests to judge, and when to stop early.
 pub struct Round<'a> {
     pub cases: &'a [TestCase],
+    /// The index of the test to run before the others.
+    pub first: usize,
     pub stop_at: &'a (dyn Fn(Verdict) -> bool + Sync),
 }
 
 impl Round<'_> {
     pub fn whole(cases: &[TestCase]) -> Round<'_> {
-        Round { cases, stop_at: &|_| false }
+        Round { cases, first: 0, stop_at: &|_| false }
     }
 
     pub fn until_failure(cases: &[TestCase]) -> Round<'_> {
-        Round { cases, stop_at: &Verdict::is_failure }
+        Round { cases, first: 0, stop_at: &Verdict::is_failure }
     }
 
     /// Judges a source, or reports that it does not compile.
@@ -154,21 +156,23 @@ impl Round<'_> {
             *first == index
         };
 
-        let mut results: Vec<CaseResult> = Vec::with_capacity(cases.len());
-        let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
+        let mut results: Vec<_> =
+            cases.iter().map(|case| CaseResult::new(case, Ruling::plain(Verdict::Skipped))).collect();
+        let work = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
+            let index = if turn == 0 { self.first } else { turn - usize::from(turn <= self.first) };
             let mut result = referee.judge(judge, worker, &cases[index], in_company, cancel);
             if result.verdict() != Verdict::Accepted && is_first(index, result.verdict()) {
                 judge.keep_output(worker, &mut result);
             }
-            result
+            (index, result)
         };
-        in_order(workers, 0..cases.len(), &builder.cancel, work, |index, mut result| {
+        in_order(workers, 0..cases.len(), &builder.cancel, work, |_, (index, mut result)| {
             (builder.listener)(Event::Judged(&result));
             let verdict = result.verdict();
             if !is_first(index, verdict) {
                 *result.ruling.evidence = Default::default();
             }
-            results.push(result);
+            results[index] = result;
             if (self.stop_at)(verdict) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         builder.cancel.check()?;
@@ -176,8 +180,6 @@ impl Round<'_> {
         if let Some(index) = results.iter().position(|result| result.verdict() == Verdict::RuntimeError) {
             judge.trace_panic(&mut workers[0], &cases[index], &mut results[index]);
         }
-        let skipped = cases[results.len()..].iter();
-        results.extend(skipped.map(|case| CaseResult::new(case, Ruling::plain(Verdict::Skipped))));
         Ok(results)
     }
 }

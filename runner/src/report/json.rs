@@ -41,10 +41,10 @@ struct Test<'a> {
     help: Option<&'a str>,
 }
 
-pub fn print(results: &[ProblemResult]) {
+pub fn print(results: &[&ProblemResult]) {
     let none_judged = results.iter().all(|result| matches!(result.outcome, Outcome::NotJudged(_)));
-    let error = results.first().and_then(ProblemResult::message).filter(|_| none_judged);
-    write(&Document { version: 1, problems: results.iter().map(problem).collect(), error });
+    let error = results.first().and_then(|result| result.message()).filter(|_| none_judged);
+    write(&Document { version: 1, problems: results.iter().copied().map(problem).collect(), error });
 }
 
 pub fn print_error(message: &str) {

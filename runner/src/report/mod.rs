@@ -5,4 +5,5 @@ pub mod console;
 mod diff;
 pub mod json;
 pub mod progress;
+pub mod table;
 pub mod text;

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::console::{DIM, Page};
 use crate::model::{Event, visible};
 
 #[derive(Default)]
@@ -44,6 +45,12 @@ impl Progress {
             });
             bar.set_message(visible::data(text.as_bytes(), false));
         }
+    }
+
+    /// A line that stays, above the live one.
+    pub fn aside(&self, text: &str) {
+        let tell = || Page::default().line(DIM, text).tell();
+        self.0.lock().unwrap().as_ref().map_or_else(tell, |bar| bar.suspend(tell));
     }
 
     /// Must come before anything else is printed.

@@ -30,8 +30,8 @@ impl Probes<'_> {
     fn rerun(&mut self, limits: Limits, recipe: Recipe) -> Result<Option<Vec<CaseResult>>> {
         let problem = Problem { limits, ..self.judge.problem.clone() };
         let round = Round {
-            cases: self.cases,
             stop_at: &|verdict| matches!(verdict, Verdict::RuntimeError | Verdict::TimeLimit),
+            ..Round::whole(self.cases)
         };
         let judge = Judge::prepare(self.judge.builder, &problem, Recipe { stack: limits.stack, ..recipe })?;
         judge.ok().map(|judge| round.results(&judge, self.pool)).transpose()

@@ -1,6 +1,7 @@
 //! Turns flags, files and defaults into problems and their tests.
 
 pub mod cases;
+pub mod changes;
 pub mod clean_text;
 mod locate;
 mod settings;

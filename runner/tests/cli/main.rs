@@ -16,3 +16,4 @@ mod run;
 mod scaffold;
 mod settings;
 mod verify;
+mod watch;

@@ -1,0 +1,101 @@
+//! A whole class at a glance: solutions by tests, as text and as CSV.
+
+use super::console::{self, BOLD, DIM, PLAIN, Page, style_of};
+use crate::model::{Outcome, ProblemResult, Verdict, visible};
+
+/// With more tests than this, a cell is one letter.
+const WIDE_CELLS: usize = 14;
+
+/// One solution, under the name that the table gives it.
+pub struct Row<'a> {
+    pub name: String,
+    pub result: &'a ProblemResult,
+    /// The tests that were to be judged, whether or not it compiled.
+    pub tests: &'a [String],
+}
+
+impl Row<'_> {
+    /// With no test run, the verdict of the whole stands for each.
+    fn verdict(&self, index: usize) -> Verdict {
+        self.result.cases().get(index).map_or(self.result.verdict(), |case| case.verdict())
+    }
+
+    fn score(&self) -> String {
+        format!("passed {} of {}", self.result.passed(), self.tests.len())
+    }
+
+    fn was_judged(&self) -> bool {
+        !matches!(self.result.outcome, Outcome::NotJudged(_))
+    }
+}
+
+pub fn text(page: &mut Page, rows: &[Row]) {
+    let Some(tests) = rows.first().map(|row| row.tests) else { return };
+    let name = |row: &Row| visible::data(row.name.as_bytes(), false);
+    let margin = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0);
+    let is_wide = tests.len() <= WIDE_CELLS;
+    let is_named = is_wide && tests.iter().all(|test| test.chars().count() <= 8);
+    let titles: Vec<String> = match is_named {
+        true => tests.into(),
+        false => (1..=tests.len())
+            .map(|number| if is_wide { format!("#{number}") } else { (number % 10).to_string() })
+            .collect(),
+    };
+    let cell = |index: usize, text: &str| match is_wide {
+        true => format!("{text:<0$} ", titles[index].chars().count().max(3)),
+        false => format!("{}{}", &text[..1], if index % 10 == 9 { " " } else { "" }),
+    };
+
+    let header: String = titles.iter().enumerate().map(|(index, title)| cell(index, title)).collect();
+    page.line(BOLD, format!("{:margin$}  {}", "", header.trim_end()));
+    for row in rows {
+        page.put(PLAIN, format!("{:margin$}  ", name(row)));
+        for index in 0..tests.len() {
+            let verdict = row.verdict(index);
+            let text = match verdict {
+                _ if !row.was_judged() => "-",
+                Verdict::Accepted if !is_wide => ".",
+                Verdict::Skipped => "-",
+                Verdict::Unchecked => "?",
+                _ => verdict.code(),
+            };
+            page.put(style_of(verdict), cell(index, text));
+        }
+        page.line(PLAIN, format!(" {}", row.score()));
+    }
+    if !is_wide {
+        page.line(DIM, "A dot is AC, and a letter begins another verdict, such as W for WA.");
+    }
+    if !is_named {
+        page.line(DIM, "Tests are numbered in order; --format csv has their names.");
+    }
+}
+
+/// A row for each solution, and a column for each test that any of them has.
+pub fn print_csv(rows: &[Row]) {
+    let mut tests: Vec<&String> = rows.iter().flat_map(|row| row.tests).collect();
+    tests.sort_by(|a, b| alphanumeric_sort::compare_str(a, b));
+    tests.dedup();
+    let mut table = csv::Writer::from_writer(Vec::new());
+    let mut write =
+        |cells: Vec<&str>| table.write_record(cells.into_iter().map(inert)).expect("rows are of one length");
+
+    let titles = ["solution", "problem", "verdict"].into_iter().chain(tests.iter().map(|test| test.as_str()));
+    write(titles.chain(["passed", "total"]).collect());
+    for row in rows {
+        let (passed, total) = (row.result.passed().to_string(), row.tests.len().to_string());
+        let mut own = row.tests.iter().enumerate().peekable();
+        let verdicts = tests.iter().map(|test| {
+            own.next_if(|(_, name)| name == test).map_or("", |(index, _)| row.verdict(index).code())
+        });
+        let start = [&*row.name, &row.result.name, row.result.verdict().code()];
+        write(start.into_iter().chain(verdicts).chain([&*passed, &*total]).collect());
+    }
+    console::print_raw(&table.into_inner().expect("memory takes any bytes"));
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn inert(cell: &str) -> String {
+    let text = visible::data(cell.as_bytes(), false);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}

@@ -1,0 +1,211 @@
+#!/usr/bin/env python3
+"""Measures the runner beside its yardsticks, and prints each ratio from this one run.
+
+Needs Linux, Rust and a quiet machine. `oj` (online-judge-tools) is timed too if it is installed.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+MB = 1_000_000
+Command = Sequence[str | Path]
+
+SUM = """fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers = text.split_ascii_whitespace().map(|word| word.parse::<i64>().unwrap());
+    println!("{}", numbers.sum::<i64>());
+}"""
+# Reads a number of megabytes and a separator's code, and prints that much.
+FLOOD = """use std::io::Write;
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let words: Vec<u8> = text.split_ascii_whitespace().map(|word| word.parse().unwrap()).collect();
+    let block = [&b"123456789"[..], &words[1..]].concat().repeat(100_000);
+    (0..words[0]).for_each(|_| std::io::stdout().write_all(&block).unwrap());
+    println!();
+}"""
+HALF_THE_LIMIT = """extern "C" { fn clock() -> i64; }
+fn main() { while unsafe { clock() } < 100_000 {} println!("0"); }"""
+
+
+def run(command: Command, status: int = 0) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode != status:
+        sys.exit(f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def seconds(command: Command) -> float:
+    start = time.perf_counter()
+    run(command)
+    return time.perf_counter() - start
+
+
+def medians(*commands: Command, rounds: int = 7) -> list[float]:
+    """The commands take turns, so that a change in load falls on all of them."""
+    times = [[seconds(command) for command in commands] for _ in range(rounds + 1)]
+    return [statistics.median(column) for column in zip(*times[1:])]
+
+
+def row(work: str, figure: str, target: str = "", met: bool = True) -> None:
+    verdict = f"  (target {target}: {'met' if met else 'MISSED'})" if target else ""
+    print(f"{work:<46} {figure}{verdict}", flush=True)
+
+
+def ratio(work: str, ours: float, theirs: float, most: float | None = None) -> None:
+    figure = f"{ours / theirs:5.2f}x  {1000 * ours:.0f} ms / {1000 * theirs:.0f} ms"
+    row(work, figure, f"{most}x" if most else "", not most or ours <= most * theirs)
+
+
+def problem(name: str, source: str, tests: Sequence[tuple[str, str]]) -> Path:
+    folder = Path("testdata", name)
+    folder.mkdir(parents=True)
+    Path("problems").mkdir(exist_ok=True)
+    Path(f"problems/{name}.rs").write_text(source)
+    for number, (given, answer) in enumerate(tests, 1):
+        (folder / f"{number}.in").write_text(given)
+        (folder / f"{number}.out").write_text(answer)
+    return folder
+
+
+def oj(*arguments: str | Path) -> Command | None:
+    """Without a network, where that can be had, since oj looks for updates."""
+    if not shutil.which("oj"):
+        return None
+    probe = subprocess.run(["unshare", "-n", "true"], capture_output=True, check=False)
+    return [*(["unshare", "-n"] if probe.returncode == 0 else []), "oj", *arguments]
+
+
+def tiny_tests(runner: Path) -> None:
+    sums = [(f"{n} 1\n", f"{n + 1}\n") for n in range(10_000)]
+    folder = problem("tiny", SUM, sums[:1000])
+    problem("many", SUM, sums)
+    run(["rustc", "--edition=2021", "-O", "problems/tiny.rs", "-o", "sum"])
+    run(["rustc", "--edition=2021", "-O", ROOT / "scripts/bare_loop.rs", "-o", "loop"])
+    loop, serial, parallel = medians(
+        ["./loop", "./sum", folder, "1000"],
+        [runner, "test", "tiny", "--jobs", "1"],
+        [runner, "test", "tiny"],
+    )
+    ratio("1,000 tiny tests, one job / bare loop", serial, loop, 1.5)
+    ratio("1,000 tiny tests, default jobs / bare loop", parallel, loop, 1.0)
+    if peer := oj("test", "-c", "./sum", "-d", folder):
+        ratio("oj test / bare loop", seconds(peer), loop)
+    many, usual = medians([runner, "test", "many"], [runner, "test", "tiny"], rounds=3)
+    ratio("10,000 tests / 1,000 tests", many, usual)
+    problem("one", SUM, sums[:1])
+    ours, rustc = medians([runner, "test", "one"], ["rustc", "-vV"], rounds=31)
+    ratio("one test, build cached / rustc -vV", ours, rustc, 2)
+
+
+def large_outputs(runner: Path) -> None:
+    rng = random.Random(1)
+    numbers = [[str(rng.randrange(10**9)) for _ in range(10)] for _ in range(10_000)]
+    block = "".join(" ".join(line) + "\n" for line in numbers)
+    spaced = "".join("\n".join(line) + " \n" for line in numbers)
+    blocks = 100 * MB // len(block)
+    for name, text in [("answer", block), ("equal", block), ("spaced", spaced)]:
+        Path(name).write_text(text * blocks)
+        Path(f"{name}-tenth").write_text(text * (blocks // 10))
+    lines, cmp, tenth = medians(
+        [runner, "compare", "equal", "answer"],
+        ["cmp", "equal", "answer"],
+        [runner, "compare", "equal-tenth", "answer-tenth"],
+    )
+    ratio("100 MB equal, lines / cmp", lines, cmp, 3)
+    ratio("100 MB / 10 MB", lines, tenth)
+    tokens, wc = medians(
+        [runner, "compare", "spaced", "answer", "--checker", "tokens"],
+        ["env", "LC_ALL=C", "wc", "-w", "spaced", "answer"],
+    )
+    ratio("100 MB spaced otherwise, tokens / wc -w", tokens, wc, 1)
+
+
+def peak_mib(command: Command, status: int) -> float:
+    """Sampled, since the figure from wait4 would take in rustc and this script."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    peak = 0
+    while process.poll() is None:
+        for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM"):
+                peak = int(line.split()[1])
+        time.sleep(0.001)
+    assert process.returncode == status, f"{command} exited with {process.returncode}"
+    return peak / 1024
+
+
+def memory(runner: Path) -> None:
+    folder = problem("flood", FLOOD, [("", "")])
+    peaks = []
+    for separator in "\n 0":
+        (folder / "1.in").write_text(f"200 {ord(separator)}\n")
+        for last, status in [("", 0), ("7", 1)]:
+            (folder / "1.out").write_text(f"123456789{separator}" * 20 * MB + last + "\n")
+            for mode in ["lines", "float:1e-6"]:
+                flags = ["--checker", mode, "--time-limit", "10s"]
+                peaks.append(peak_mib([runner, "test", "flood", *flags], status))
+    row("own memory, 200 MB of output", f"{max(peaks):.1f} MiB", "64 MiB", max(peaks) < 64)
+
+
+def under_load(runner: Path) -> None:
+    problem("half", HALF_THE_LIMIT, [("", "0\n")])
+    command: Command = [runner, "test", "half", "--time-limit", "200ms"]
+    run(command)
+    spin = [sys.executable, "-c", "while True: pass"]
+    load = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 2)]
+    try:
+        runs = [subprocess.run(command, capture_output=True, check=False) for _ in range(100)]
+    finally:
+        for process in load:
+            process.kill()
+            process.wait()
+    passed = sum(done.returncode == 0 for done in runs)
+    row("half the time limit, every core loaded", f"{passed} AC of 100", "100", passed == 100)
+
+
+def cold_start(_: Path) -> None:
+    run(["cargo", "fetch", "--manifest-path", ROOT / "Cargo.toml"])
+    fresh = [f"CARGO_TARGET_DIR={Path.cwd()}/cold", f"RUNNER_CACHE_DIR={Path.cwd()}/cold"]
+    took = seconds(["env", "-C", ROOT, *fresh, "cargo", "run", "-p", "runner"])
+    row("first cargo run -p runner", f"{took:.0f} s", "90 s", took < 90)
+
+
+PARTS: dict[str, Callable[[Path], None]] = {
+    "tests": tiny_tests,
+    "outputs": large_outputs,
+    "memory": memory,
+    "load": under_load,
+    "cold": cold_start,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--dev", action="store_true", help="measure the build of `cargo run`")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"unknown part: {', '.join(unknown)}")
+    build = ["cargo", "build", "--target-dir", ROOT / "target", *([] if options.dev else ["-r"])]
+    run(["env", "-C", ROOT, *build])
+    runner = ROOT / "target" / ("debug" if options.dev else "release") / "runner"
+    for name in options.parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            os.environ["RUNNER_CACHE_DIR"] = f"{folder}/cache"
+            PARTS[name](runner)
+            os.chdir(ROOT)
+
+
+if __name__ == "__main__":
+    main()
