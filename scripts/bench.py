@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -33,6 +34,12 @@ fn main() {
     let block = [&b"123456789"[..], &words[1..]].concat().repeat(100_000);
     (0..words[0]).for_each(|_| std::io::stdout().write_all(&block).unwrap());
     println!();
+}"""
+COUNTING_GENERATOR = """fn main() {
+    let tries = std::fs::metadata("tries").map_or(0, |file| file.len()) + 1;
+    let file = std::fs::File::options().append(true).create(true).open("tries").unwrap();
+    file.set_len(tries).unwrap();
+    println!("{tries} 1");
 }"""
 HALF_THE_LIMIT = """extern "C" { fn clock() -> i64; }
 fn main() { while unsafe { clock() } < 100_000 {} println!("0"); }"""
@@ -173,6 +180,46 @@ def under_load(runner: Path) -> None:
     row("half the time limit, every core loaded", f"{passed} AC of 100", "100", passed == 100)
 
 
+def stress(runner: Path) -> None:
+    settings = "reference = 'brute.rs'\ninput_format = '''\n{}\n'''\n"
+    folder = problem("sum", SUM, [])
+    (folder / "brute.rs").write_text(SUM)
+    (folder / "problem.toml").write_text(settings.format("a in 1..100, b in 1..100"))
+    (ours,) = medians([runner, "stress", "sum", "--runs", "2000"], rounds=3)
+    row("stress, tiny described inputs", f"{2000 / ours:.0f} tries a second")
+    # Only the 300th input breaks this solution, so oj makes just that many tries.
+    Path("gen.rs").write_text(COUNTING_GENERATOR)
+    Path("bad.rs").write_text(SUM.replace("numbers.sum::<i64>()", "numbers.sum::<i64>() % 301"))
+    if peer := oj("generate-input", "--hack-actual", "./bad", "--hack-expected", "./sum", "./gen"):
+        for source in ["gen.rs", "bad.rs", "problems/sum.rs"]:
+            run(["rustc", "--edition=2021", "-O", source])
+        theirs = 300 / seconds([*peer, "1"])
+        times = 2000 / ours / theirs
+        figure = f"{times:5.2f}x  oj makes {theirs:.0f} tries a second"
+        row("stress / oj generate-input --hack", figure, "3x or more", times >= 3)
+
+    fixtures = ROOT / "runner/tests/fixtures"
+    slowest = []
+    for name, fault in tomllib.loads((fixtures / "faults.toml").read_text()).items():
+        source = f'{(fixtures / "faults.rs").read_text()}const FAULT: &str = "{name}";\n'
+        folder = problem(name, source + "const FAULTY: bool = true;", [])
+        (folder / "brute.rs").write_text(source + "const FAULTY: bool = false;")
+        (folder / "problem.toml").write_text(settings.format(fault["format"]))
+        # The first seed pays for the builds, and is not timed.
+        for seed in range(11):
+            start = time.perf_counter()
+            run([runner, "stress", name, "--seed", str(seed)], status=1)
+            took = time.perf_counter() - start
+            found = (folder / f"stress-{seed + 1:02}.in").read_text()
+            if seed > 0:
+                slowest.append((took, name, found == fault["minimum"]))
+    minimal = sum(is_minimal for *_, is_minimal in slowest)
+    figure = f"{minimal} of {len(slowest)}"
+    row("planted faults shrunk to their minimum", figure, "all", minimal == len(slowest))
+    took, name, _ = max(slowest)
+    row("the slowest of those", f"{took:.1f} s, {name}", "5 s", took <= 5)
+
+
 def cold_start(_: Path) -> None:
     run(["cargo", "fetch", "--manifest-path", ROOT / "Cargo.toml"])
     fresh = [f"CARGO_TARGET_DIR={Path.cwd()}/cold", f"RUNNER_CACHE_DIR={Path.cwd()}/cold"]
@@ -185,6 +232,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "outputs": large_outputs,
     "memory": memory,
     "load": under_load,
+    "stress": stress,
     "cold": cold_start,
 }
 

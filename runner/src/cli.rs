@@ -32,6 +32,10 @@ enum Cli {
     New(commands::new::Args),
     /// Save a test from files or from typed text
     Add(commands::add::Args),
+    /// Find the smallest input that breaks a solution
+    Stress(commands::stress::Args),
+    /// Write tests, answered by the reference
+    Gen(commands::generate::Args),
     /// Check that every test is valid, and that every file in solutions/ gets its verdict
     Verify(commands::verify::Args),
     /// Compare one output with its answer
@@ -67,6 +71,8 @@ pub fn run() -> Result<Status> {
         Cli::Compare(args) => commands::compare::run(args),
         Cli::Run(args) => commands::run::run(&args),
         Cli::Paste(args) => commands::paste::run(&args, &replay),
+        Cli::Stress(args) => commands::stress::run(&args, &replay),
+        Cli::Gen(args) => commands::generate::run(&args),
         Cli::Init(args) => commands::init::run(args),
         Cli::New(args) => commands::new::run(args),
         Cli::Add(args) => commands::add::run(args),

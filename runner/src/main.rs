@@ -9,6 +9,7 @@ mod model;
 mod process;
 mod report;
 mod scaffold;
+mod stress;
 mod submit;
 mod workspace;
 

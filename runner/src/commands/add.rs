@@ -1,6 +1,5 @@
 //! `runner add`: save a test from files or from typed text.
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use crate::model::Status;
 use crate::process::END_OF_INPUT;
 use crate::report::console::{CYAN, GREEN, PLAIN, Page};
 use crate::scaffold::saved_test;
+use crate::workspace::clean_text::Text;
 use crate::workspace::{Workspace, shown};
 
 #[derive(clap::Args)]
@@ -31,26 +31,18 @@ pub fn run(args: Args) -> Result<Status> {
     let name =
         workspace.source_named(&args.problem)?.map_or_else(|| workspace.identify(&args.problem), Ok)?;
     let tests = workspace.tests_folder(&name)?;
-    if let Some(answer) = &args.answer {
-        ensure!(answer.exists(), "there is no answer at {}\nhelp: check the path", answer.display());
-    }
-
-    let drafts = tempfile::tempdir()?;
-    let (typed_input, typed_answer) = (drafts.path().join("input"), drafts.path().join("answer"));
-    let has_input = args.input.is_some() || take_text("input", &typed_input)?;
-    let has_answer = args.answer.is_some() || (has_input && take_text("answer", &typed_answer)?);
+    // A wrong path is refused before anything is typed.
+    let open = |path: &Option<PathBuf>| path.as_deref().map(|path| Text::open(path, false)).transpose();
+    let (input, answer) = (open(&args.input)?, open(&args.answer)?);
+    let input = input.map_or_else(|| typed("input"), Ok)?;
     ensure!(
-        has_input || has_answer,
+        input.size()? > 0 || args.input.is_some() || answer.is_some(),
         "no input was given, so nothing was saved\nhelp: type it, or name it with --input FILE"
     );
+    let answer = answer.map_or_else(|| typed("answer"), Ok)?;
+    let has_answer = args.answer.is_some() || answer.size()? > 0;
 
-    let answer = args.answer.as_deref().unwrap_or(&typed_answer);
-    let test = saved_test::save(
-        &tests,
-        "",
-        args.input.as_deref().unwrap_or(&typed_input),
-        has_answer.then_some(answer),
-    )?;
+    let test = saved_test::save(&tests, "", input.reader()?, has_answer.then_some(answer.reader()?))?;
     let path = shown(&tests.join(&test), Path::new(""));
     let mut page = Page::default();
     page.put(GREEN, "saved ").line(
@@ -69,10 +61,12 @@ pub fn run(args: Args) -> Result<Status> {
     Ok(Status::Accepted)
 }
 
-/// Copies standard input up to its next end, and tells whether there was any.
-fn take_text(what: &str, path: &Path) -> Result<bool> {
+/// Standard input, up to its next end.
+fn typed(what: &str) -> Result<Text> {
     if io::stdin().is_terminal() {
         Page::default().line(CYAN, format!("Type or paste the {what}, then {END_OF_INPUT}:")).tell();
     }
-    Ok(io::copy(&mut io::stdin(), &mut File::create(path)?)? > 0)
+    let mut draft = tempfile::tempfile()?;
+    io::copy(&mut io::stdin(), &mut draft)?;
+    Ok(Text::raw(draft, Path::new(what)))
 }

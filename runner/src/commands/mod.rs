@@ -2,11 +2,13 @@
 
 pub mod add;
 pub mod compare;
+pub mod generate;
 pub mod init;
 pub mod new;
 pub mod paste;
 mod replay;
 pub mod run;
+pub mod stress;
 mod targets;
 pub mod test;
 pub mod verify;
@@ -55,4 +57,9 @@ fn source_of<'a>(problem: &'a Problem, given: Option<&'a Path>) -> Result<&'a Pa
     given.or(problem.source.as_deref()).with_context(|| {
         format!("{0} has tests but no source\nhelp: save the solution as problems/{0}.rs", problem.name)
     })
+}
+
+/// Short enough to type, and to fit whatever integer a generator parses it into.
+fn random_seed() -> u64 {
+    fastrand::u64(1..1_000_000)
 }

@@ -38,7 +38,7 @@ impl Replay {
 }
 
 /// A value that starts with `-` would be read as a flag of its own.
-pub fn flag(name: &str, value: &str) -> Vec<String> {
+fn flag(name: &str, value: &str) -> Vec<String> {
     if value.starts_with('-') {
         vec![format!("--{name}={value}")]
     } else {

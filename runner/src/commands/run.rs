@@ -10,7 +10,7 @@ use crate::build::{Builder, Purpose, Recipe};
 use crate::judge::{Judge, Worker};
 use crate::model::{Checker, Event, Mode, Problem, Size, Status, Time, Verdict};
 use crate::process::{self, Cancel, END_OF_INPUT};
-use crate::report::console::{CYAN, DIM, PLAIN, Page, RED};
+use crate::report::console::{CYAN, DIM, PLAIN, Page};
 use crate::report::progress::Progress;
 use crate::report::text;
 use crate::workspace::cases::Cases;
@@ -61,8 +61,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let judge = match prepared {
         Ok(judge) => judge,
         Err(words) => {
-            text::compiler_words(page.line(RED.bold(), "CE, compile error"), &words);
-            page.tell();
+            text::compile_error(&words).tell();
             return Ok(Status::Rejected);
         }
     };

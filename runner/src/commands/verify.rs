@@ -1,21 +1,26 @@
 //! `runner verify`: the tests are valid, and they tell right solutions from wrong ones.
 
 use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
 use super::{Replay, chosen_names};
 use crate::build::Builder;
-use crate::judge::schedule::Round;
-use crate::judge::{Judge, Pool};
-use crate::model::{Event, Problem, ProblemResult, Status, TestCase, Verdict, suggest};
+use crate::judge::schedule::{Round, in_order};
+use crate::judge::{Judge, Pool, Worker};
+use crate::model::{Event, Problem, ProblemResult, Status, TestCase, Verdict, count, suggest};
 use crate::process::{self, Cancel};
 use crate::report::console::{self, BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
 use crate::report::text;
+use crate::stress::validation::Validation;
 use crate::workspace::cases::Cases;
+use crate::workspace::clean_text::Text;
 use crate::workspace::{Settings, Workspace, files_in, shown};
+
+const MOST_FLAWS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -105,7 +110,8 @@ impl Verifier<'_> {
             page.item(YELLOW, "  note: ", warning);
         }
         page.print();
-        let mut status = Status::Accepted;
+        let validated = self.inputs(problem, &cases.all);
+        let mut status = self.or_report(validated)?;
 
         let folder = problem.tests.join("solutions");
         let sources = if folder.is_dir() { files_in(&folder, usize::MAX, None)? } else { Vec::new() };
@@ -127,6 +133,68 @@ impl Verifier<'_> {
                 .print();
         }
         Ok(status)
+    }
+
+    fn inputs(&mut self, problem: &Problem, cases: &[TestCase]) -> Result<Status> {
+        let (validation, mut page) = (Validation::prepare(self.builder, problem)?, Page::default());
+        if !validation.exists() {
+            page.line(DIM, "  --    inputs not validated: problem.toml has no input_format or validator")
+                .print();
+            return Ok(Status::Accepted);
+        }
+        let (exempt, cases): (Vec<_>, Vec<_>) =
+            cases.iter().partition(|case| problem.unvalidated.contains(&case.name));
+        self.progress.count("validating", cases.len() as u64);
+        let mut flaws = Vec::new();
+        let flaw = |worker: &mut Worker, index: usize, cancel: &Cancel| {
+            validation.flaw(
+                &Text::open(&cases[index].input, problem.clean_tests)?,
+                &mut worker.launcher,
+                cancel,
+            )
+        };
+        in_order(
+            self.pool.workers(cases.len())?,
+            0..cases.len(),
+            &self.builder.cancel,
+            flaw,
+            |index, flaw| {
+                self.progress.step();
+                let is_error = flaw.is_err();
+                flaws.extend(
+                    flaw.transpose()
+                        .map(|flaw| flaw.map(|flaw| format!("{}: {flaw}", cases[index].input.display()))),
+                );
+                if is_error { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            },
+        );
+        let flaws: Vec<String> = flaws.into_iter().collect::<Result<_>>()?;
+        self.progress.clear();
+        self.builder.cancel.check()?;
+
+        for flaw in flaws.iter().take(MOST_FLAWS) {
+            page.item(RED.bold(), "  FAIL  ", flaw);
+        }
+        if flaws.is_empty() {
+            let exempt =
+                if exempt.is_empty() { String::new() } else { format!("  {} unvalidated", exempt.len()) };
+            page.put(GREEN, "  ok    ").put(PLAIN, count(cases.len(), "valid input")).line(DIM, exempt);
+        } else {
+            let help = format!(
+                "{} in all. A test that breaks its statement on purpose goes under `unvalidated`",
+                count(flaws.len(), "invalid input")
+            );
+            page.item(console::CYAN, "  help: ", &help);
+        }
+        for name in problem.unvalidated.iter().filter(|name| exempt.iter().all(|case| case.name != **name)) {
+            page.item(
+                YELLOW,
+                "  note: ",
+                &format!("`unvalidated` names `{name}`, and there is no such test"),
+            );
+        }
+        page.print();
+        Ok(if flaws.is_empty() { Status::Accepted } else { Status::Rejected })
     }
 
     fn solution(

@@ -73,7 +73,7 @@ impl Judge<'_> {
 
     /// A panic inside the standard library names no line of the user's. A debug build's
     /// backtrace does.
-    pub(super) fn trace_panic(&self, worker: &mut Worker, case: &TestCase, result: &mut CaseResult) {
+    pub fn trace_panic(&self, worker: &mut Worker, case: &TestCase, result: &mut CaseResult) {
         let is_unplaced =
             result.verdict() == Verdict::RuntimeError && result.ruling.evidence.panic_site.is_none();
         let Some(panic) = Panic::find(&result.stderr).filter(|_| is_unplaced) else { return };

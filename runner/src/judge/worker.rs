@@ -45,6 +45,11 @@ impl Worker {
         Ok([input.try_clone()?, output.try_clone()?, errors.try_clone()?])
     }
 
+    /// The output of its last test, unless the solution made none.
+    pub fn last_output(&self) -> Option<&Text> {
+        self.last_output.as_ref()
+    }
+
     pub(super) fn stdout(&self) -> &File {
         &self.streams[1]
     }

@@ -3,6 +3,7 @@
 mod evidence;
 mod execution;
 mod finding;
+mod hunt;
 mod limits;
 mod mode;
 mod outcome;
@@ -16,6 +17,7 @@ pub mod visible;
 pub use evidence::*;
 pub use execution::*;
 pub use finding::*;
+pub use hunt::*;
 pub use limits::*;
 pub use mode::*;
 pub use outcome::*;

@@ -3,6 +3,7 @@
 pub mod checklist;
 pub mod console;
 mod diff;
+pub mod hunt;
 pub mod json;
 pub mod progress;
 pub mod table;

@@ -24,6 +24,11 @@ impl Progress {
         self.show("{wide_msg}", text, 0);
     }
 
+    /// Changes the words of the line, which are made only if there is one.
+    pub fn reword(&self, text: impl FnOnce() -> String) {
+        self.0.lock().unwrap().as_ref().inspect(|bar| bar.set_message(text()));
+    }
+
     pub fn count(&self, text: &str, total: u64) {
         self.show("{msg} [{bar:24}] {pos}/{len}", text, total);
     }

@@ -73,7 +73,13 @@ pub fn details(page: &mut Page, result: &ProblemResult, replay: Replay) {
     page.blank();
 }
 
-pub fn compiler_words(page: &mut Page, words: &str) {
+pub fn compile_error(words: &str) -> Page {
+    let mut page = Page::default();
+    compiler_words(page.line(RED.bold(), "CE, compile error"), words);
+    page
+}
+
+fn compiler_words(page: &mut Page, words: &str) {
     for line in words.lines().take(COMPILER_LINES) {
         page.line(
             if line.starts_with("error") { RED } else { PLAIN },

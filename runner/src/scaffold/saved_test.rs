@@ -1,9 +1,9 @@
 //! Saves a test under the next free number.
 
-use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::NewFiles;
 
@@ -17,15 +17,13 @@ pub fn next_name(tests: &Path, stem: &str) -> String {
     format!("{stem}{:02}", numbers.max().map_or(1, |last| u64::from(last) + 1))
 }
 
-/// Copies the files byte for byte, and returns the test's name.
-pub fn save(tests: &Path, stem: &str, input: &Path, answer: Option<&Path>) -> Result<String> {
+/// Saves the bytes as they are, and returns the test's name.
+pub fn save<R: Read>(tests: &Path, stem: &str, input: R, answer: Option<R>) -> Result<String> {
     let name = next_name(tests, stem);
     let mut files = NewFiles::default();
     // The answer first, so that a watcher never meets half a test.
-    for (source, ending) in answer.map(|answer| (answer, "out")).into_iter().chain([(input, "in")]) {
-        anyhow::ensure!(!source.is_dir(), "{} is a folder, and a file is needed", source.display());
-        let source = File::open(source).with_context(|| format!("cannot read {}", source.display()))?;
-        files.write(&tests.join(format!("{name}.{ending}")), source)?;
+    for (content, ending) in answer.map(|answer| (answer, "out")).into_iter().chain([(input, "in")]) {
+        files.write(&tests.join(format!("{name}.{ending}")), content)?;
     }
     files.keep();
     Ok(name)

@@ -74,6 +74,16 @@ impl Text {
         self.copy_to(&mut file).map(drop)
     }
 
+    pub fn bytes(&self, most: u64) -> Result<Vec<u8>> {
+        let (path, size) = (self.path.display(), self.size()?);
+        ensure!(size <= most, "{path} is too large: the limit is {}", Size(most));
+        let mut bytes = Vec::with_capacity(size as usize + 1);
+        self.reader()
+            .and_then(|mut reader| reader.read_to_end(&mut bytes))
+            .with_context(|| format!("cannot read {path}"))?;
+        Ok(bytes)
+    }
+
     /// The size on disk.
     pub fn size(&self) -> io::Result<u64> {
         Ok(self.file.metadata()?.len())
@@ -89,12 +99,7 @@ impl Text {
 
 /// The whole of a small file, cleaned.
 pub fn read_bytes(path: &Path, most: u64) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let text = Text::open(path, true)?;
-    let read = text.reader().and_then(|reader| reader.take(most + 1).read_to_end(&mut bytes));
-    read.with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(bytes.len() as u64 <= most, "{} is too large: the limit is {}", path.display(), Size(most));
-    Ok(bytes)
+    Text::open(path, true)?.bytes(most)
 }
 
 /// A settings file. A comment in a legacy code page does no harm.

@@ -191,3 +191,9 @@ pub fn needs(what: &str, is_there: bool) -> bool {
     }
     is_there
 }
+
+#[cfg(unix)]
+pub fn signal(child: &std::process::Child, name: &str) {
+    let kill = ["-c", "kill -s $0 $1", name, &child.id().to_string()];
+    assert!(Command::new("sh").args(kill).status().unwrap().success());
+}

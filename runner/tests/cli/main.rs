@@ -15,5 +15,6 @@ mod report;
 mod run;
 mod scaffold;
 mod settings;
+mod stress;
 mod verify;
 mod watch;

@@ -27,8 +27,7 @@ fn signalled(signal: &str) -> (Desk, Child) {
         .unwrap();
     wait_until("the child runs", || desk.path("child").metadata().is_ok_and(|note| note.len() > 0));
     assert_eq!(survivors(&desk), 2);
-    let kill = ["-c", "kill -s $0 $1", signal, &runner.id().to_string()];
-    assert!(Command::new("sh").args(kill).status().unwrap().success());
+    crate::desk::signal(&runner, signal);
     (desk, runner)
 }
 

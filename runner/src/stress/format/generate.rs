@@ -1,0 +1,467 @@
+//! Makes random inputs that fit a description.
+
+use std::collections::HashSet;
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use fastrand::Rng;
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::graph::TreeShape;
+use super::{Expr, Format, Graph, Item, ItemKind, Node, Place, Range, Step, StepKind};
+
+/// Numbers, letters and lines in one input.
+const LARGEST: u64 = 30_000_000;
+const ATTEMPTS: u32 = 400;
+/// Values drawn in all attempts together, so that a hopeless description is refused quickly.
+const WASTED_EFFORT: u64 = 10_000_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Scale {
+    /// How far a count may rise above its least value.
+    pub length: u64,
+    /// How far, in bits, any other number may be from its simplest value.
+    pub bits: u32,
+    pub style: Style,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// Few different values, so that ties are common.
+    Narrow,
+    /// Boundaries, repeats and values of every magnitude.
+    Mixed,
+    /// Every count at its greatest. Even variants spend a bounded sum on few large cases and
+    /// odd ones on many; values go round the greatest, random, and the least.
+    Largest(u32),
+}
+
+pub struct Generated {
+    pub text: Vec<u8>,
+    /// The scale that it really has.
+    pub length: u64,
+    pub bits: u32,
+}
+
+enum Snag {
+    TooLarge(Place),
+    Stuck(Place, String),
+}
+
+type Made<T> = Result<T, Snag>;
+
+struct Maker<'a> {
+    format: &'a Format,
+    rng: &'a mut Rng,
+    scale: Scale,
+    made: Generated,
+    place: Place,
+    values: Vec<i64>,
+    totals: Vec<i64>,
+    recent: Vec<i64>,
+    /// How often the present step is still to be made, this time included.
+    ahead: u64,
+    depth: usize,
+    spent: u64,
+    budget: u64,
+    /// Set after a snag, to leave whatever extreme caused it.
+    relaxed: bool,
+}
+
+impl Format {
+    pub fn generate(&self, mut scale: Scale, rng: &mut Rng) -> Result<Generated> {
+        let (mut wasted, mut snags) = (0, 0);
+        loop {
+            let is_largest = matches!(scale.style, Style::Largest(_));
+            let budget = if is_largest || scale.length == 0 {
+                LARGEST
+            } else {
+                scale.length.saturating_mul(8).clamp(4000, LARGEST)
+            };
+            let (values, totals) = (vec![1; self.variables], vec![0; self.sums.len()]);
+            let made = Generated { text: Vec::new(), length: 0, bits: 0 };
+            let (place, recent) = Default::default();
+            let mut maker = Maker {
+                format: self,
+                rng,
+                scale,
+                made,
+                place,
+                values,
+                totals,
+                recent,
+                ahead: 1,
+                depth: 0,
+                spent: 0,
+                budget,
+                relaxed: snags > 0,
+            };
+            let snag = match maker.steps(&self.steps) {
+                Ok(()) => return Ok(maker.made),
+                Err(snag) => snag,
+            };
+            wasted += maker.spent;
+            match snag {
+                Snag::TooLarge(_) if budget < LARGEST => scale.length /= 2,
+                Snag::TooLarge(place) => bail!(
+                    "{}: the input would be too large: the limit is {LARGEST} values\nhelp: lower the bounds, or add the statement's `sum of n <= …`",
+                    self.at(place)
+                ),
+                Snag::Stuck(place, what) if snags == ATTEMPTS || wasted > WASTED_EFFORT => {
+                    bail!(
+                        "{}: no input seems to fit the description: {what}\nhelp: check the bounds against the statement",
+                        self.at(place)
+                    )
+                }
+                Snag::Stuck(..) => {
+                    snags += 1;
+                    // What fits may be larger or smaller than was asked for.
+                    scale = match scale.style {
+                        Style::Largest(_) if snags < 12 => Scale { length: u64::MAX >> 1, ..scale },
+                        _ if snags % 4 != 0 => scale,
+                        _ => Scale {
+                            length: 1 << rng.u32(..=(snags / 8).min(17)),
+                            bits: scale.bits.max(snags / 4).min(64),
+                            style: Style::Mixed,
+                        },
+                    };
+                }
+            }
+        }
+    }
+}
+
+impl Maker<'_> {
+    fn stuck<T>(&self, what: String) -> Made<T> {
+        Err(Snag::Stuck(self.place, what))
+    }
+
+    fn value(&self, expr: &Expr) -> Made<i64> {
+        expr.value(&self.values).or_else(|what| self.stuck(what))
+    }
+
+    fn bounds(&self, range: &Range) -> Made<(i64, i64)> {
+        match (self.value(&range.low)?, self.value(&range.high)?) {
+            (low, high) if low > high => self.stuck(format!(
+                "no number lies in {} .. {}",
+                range.low.with_value(low),
+                range.high.with_value(high)
+            )),
+            bounds => Ok(bounds),
+        }
+    }
+
+    /// Refuses before the work is done. A largest input repeats the same size to the end.
+    fn afford(&mut self, values: u64) -> Made<()> {
+        let times = if matches!(self.scale.style, Style::Largest(_)) && self.format.sums.is_empty() {
+            self.ahead
+        } else {
+            1
+        };
+        if values.saturating_mul(times).saturating_add(self.spent).max(self.ahead) > self.budget {
+            return Err(Snag::TooLarge(self.place));
+        }
+        self.spent += values;
+        Ok(())
+    }
+
+    fn put(&mut self, value: i64) {
+        let _ = write!(self.made.text, "{value} ");
+    }
+
+    fn steps(&mut self, steps: &[Step]) -> Made<()> {
+        for step in steps {
+            self.place = step.place;
+            match &step.kind {
+                StepKind::Line(items) => self.retrying(|this| this.line(items, steps))?,
+                StepKind::Repeat { times, distinct, body } => self.repeat(times, *distinct, body)?,
+                StepKind::Graph { graph, extras } => self.graph(graph, extras)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// An unlucky draw, such as l = n before `r in l+1..n`, costs one line and not the input.
+    fn retrying(&mut self, mut make: impl FnMut(&mut Self) -> Made<()>) -> Made<()> {
+        let before = (self.made.text.len(), self.totals.clone(), self.spent, self.relaxed);
+        let mut outcome = make(self);
+        for _ in 0..if self.depth == 0 || self.spent - before.2 > 1000 { 0 } else { 30 } {
+            if !matches!(outcome, Err(Snag::Stuck(..))) {
+                break;
+            }
+            self.made.text.truncate(before.0);
+            (self.totals, self.spent, self.relaxed) = (before.1.clone(), before.2, true);
+            outcome = make(self);
+        }
+        self.relaxed = before.3;
+        outcome
+    }
+
+    fn line(&mut self, items: &[Item], siblings: &[Step]) -> Made<()> {
+        self.afford(items.len() as u64)?;
+        items.iter().try_for_each(|item| self.item(item, siblings))?;
+        self.made.text.pop_if(|last| *last == b' ');
+        self.made.text.push(b'\n');
+        Ok(())
+    }
+
+    fn repeat(&mut self, times: &Range, distinct: bool, body: &[Step]) -> Made<()> {
+        let (least, count) = (self.value(&times.low)?.max(0) as u64, self.length(times)?);
+        let (outer, mut seen) = ((self.ahead, self.scale.length), HashSet::new());
+        // The repeats share the length between them.
+        self.scale.length = (outer.1 / count.max(1)).max(outer.1.min(8));
+        self.depth += 1;
+        for done in 0..count {
+            self.ahead = (count - done).saturating_add((outer.0 - 1).saturating_mul(count));
+            let start = self.made.text.len();
+            let mut once = |this: &mut Self| match this
+                .steps(body)
+                .map(|()| !distinct || seen.insert(xxh3_128(&this.made.text[start..])))?
+            {
+                true => Ok(()),
+                false => this.stuck("there are too few different repeats for them to be distinct".into()),
+            };
+            match if distinct { self.retrying(once) } else { once(self) } {
+                // With no count written, fewer will do.
+                Err(Snag::Stuck(..)) if done >= least => {
+                    self.made.text.truncate(start);
+                    break;
+                }
+                outcome => outcome?,
+            }
+        }
+        self.depth -= 1;
+        (self.ahead, self.scale.length) = outer;
+        Ok(())
+    }
+
+    fn graph(&mut self, graph: &Graph, extras: &[Item]) -> Made<()> {
+        let (vertices, edges) = (self.value(&graph.vertices)?, self.value(&graph.edges)?.max(0));
+        let (least, most) = graph.edge_bounds(vertices);
+        if !(least..=most).contains(&edges) {
+            return self.stuck(format!("no such graph has {vertices} vertices and {edges} edges"));
+        }
+        self.afford(2 * edges as u64)?;
+        let shapes = [TreeShape::Path, TreeShape::Random, TreeShape::Star, TreeShape::Random];
+        let shape = shapes[if let Style::Largest(variant) = self.scale.style {
+            variant as usize % 3
+        } else {
+            self.rng.u8(..4).into()
+        }];
+        self.depth += 1;
+        for (from, to) in graph.random(vertices, edges as usize, shape, self.rng) {
+            self.put(from + graph.first_vertex);
+            self.put(to + graph.first_vertex);
+            self.retrying(|this| this.line(extras, &[]))?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn item(&mut self, item: &Item, siblings: &[Step]) -> Made<()> {
+        self.place = item.place;
+        match &item.kind {
+            ItemKind::Number { variable, range } => {
+                let (low, high) = self.feasible(*variable, self.bounds(range)?, siblings)?;
+                let value = match self.scale.style {
+                    Style::Largest(variant) if variant % 2 == 0 && self.counts_cases(*variable, siblings) => {
+                        self.fewest_cases(low, high)
+                    }
+                    _ if self.format.counts.contains(variable) => self.count(low, high),
+                    // The widest span, for the likes of `r in l..n`.
+                    Style::Largest(variant)
+                        if !self.relaxed
+                            && (self.depth == 0
+                                || (variant % 3 == 2 && !range.low.variables().is_empty())) =>
+                    {
+                        high
+                    }
+                    _ => self.number(low, high),
+                };
+                self.values[*variable] = value;
+                self.add_to_sums(*variable)?;
+                self.put(value);
+            }
+            ItemKind::Array { length, range, distinct, sorted } => {
+                let length = self.length(length)?;
+                self.afford(length)?;
+                let (low, high) = if length == 0 { (0, 0) } else { self.bounds(range)? };
+                let mut values = if *distinct {
+                    self.distinct(length, low, high)?
+                } else {
+                    (0..length).map(|_| self.number(low, high)).collect()
+                };
+                if *sorted || (self.scale.style == Style::Mixed && self.rng.u8(..8) == 0) {
+                    values.sort_unstable();
+                }
+                if !sorted && self.rng.bool() {
+                    values.reverse();
+                }
+                values.into_iter().for_each(|value| self.put(value));
+            }
+            ItemKind::Word { length, alphabet } => {
+                let length = self.length(length)?;
+                self.afford(length)?;
+                for _ in 0..length {
+                    let letter = alphabet[self.pick(0, alphabet.len() as i64 - 1) as usize];
+                    self.made.text.extend_from_slice(letter.encode_utf8(&mut [0; 4]).as_bytes());
+                }
+                self.made.text.push(b' ');
+            }
+        }
+        Ok(())
+    }
+
+    /// Narrows a variable's bounds to what the graphs and the sums after it allow.
+    fn feasible(
+        &mut self,
+        variable: usize,
+        (mut low, mut high): (i64, i64),
+        siblings: &[Step],
+    ) -> Made<(i64, i64)> {
+        for step in siblings {
+            if let StepKind::Graph { graph, .. } = &step.kind
+                && matches!(graph.edges.node, Node::Variable(edges) if edges == variable)
+                && graph.vertices.variables().last() < Some(&variable)
+            {
+                let (least, most) = graph.edge_bounds(self.value(&graph.vertices)?);
+                (low, high) = (low.max(least), high.min(most));
+            }
+        }
+        for (index, sum) in
+            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.contains(&variable))
+        {
+            sum.variables.range(variable..).for_each(|&later| self.values[later] = 1);
+            let share = self.value(&sum.bound)?.saturating_sub(self.totals[index]) / self.ahead as i64;
+            let mut fits = low;
+            while fits < high {
+                self.values[variable] = fits.midpoint(high).max(fits + 1);
+                match self.value(&sum.term).is_ok_and(|term| term <= share) {
+                    true => fits = self.values[variable],
+                    false => high = self.values[variable] - 1,
+                }
+            }
+        }
+        if low > high { self.stuck("no number of edges fits the graph".into()) } else { Ok((low, high)) }
+    }
+
+    fn add_to_sums(&mut self, variable: usize) -> Made<()> {
+        for (index, sum) in
+            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.last() == Some(&variable))
+        {
+            self.totals[index] = self.totals[index].saturating_add(self.value(&sum.term)?);
+            if self.totals[index] > self.value(&sum.bound)? {
+                return Err(Snag::Stuck(
+                    sum.place,
+                    format!("the sum of {} passes {}", sum.term.text, sum.bound.text),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it counts the cases that share a bounded sum.
+    fn counts_cases(&self, variable: usize, siblings: &[Step]) -> bool {
+        let repeats = |step: &Step| matches!(&step.kind, StepKind::Repeat { times, .. } if times.high.variables().contains(&variable));
+        self.depth == 0
+            && siblings.iter().any(repeats)
+            && self.format.sums.iter().any(|sum| sum.variables.first() > Some(&variable))
+    }
+
+    /// One case may be as large as any; a few more are needed where it cannot use up the sum.
+    fn fewest_cases(&self, low: i64, high: i64) -> i64 {
+        fn bounds_of(steps: &[Step], wanted: usize) -> Option<&Range> {
+            steps.iter().find_map(|step| match &step.kind {
+                StepKind::Repeat { body, .. } => bounds_of(body, wanted),
+                StepKind::Line(items) | StepKind::Graph { extras: items, .. } => {
+                    items.iter().find_map(|item| match &item.kind {
+                        ItemKind::Number { variable, range } if *variable == wanted => Some(range),
+                        _ => None,
+                    })
+                }
+            })
+        }
+        let needed = self.format.sums.iter().filter_map(|sum| {
+            let Node::Variable(size) = sum.term.node else { return None };
+            sum.bound.value(&[]).ok()?.checked_div(bounds_of(&self.format.steps, size)?.high.value(&[]).ok()?)
+        });
+        needed.min().unwrap_or(1).max(1).clamp(low, high)
+    }
+
+    fn length(&mut self, range: &Range) -> Made<u64> {
+        let (low, high) = self.bounds(range)?;
+        Ok(if range.is_exact() { low.max(0) } else { self.count(low.max(0), high.max(0)) } as u64)
+    }
+
+    fn count(&mut self, low: i64, high: i64) -> i64 {
+        let top = high.min(low.saturating_add_unsigned(self.scale.length));
+        let count = match self.scale.style {
+            Style::Largest(_) if self.relaxed => {
+                low.saturating_add_unsigned(top.abs_diff(low) >> self.rng.u32(..8))
+            }
+            Style::Largest(_) => high,
+            _ if self.rng.u8(..4) == 0 => top,
+            _ => self.rng.i64(low..=top),
+        };
+        self.made.length = self.made.length.max(count.abs_diff(low));
+        count
+    }
+
+    fn number(&mut self, low: i64, high: i64) -> i64 {
+        let value = self.pick(low, high);
+        self.made.bits = self.made.bits.max(64 - value.abs_diff(0.clamp(low, high)).leading_zeros());
+        value
+    }
+
+    fn pick(&mut self, low: i64, high: i64) -> i64 {
+        let simplest = 0.clamp(low, high);
+        let within = |bits: u32| {
+            let reach = 1u64.checked_shl(bits).unwrap_or(u64::MAX);
+            low.max(simplest.saturating_sub_unsigned(reach))
+                ..=high.min(simplest.saturating_add_unsigned(reach))
+        };
+        let allowed = within(self.scale.bits);
+        let value = match (self.scale.style, self.rng.u8(..8)) {
+            (Style::Largest(variant), _) if !self.relaxed && variant % 3 != 1 => {
+                [high, low][variant as usize % 3 / 2]
+            }
+            (Style::Mixed, 0) => *allowed.start(),
+            (Style::Mixed, 1 | 2) => *allowed.end(),
+            (Style::Mixed, 3) => self
+                .rng
+                .choice(&self.recent)
+                .map_or(simplest, |&again| again)
+                .clamp(*allowed.start(), *allowed.end()),
+            (Style::Mixed, 4) => {
+                let bits = self.rng.u32(..=self.scale.bits);
+                self.rng.i64(within(bits))
+            }
+            _ => self.rng.i64(allowed),
+        };
+        if self.recent.len() < 64 {
+            self.recent.push(value);
+        }
+        value
+    }
+
+    fn distinct(&mut self, length: u64, low: i64, high: i64) -> Made<Vec<i64>> {
+        if high.abs_diff(low) < length.saturating_sub(1) {
+            return self.stuck(format!("{low}..{high} does not hold {length} distinct numbers"));
+        }
+        let (mut values, mut seen, mut spare) = (
+            Vec::new(),
+            HashSet::new(),
+            0.clamp(low, high).min(high.saturating_sub_unsigned(length.saturating_sub(1))),
+        );
+        for _ in 0..length {
+            let mut value = self.number(low, high);
+            while !seen.insert(value) {
+                value = spare;
+                spare = spare.saturating_add(1);
+            }
+            values.push(value);
+        }
+        self.rng.shuffle(&mut values);
+        Ok(values)
+    }
+}

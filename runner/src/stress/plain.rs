@@ -1,0 +1,154 @@
+//! An input with no description: lines of tokens. Which number counts which list is guessed, and
+//! the validator throws the wrong guesses out.
+
+use super::shrink::{Cut, Structure};
+
+/// How many numbers before a list may be its count.
+const GUESSES: usize = 6;
+
+#[derive(Clone)]
+pub struct Plain(Vec<Vec<String>>);
+
+enum List {
+    Lines,
+    Tokens { line: usize },
+    Letters { line: usize, token: usize },
+}
+
+fn number(token: &str) -> Option<i64> {
+    token.parse().ok().filter(|value: &i64| value.to_string() == token)
+}
+
+impl Plain {
+    pub fn read(text: &[u8]) -> Option<Plain> {
+        let words = |line: &str| line.split_ascii_whitespace().map(String::from).collect();
+        Some(Plain(str::from_utf8(text).ok()?.lines().map(words).collect()))
+    }
+
+    fn write(&self) -> Vec<u8> {
+        self.0.iter().flat_map(|line| (line.join(" ") + "\n").into_bytes()).collect()
+    }
+
+    fn all_lists(&self) -> impl Iterator<Item = (List, usize)> {
+        let lines = self.0.iter().enumerate();
+        let tokens = lines
+            .clone()
+            .filter(|(_, tokens)| tokens.len() > 1)
+            .map(|(line, tokens)| (List::Tokens { line }, tokens.len()));
+        let words = lines.flat_map(|(line, tokens)| {
+            tokens.iter().enumerate().map(move |(token, text)| (line, token, text))
+        });
+        let letters = words
+            .filter(|(.., text)| is_word(text))
+            .map(|(line, token, text)| (List::Letters { line, token }, text.len()));
+        [(List::Lines, self.0.len())].into_iter().chain(tokens).chain(letters)
+    }
+
+    /// The numbers before a place, nearest first.
+    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = (usize, usize, i64)> {
+        let row = move |at: usize| {
+            let tokens = self.0[at].iter().enumerate().take(if at == line { token } else { usize::MAX });
+            tokens.rev().filter_map(move |(index, text)| Some((at, index, number(text)?)))
+        };
+        (0..=line).rev().flat_map(row)
+    }
+
+    /// This input, once with each of the given counts lowered, and once as it is.
+    fn recounted(&self, counts: impl Iterator<Item = (usize, usize, i64)>) -> Vec<Vec<u8>> {
+        let lowered = counts.filter(|(.., value)| *value >= 0).map(|(line, token, value)| {
+            let mut input = self.clone();
+            input.0[line][token] = value.to_string();
+            input.write()
+        });
+        lowered.chain([self.write()]).collect()
+    }
+}
+
+/// A string of digits is one too, if it is no plain number or a long one.
+fn is_word(token: &str) -> bool {
+    token.len() > 1
+        && token.is_ascii()
+        && (number(token).is_none() || token.bytes().all(|byte| byte == b'0' || byte == b'1'))
+}
+
+impl Structure for Plain {
+    fn values(&self) -> Vec<i64> {
+        self.0.iter().flatten().filter_map(|token| number(token)).collect()
+    }
+
+    fn is_count(&self, _: usize) -> bool {
+        false
+    }
+
+    fn size(&self) -> usize {
+        self.0.len()
+            + self
+                .0
+                .iter()
+                .flatten()
+                .map(|token| if number(token).is_some() { 1 } else { token.len() })
+                .sum::<usize>()
+    }
+
+    fn lists(&self) -> Vec<usize> {
+        self.all_lists().map(|(_, length)| length).collect()
+    }
+
+    fn with_values(&self, values: Vec<i64>) -> Option<Vec<u8>> {
+        let mut input = self.clone();
+        let numbers = input.0.iter_mut().flatten().filter(|token| number(token).is_some());
+        numbers.zip(values).for_each(|(token, value)| *token = value.to_string());
+        Some(input.write())
+    }
+
+    fn cut(&self, Cut { list, at, size }: Cut) -> Vec<Vec<u8>> {
+        let Some((list, length)) = self.all_lists().nth(list) else { return Vec::new() };
+        let less = |by: usize| {
+            move |(line, token, value): (usize, usize, i64)| (line, token, value.saturating_sub(by as i64))
+        };
+        let mut alone = self.clone();
+        let (line, token) = match list {
+            List::Lines => {
+                alone.0.drain(at..at + size);
+                // The count heads the input or the case, and a case may be several lines.
+                let mut heads: Vec<_> = self.numbers_before(at.min(1), 0).take(GUESSES).collect();
+                heads.extend(
+                    self.numbers_before(at, 0)
+                        .filter(|&(line, ..)| line > 0 && self.0[line].len() != self.0[at].len())
+                        .take(2),
+                );
+                let cases = [size, size / 2, size / 3, 1].into_iter().filter(|cases| *cases > 0);
+                return alone.recounted(cases.flat_map(|cases| heads.iter().copied().map(less(cases))));
+            }
+            List::Tokens { line } => {
+                alone.0[line].drain(at..at + size);
+                (line, at.min(1))
+            }
+            List::Letters { line, token } => {
+                alone.0[line][token].drain(at..at + size);
+                (line, token)
+            }
+        };
+        // Lists of one length, such as the rows of a grid, may have to be cut alike.
+        let mut alike = self.clone();
+        for tokens in alike.0[line..].iter_mut() {
+            match list {
+                List::Tokens { .. } if tokens.len() == length => _ = tokens.drain(at..at + size),
+                List::Letters { .. } => tokens
+                    .iter_mut()
+                    .filter(|text| is_word(text) && text.len() == length)
+                    .for_each(|text| _ = text.drain(at..at + size)),
+                _ => {}
+            }
+        }
+        let counts = || {
+            self.numbers_before(line, token).filter(|&(above, _, value)| {
+                value == length as i64 - i64::from(above == line && matches!(list, List::Tokens { .. }))
+            })
+        };
+        [alone, alike]
+            .iter()
+            .flat_map(|input| input.recounted(counts().take(GUESSES).map(less(size))))
+            .collect()
+    }
+}

@@ -1,0 +1,282 @@
+//! The hunt: small inputs first, then larger, and a find is shrunk.
+//!
+//! A try depends only on the seed, its number and the caps, and results are taken in order. So a
+//! seed gives the same find with any number of jobs.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{Break, Continue};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::format::{Generated, Scale, Style};
+use super::lab::{self, Answer, LARGEST_INPUT, Lab};
+use super::plain::Plain;
+use super::shrink::Shrinker;
+use crate::judge::schedule::{Referee, in_order};
+use crate::judge::{Judge, Pool, Worker};
+use crate::model::{CaseResult, Find, Tally, TestCase, Verdict};
+use crate::process::Cancel;
+use crate::workspace::clean_text::Text;
+
+/// Shrinking is bounded by counts and not by the clock, so that it repeats exactly.
+const MOST_SHRINK_RUNS: usize = 20_000;
+const MOST_SHRINK_TIMEOUTS: usize = 12;
+const STRANGERS: u64 = 1500;
+/// So many tries with none judged mean that none will be.
+const HOPELESS: u64 = 200;
+
+pub struct Hunt<'a> {
+    pub lab: &'a Lab<'a>,
+    pub judge: &'a Judge<'a>,
+    pub seed: u64,
+    pub runs: Option<usize>,
+    pub time: Option<Duration>,
+    /// Hears the tally after each try, and the size of its input in bytes.
+    pub listener: &'a (dyn Fn(&Tally, usize) + Sync),
+}
+
+pub enum Trial {
+    Passed,
+    Invalid(String),
+    /// The reference could not answer, and the solution kept its limits.
+    Unanswered,
+    Failed(Box<Find>),
+    /// The reference's own result.
+    ReferenceCrashed(Box<Find>),
+}
+
+impl Hunt<'_> {
+    /// Returns the trial that ended the search, if one did.
+    pub fn search(&self, pool: &mut Pool, tally: &mut Tally) -> Result<Option<Trial>> {
+        let (start, cancel) = (Instant::now(), &self.judge.builder.cancel);
+        let (mut seen, mut longest_answered) = (HashSet::new(), 0);
+        let workers = pool.workers(self.runs.unwrap_or(usize::MAX))?;
+        let (referee, in_company) = (Referee::default(), workers.len() > 1);
+        loop {
+            let (caps, mut end) = ((tally.length_cap, tally.bits_cap), None);
+            let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
+                let seed = self.seed.wrapping_add(index as u64);
+                let input = self.lab.make(worker, seed, scale(index as u64, seed, caps), cancel)?;
+                let judge = |worker: &mut Worker, case: &TestCase| {
+                    referee.judge(self.judge, worker, case, in_company, cancel)
+                };
+                anyhow::Ok((
+                    self.attempt(worker, &input.text, !self.lab.problem.judges_lone_input(), judge, cancel)?,
+                    input,
+                ))
+            };
+            let indices = tally.tries as usize..self.runs.unwrap_or(usize::MAX / 2);
+            in_order(workers, indices, cancel, work, |_, outcome| {
+                let (trial, input): (Trial, Generated) = match outcome {
+                    Ok(outcome) => outcome,
+                    Err(error) => {
+                        end = Some(Err(error));
+                        return Break(());
+                    }
+                };
+                tally.tries += 1;
+                // Past a million, a count is not worth its memory.
+                tally.distinct += u64::from(seen.len() < 1 << 20 && seen.insert(xxh3_64(&input.text)));
+                tally.elapsed = start.elapsed();
+                (self.listener)(tally, input.text.len());
+                match trial {
+                    Trial::Passed => {
+                        (tally.passed, longest_answered) =
+                            (tally.passed + 1, longest_answered.max(input.length))
+                    }
+                    Trial::Invalid(flaw) => {
+                        tally.invalid += 1;
+                        tally.first_flaw.get_or_insert(flaw);
+                    }
+                    Trial::Unanswered => {
+                        tally.unanswered += 1;
+                        self.lower_caps(tally, &input, longest_answered);
+                    }
+                    found => {
+                        end = Some(Ok(found));
+                        return Break(());
+                    }
+                }
+                if caps != (tally.length_cap, tally.bits_cap) || self.is_over(tally) {
+                    Break(())
+                } else {
+                    Continue(())
+                }
+            });
+            if end.is_some() || self.is_over(tally) || cancel.is_set() {
+                return end.transpose();
+            }
+        }
+    }
+
+    fn is_over(&self, tally: &Tally) -> bool {
+        self.runs.is_some_and(|runs| tally.tries >= runs as u64)
+            || self.time.is_some_and(|time| tally.elapsed >= time)
+            || (tally.passed == 0 && (tally.tries >= HOPELESS || tally.unanswered >= 5))
+    }
+
+    /// If the reference has answered an input as long, the values are to blame.
+    fn lower_caps(&self, tally: &mut Tally, input: &Generated, longest_answered: u64) {
+        if self.lab.has_generator() {
+            return;
+        }
+        if input.bits > 4 && (input.length <= longest_answered || input.length <= 4) {
+            tally.bits_cap = Some((input.bits / 2).max(4));
+        } else {
+            tally.length_cap = Some((input.length / 2).max(1));
+        }
+    }
+
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        text: &[u8],
+        asks_reference: bool,
+        judge: impl Fn(&mut Worker, &TestCase) -> CaseResult,
+        cancel: &Cancel,
+    ) -> Result<Trial> {
+        let mut case = match self.lab.stage(worker, text, cancel)? {
+            Ok(case) => case,
+            Err(flaw) => return Ok(Trial::Invalid(flaw)),
+        };
+        if let Some(reference) = self.lab.reference.as_ref().filter(|_| asks_reference) {
+            match self.lab.answer(reference, worker, &case, cancel)? {
+                Answer::Given(path) => case.answer = Some(path),
+                Answer::TooLarge => case.limits_only = true,
+                Answer::Crashed(result) => {
+                    return Ok(Trial::ReferenceCrashed(Box::new(Find {
+                        input: text.into(),
+                        answer: None,
+                        result: *result,
+                    })));
+                }
+            }
+        }
+        let result = judge(worker, &case);
+        cancel.check()?;
+        Ok(match result.verdict() {
+            Verdict::Accepted if case.limits_only => Trial::Unanswered,
+            Verdict::Accepted => Trial::Passed,
+            verdict if verdict.is_rejection() => {
+                let answer = case.answer.map(std::fs::read).transpose()?;
+                Trial::Failed(Box::new(Find { input: text.into(), answer, result }))
+            }
+            _ => bail!(
+                "{}\nits input began: {}{}",
+                result.ruling.reason(),
+                crate::model::visible::quoted(text),
+                result.ruling.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default()
+            ),
+        })
+    }
+
+    /// Starts from a saved test in place of a search. `None` if the solution passes it.
+    pub fn saved(&self, worker: &mut Worker, case: &TestCase) -> Result<Option<Find>> {
+        let (problem, cancel) = (self.lab.problem, &self.judge.builder.cancel);
+        let read = |path: &std::path::Path| Text::open(path, problem.clean_tests)?.bytes(LARGEST_INPUT);
+        let input = read(&case.input)?;
+        if let Err(flaw) = self.lab.stage(worker, &input, cancel)? {
+            bail!(
+                "test {} is not valid, so it cannot be shrunk: {flaw}\nhelp: mend the test or the description",
+                case.name
+            );
+        }
+        let judge = |worker: &mut Worker, case: &TestCase| self.judge.case(worker, case, cancel);
+        let result = judge(worker, case);
+        if result.verdict().is_rejection() {
+            return Ok(Some(Find { input, answer: case.answer.as_deref().map(read).transpose()?, result }));
+        }
+        Ok(match self.attempt(worker, &input, !problem.judges_lone_input(), judge, cancel)? {
+            Trial::Failed(find) => Some(*find),
+            _ if result.verdict() == Verdict::Accepted => None,
+            Trial::Passed => None,
+            _ => bail!(
+                "test {} has no answer, and the reference cannot give one\nhelp: save it as {0}.out",
+                case.name
+            ),
+        })
+    }
+
+    /// Ctrl-C ends it early, and `find` is then the best so far.
+    pub fn shrink(&self, worker: &mut Worker, find: &mut Find, tally: &mut Tally) -> Result<()> {
+        let (cancel, start, verdict) =
+            (&self.judge.builder.cancel, find.input.clone(), find.result.verdict());
+        let (mut timeouts, mut failure) = (0, None);
+        let mut fails = |text: &[u8]| {
+            let judge = |worker: &mut Worker, case: &TestCase| self.judge.case(worker, case, cancel);
+            let trial = self
+                .attempt(worker, text, true, judge, cancel)
+                .map_err(|error| failure = Some(error))
+                .ok()?;
+            tally.shrink_runs += 1;
+            timeouts += usize::from(
+                match &trial {
+                    Trial::Failed(smaller) => {
+                        smaller.result.limits_only || smaller.result.verdict() == Verdict::TimeLimit
+                    }
+                    other => matches!(other, Trial::Unanswered),
+                } && find.input.len() < 2 * text.len(),
+            );
+            let smaller = match trial {
+                Trial::Failed(smaller)
+                    if is_same_failure(find, &smaller, self.lab.problem.judges_lone_input()) =>
+                {
+                    Some(*smaller)
+                }
+                _ => None,
+            };
+            let is_smaller = smaller.map(|smaller| *find = smaller).is_some();
+            (self.listener)(tally, find.input.len());
+            tally.shrink_gave_up = tally.shrink_runs >= MOST_SHRINK_RUNS || timeouts >= MOST_SHRINK_TIMEOUTS;
+            (!tally.shrink_gave_up).then_some(is_smaller)
+        };
+
+        if let Some(format) = &self.lab.validation.format {
+            // Where a generator makes the inputs, the description may not say all that they promise.
+            let count = if self.lab.has_generator() || verdict == Verdict::TimeLimit { 0 } else { STRANGERS };
+            let strangers = (0..count).filter_map(|index| {
+                let scale =
+                    Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3, style: Style::Narrow };
+                Some(format.generate(scale, &mut lab::rng(index)).ok()?.text)
+            });
+            let read = |text: &[u8]| format.sample(text).ok();
+            read(&start).and_then(|sample| Shrinker::new(sample, &read, &mut fails).run(strangers));
+        } else if self.lab.validation.exists() {
+            Plain::read(&start)
+                .and_then(|plain| Shrinker::new(plain, &Plain::read, &mut fails).run(std::iter::empty()));
+        }
+        failure.filter(|_| !cancel.is_set()).map_or(Ok(()), Err)
+    }
+}
+
+/// An input that the reference cannot answer may break a promise, so it never replaces one that it can.
+fn is_same_failure(find: &Find, smaller: &Find, reference_decides: bool) -> bool {
+    let may_be_unanswered = find.result.limits_only && !reference_decides;
+    smaller.result.verdict() == find.result.verdict() && (may_be_unanswered || !smaller.result.limits_only)
+}
+
+/// Most tries stay small, where most faults show. Every fourth may be as long as a ceiling that
+/// doubles every forty.
+fn scale(index: u64, seed: u64, (length_cap, bits_cap): (Option<u64>, Option<u32>)) -> Scale {
+    let mut rng = lab::rng(!seed);
+    let ceiling = (1 + index / 40).min(20) as u32;
+    let length = match index % 4 {
+        3 => {
+            let power = rng.u32(ceiling / 2..=ceiling);
+            rng.u64(1 << power >> 1..=1 << power)
+        }
+        _ => rng.u64(1..=(1 + index / 10).min(10)),
+    };
+    let (bits, style) = match rng.u8(..if index < 20 { 1 } else { 5 }) {
+        0 | 1 => (rng.u32(1..=3), Style::Narrow),
+        2 => (rng.u32(2..=8), Style::Narrow),
+        _ => (64, Style::Mixed),
+    };
+    Scale {
+        length: length.min(length_cap.unwrap_or(u64::MAX)),
+        bits: bits.min(bits_cap.unwrap_or(64)),
+        style,
+    }
+}

@@ -1,0 +1,222 @@
+//! Makes a failing input as small as it will go: fewer things first, then smaller values.
+
+use std::collections::{BTreeMap, HashSet};
+
+use xxhash_rust::xxh3::xxh3_128;
+
+/// Moves on two numbers at once are tried only among this many.
+const MOST_PAIRED: usize = 14;
+
+/// Take `size` things out of a list, from index `at` on.
+#[derive(Clone, Copy)]
+pub struct Cut {
+    pub list: usize,
+    pub at: usize,
+    pub size: usize,
+}
+
+/// An input seen as numbers and lists. Its edits need not be valid.
+pub trait Structure {
+    fn values(&self) -> Vec<i64>;
+    /// Counts change by cuts alone.
+    fn is_count(&self, index: usize) -> bool;
+    /// The length of each thing that can be cut.
+    fn lists(&self) -> Vec<usize>;
+    fn with_values(&self, values: Vec<i64>) -> Option<Vec<u8>>;
+    /// The inputs that the cut could mean.
+    fn cut(&self, cut: Cut) -> Vec<Vec<u8>>;
+
+    /// How many things it holds.
+    fn size(&self) -> usize {
+        self.values().len()
+    }
+}
+
+/// Less is simpler. Every step lowers it, so shrinking ends.
+fn weight(input: &impl Structure) -> (usize, u128, Vec<u128>) {
+    let values: Vec<_> = input
+        .values()
+        .into_iter()
+        .map(|value| 2 * u128::from(value.unsigned_abs()) + u128::from(value < 0))
+        .collect();
+    (input.size(), values.iter().sum(), values)
+}
+
+pub struct Shrinker<'a, S> {
+    best: S,
+    read: &'a dyn Fn(&[u8]) -> Option<S>,
+    /// Whether an input fails in the same way. `None` means "stop now".
+    fails: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
+    tried: HashSet<u128>,
+    steps: usize,
+}
+
+impl<'a, S: Structure> Shrinker<'a, S> {
+    pub fn new(
+        start: S,
+        read: &'a dyn Fn(&[u8]) -> Option<S>,
+        fails: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
+    ) -> Self {
+        Shrinker { best: start, read, fails, tried: HashSet::new(), steps: 0 }
+    }
+
+    /// The last input for which `fails` said yes is the smallest. `strangers` are unrelated small
+    /// inputs, the way out of a dead end.
+    pub fn run(&mut self, mut strangers: impl Iterator<Item = Vec<u8>>) -> Option<()> {
+        loop {
+            let before = self.steps;
+            self.cut_lists()?;
+            self.lower_values()?;
+            if self.steps == before {
+                self.move_pairs()?;
+            }
+            while self.steps == before {
+                self.offer(strangers.next()?)?;
+            }
+        }
+    }
+
+    fn offer(&mut self, text: Vec<u8>) -> Option<bool> {
+        let is_new = self.tried.insert(xxh3_128(&text));
+        let Some(input) =
+            is_new.then(|| (self.read)(&text)).flatten().filter(|input| weight(input) < weight(&self.best))
+        else {
+            return Some(false);
+        };
+        let fails = (self.fails)(&text)?;
+        if fails {
+            self.best = input;
+            self.steps += 1;
+        }
+        Some(fails)
+    }
+
+    fn offer_values(&mut self, edit: impl FnOnce(&mut [i64])) -> Option<bool> {
+        let mut values = self.best.values();
+        edit(&mut values);
+        self.best.with_values(values).map_or(Some(false), |text| self.offer(text))
+    }
+
+    fn cut_lists(&mut self) -> Option<()> {
+        let mut list = 0;
+        while let Some(mut size) = self.best.lists().get(list).copied() {
+            while size > 0 {
+                // A count may be far above what is written, as the vertices of a sparse graph are.
+                let (mut at, mut misses) = (0, 0);
+                while misses <= self.best.size()
+                    && self.best.lists().get(list).is_some_and(|length| at + size <= *length)
+                {
+                    let mut is_cut = false;
+                    for text in self.best.cut(Cut { list, at, size }) {
+                        is_cut = is_cut || self.offer(text)?;
+                    }
+                    if !is_cut {
+                        // Short runs start anywhere, since a case of two lines may be at any index.
+                        at += if size <= 4 { 1 } else { size };
+                        misses += 1;
+                    }
+                }
+                size = if size <= 4 { size - 1 } else { (size / 2).max(4) };
+            }
+            list += 1;
+        }
+        Some(())
+    }
+
+    fn plain_indices(&self) -> Vec<usize> {
+        (0..self.best.values().len()).filter(|&index| !self.best.is_count(index)).collect()
+    }
+
+    fn lower_values(&mut self) -> Option<()> {
+        let (plain, values) = (self.plain_indices(), self.best.values());
+        let mut groups: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+        plain.iter().for_each(|&index| groups.entry(values[index]).or_default().push(index));
+        // Ranks keep every comparison, and often that is all that matters.
+        let ranked = |values: &mut [i64], first| {
+            (first..)
+                .zip(groups.values())
+                .for_each(|(rank, group)| group.iter().for_each(|&index| values[index] = rank))
+        };
+        if self.offer_values(|values| plain.iter().for_each(|&index| values[index] = 0))?
+            || self.offer_values(|values| ranked(values, 0))?
+            || self.offer_values(|values| ranked(values, 1))?
+        {
+            return Some(());
+        }
+        let size = values.len();
+        // Equal values first, together, since their being equal may be the point.
+        let mut groups: Vec<_> = groups.into_values().filter(|group| group.len() > 1).collect();
+        groups.extend(plain.iter().map(|&index| vec![index]));
+        for group in groups {
+            let values = self.best.values();
+            if values.len() != size {
+                break;
+            }
+            let (sign, start) = (values[group[0]].signum(), values[group[0]].saturating_abs());
+            let set = |to: i64| {
+                let group = &group;
+                move |values: &mut [i64]| {
+                    group
+                        .iter()
+                        .for_each(|&index| values.get_mut(index).into_iter().for_each(|value| *value = to))
+                }
+            };
+            if sign >= 0 || !self.offer_values(set(start))? {
+                self.bisect(start, |this, to| this.offer_values(set(sign * to)))?;
+            }
+        }
+        Some(())
+    }
+
+    /// Looks for the least value below `start` that `works`. Few faults are monotone, so the
+    /// smallest values and the nearest are tried one by one.
+    fn bisect(&mut self, start: i64, mut works: impl FnMut(&mut Self, i64) -> Option<bool>) -> Option<()> {
+        for small in 0..start.min(6) {
+            if works(self, small)? {
+                return Some(());
+            }
+        }
+        let (mut low, mut high) = (5, start);
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            *(if works(self, middle)? { &mut high } else { &mut low }) = middle;
+        }
+        (high > 2).then(|| works(self, high - 2)).unwrap_or(Some(false)).map(drop)
+    }
+
+    /// For faults that depend on a difference, a sum or an order.
+    fn move_pairs(&mut self) -> Option<()> {
+        let (plain, values, before) = (self.plain_indices(), self.best.values(), self.steps);
+        if plain.len() > MOST_PAIRED {
+            return Some(());
+        }
+        for (first, second) in
+            plain.iter().flat_map(|&a| plain.iter().filter(move |&&b| b > a).map(move |&b| (a, b)))
+        {
+            let (a, b) = (values[first], values[second]);
+            let offer = |this: &mut Self, a, b| {
+                this.offer_values(|values| {
+                    if second < values.len() {
+                        (values[first], values[second]) = (a, b)
+                    }
+                })
+            };
+            let (sign, least) = (a.signum(), a.saturating_abs().min(b.saturating_abs()));
+            let _ = offer(self, b, a)? || offer(self, a.midpoint(b), a.midpoint(b))?;
+            if self.steps == before {
+                self.bisect(least, |this, left| {
+                    offer(this, a - sign * (least - left), b - b.signum() * (least - left))
+                })?;
+            }
+            if self.steps == before {
+                self.bisect(a.saturating_abs(), |this, left| {
+                    offer(this, sign * left, b.saturating_add(a - sign * left))
+                })?;
+            }
+            if self.steps != before {
+                break;
+            }
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,62 @@
+//! Whether an input keeps to its statement, by the description and by the validator program.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::format::Format;
+use crate::build::{Builder, Program};
+use crate::check::program::{ending, with_words};
+use crate::model::{Exit, Limits, MIB, Problem, Protocol};
+use crate::process::{Cancel, Launcher};
+use crate::workspace::clean_text::Text;
+
+pub struct Validation {
+    pub(super) format: Option<Format>,
+    program: Option<Program>,
+    protocol: Protocol,
+}
+
+impl Validation {
+    pub fn prepare(builder: &Builder, problem: &Problem) -> Result<Validation> {
+        let build = |source: &Path| builder.helper("validator", source, &Limits::HELPER);
+        Ok(Validation {
+            format: problem.input_format.as_ref().map(Format::parse).transpose()?,
+            program: problem.validator.as_deref().map(build).transpose()?,
+            protocol: problem.protocol,
+        })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.format.is_some() || self.program.is_some()
+    }
+
+    /// What is wrong with the input, if anything.
+    pub fn flaw(&self, input: &Text, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<String>> {
+        if let Some(format) = &self.format
+            && let Err(flaw) = format.validate(&input.bytes(1024 * MIB)?)
+        {
+            return Ok(Some(flaw));
+        }
+        let Some(program) = &self.program else { return Ok(None) };
+        let folder = launcher.fresh_folder()?;
+        input.save_as(&folder.join("input"))?;
+        let run = launcher.capture(
+            &program.launch(&[], &folder, Limits::HELPER),
+            Some(&folder.join("input")),
+            None,
+            cancel,
+        )?;
+        if run.execution.stopped.is_some() {
+            bail!(
+                "the validator {} {}\nhelp: it must read the test from standard input, and end",
+                program.source.display(),
+                ending(&run.execution)
+            );
+        }
+        // A failed assertion is the usual way to say "invalid", so a crash counts as that.
+        let valid = Exit::Code(if self.protocol == Protocol::Icpc { 42 } else { 0 });
+        Ok((run.execution.exit != valid)
+            .then(|| with_words(format!("the validator {}", ending(&run.execution)), &run.log)))
+    }
+}
