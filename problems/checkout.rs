@@ -347,6 +347,8 @@ impl Board {
         self.raise_prices(&enemies[piece.0], self.worth[piece.kind()].wrapping_neg());
     }
 
+    // Inlined, this loop makes the compiler copy the prices about, which is slower.
+    #[inline(never)]
     fn raise_prices(&mut self, enemies: &Enemies, amount: u8) {
         for (price, mask) in self.price.iter_mut().zip(&enemies.mask) {
             *price = price.wrapping_add(mask & amount);
