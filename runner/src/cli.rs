@@ -32,6 +32,10 @@ enum Cli {
     New(commands::new::Args),
     /// Save a test from files or from typed text
     Add(commands::add::Args),
+    /// Bring in a problem from a folder, a zip, a package or a JSON file
+    Import(commands::import::Args),
+    /// Receive problems from the Competitive Companion browser extension
+    Listen(commands::listen::Args),
     /// Find the smallest input that breaks a solution
     Stress(commands::stress::Args),
     /// Write tests, answered by the reference
@@ -73,6 +77,8 @@ pub fn run() -> Result<Status> {
         Cli::Paste(args) => commands::paste::run(&args, &replay),
         Cli::Stress(args) => commands::stress::run(&args, &replay),
         Cli::Gen(args) => commands::generate::run(&args),
+        Cli::Import(args) => commands::import::run(&args),
+        Cli::Listen(args) => commands::listen::run(&args),
         Cli::Init(args) => commands::init::run(args),
         Cli::New(args) => commands::new::run(args),
         Cli::Add(args) => commands::add::run(args),

@@ -2,8 +2,10 @@
 
 mod build;
 mod check;
+mod clean_text;
 mod cli;
 mod commands;
+mod import;
 mod judge;
 mod model;
 mod process;

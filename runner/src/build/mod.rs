@@ -2,6 +2,7 @@
 
 mod cache;
 mod inputs;
+mod java;
 mod judges;
 mod languages;
 mod plan;

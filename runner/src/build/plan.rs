@@ -1,5 +1,6 @@
 //! One build: its commands, its key, and the run of the compiler.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::cache::Lease;
 use super::inputs::Inputs;
 use super::languages::{Language, Marks};
-use super::{Builder, Program, Purpose, Recipe};
+use super::{Builder, Program, Purpose, Recipe, java};
+use crate::clean_text::read_bytes;
 use crate::model::{Exit, Limits, MIB, Profile, Size, Stop};
 use crate::process::{self, Cancel, Environment, Launch, Launcher};
 
@@ -24,8 +26,8 @@ pub struct Plan<'a> {
     compiler: Option<PathBuf>,
     /// The marks that do not depend on where the build lands.
     marks: Marks,
-    /// What a lone copy of the source is called.
-    copy_name: String,
+    /// For a compiler that lists no files: the names and texts that it is given, the source first.
+    copies: Vec<(OsString, Vec<u8>)>,
 }
 
 impl<'a> Plan<'a> {
@@ -49,17 +51,31 @@ impl<'a> Plan<'a> {
         if !language.run[0].contains('{') {
             marks = marks.with("{interpreter}", [locate(&language.run[0], language)?]);
         }
-        let copy_name = format!("main.{}", language.extensions[0]);
+        let mut copies = Vec::new();
+        if !language.lists_files() {
+            let text = read_bytes(&recipe.folder.join(recipe.source), LARGEST_SOURCE)?;
+            let mut stem = "main".to_owned();
+            if language.run.iter().any(|word| word.contains("{class}")) {
+                let classes = java::classes(&String::from_utf8_lossy(&text));
+                (stem, marks) = (classes.file, marks.with("{class}", [classes.main]));
+            }
+            copies.push((format!("{stem}.{}", language.extensions[0]).into(), text));
+            copies.extend(neighbours(builder, &recipe, language)?);
+        }
 
         let mut hasher = Xxh3::new();
         let name = language.lists_files().then_some(recipe.source);
-        hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name, &copy_name)).as_bytes());
+        hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
         if recipe.purpose == Purpose::Debug {
             // Debug information names the sources by their full paths.
             hasher.update(std::path::absolute(recipe.folder)?.as_os_str().as_encoded_bytes());
         }
+        for (name, text) in &copies {
+            hasher.update(format!("{name:?}{}", text.len()).as_bytes());
+            hasher.update(text);
+        }
         hasher.update(&text);
-        Ok(Plan { key: hasher.digest128(), recipe, language, text, compiler, marks, copy_name })
+        Ok(Plan { key: hasher.digest128(), recipe, language, text, compiler, marks, copies })
     }
 
     pub fn source_is_unchanged(&self) -> bool {
@@ -75,10 +91,7 @@ impl<'a> Plan<'a> {
     }
 
     fn marks_in(&self, files: &Path) -> Marks {
-        let source = match self.language.lists_files() {
-            true => self.source_argument(),
-            false => files.join(&self.copy_name),
-        };
+        let source = self.copies.first().map_or_else(|| self.source_argument(), |(name, _)| files.join(name));
         (self.marks.clone())
             .with("{source}", [source])
             .with("{binary}", [binary_in(files)])
@@ -88,12 +101,12 @@ impl<'a> Plan<'a> {
     /// What the compiler read, and its words if it refused the source.
     pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<String>)> {
         let (files, list) = (build.join("files"), build.join("read.d"));
-        let copy = files.join(&self.copy_name);
-        let mut folder = self.recipe.folder;
-        if !self.language.lists_files() {
-            fs::write(&copy, &self.text).with_context(|| format!("cannot write {}", copy.display()))?;
-            folder = &files;
+        // In reverse, so that the source wins its name from a neighbour.
+        for (name, text) in self.copies.iter().rev() {
+            fs::write(files.join(name), text)
+                .with_context(|| format!("cannot write in {}", files.display()))?;
         }
+        let folder = if self.copies.is_empty() { self.recipe.folder } else { &files };
         let Some(compiler) = &self.compiler else {
             return Ok((Inputs::default(), None));
         };
@@ -116,7 +129,13 @@ impl<'a> Plan<'a> {
             return Ok((listed.unwrap_or_default(), None));
         }
 
-        let words = run.log.replace(&*copy.to_string_lossy(), &self.recipe.source.to_string_lossy());
+        let mut words = run.log;
+        if let Some((name, _)) = self.copies.first() {
+            let inside = files.join("").to_string_lossy().into_owned();
+            words = words
+                .replace(&inside, "")
+                .replace(&*name.to_string_lossy(), &self.recipe.source.to_string_lossy());
+        }
         let has_room = |folder: &Path| process::has_room(folder, 8 * MIB as usize);
         if words.contains("No space left on device") || !has_room(build) || !has_room(&launcher.path("")) {
             bail!(
@@ -155,6 +174,23 @@ impl<'a> Plan<'a> {
             _lease: lease,
         }
     }
+}
+
+/// A helper may use the units, modules or classes beside it. A solution is one file.
+fn neighbours(builder: &Builder, recipe: &Recipe, language: &Language) -> Result<Vec<(OsString, Vec<u8>)>> {
+    if recipe.purpose != Purpose::Helper {
+        return Ok(Vec::new());
+    }
+    let folder = recipe.folder.join(recipe.source).with_file_name("");
+    let mut paths: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| {
+        path.is_file() && builder.languages.of(path).is_ok_and(|other| other.name == language.name)
+    });
+    paths.sort();
+    paths
+        .iter()
+        .map(|path| Ok((path.file_name().unwrap_or_default().into(), read_bytes(path, LARGEST_SOURCE)?)))
+        .collect()
 }
 
 fn binary_in(files: &Path) -> PathBuf {

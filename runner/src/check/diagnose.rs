@@ -6,9 +6,9 @@ use super::excerpt::{around, token_at_focus};
 use super::modes::{self, Comparison};
 use super::numbers::number;
 use super::stream::Stream;
+use crate::clean_text::Text;
 use crate::model::visible::quoted;
 use crate::model::{Excerpt, IcpcFlags, Mode, Ruling, Verdict};
-use crate::workspace::clean_text::Text;
 
 pub fn by_mode(mode: Mode, output: &Text, answer: &Text) -> Result<Ruling> {
     let compare = |mode| {

@@ -10,9 +10,9 @@ mod stream;
 use anyhow::Result;
 
 use crate::build::{Builder, Program};
+use crate::clean_text::Text;
 use crate::model::{Checker, Limits, Mode, Problem, Protocol, Ruling, Verdict};
 use crate::process::{Cancel, Launcher};
-use crate::workspace::clean_text::Text;
 use program::Call;
 
 /// A problem's checker, built and ready.
@@ -24,7 +24,7 @@ pub struct Check {
 
 enum Method {
     Mode(Mode),
-    Program(Program, Protocol),
+    Program(Box<Program>, Protocol, Vec<String>),
 }
 
 pub struct Texts<'a> {
@@ -38,7 +38,8 @@ impl Check {
         let method = match &problem.checker {
             Checker::Mode(mode) => Method::Mode(*mode),
             Checker::Program(source) => {
-                Method::Program(builder.helper("checker", source, &Limits::HELPER)?, problem.protocol)
+                let program = builder.helper("checker", source, &Limits::HELPER)?;
+                Method::Program(program.into(), problem.protocol, problem.checker_args.clone())
             }
         };
         Ok(Check {
@@ -53,8 +54,8 @@ impl Check {
         let output = texts.output;
         let mut ruling = match (&self.method, texts.answer) {
             (Method::Mode(mode), Some(answer)) => diagnose::by_mode(*mode, output, answer)?,
-            (Method::Program(program, protocol), answer) if answer.is_some() || !self.needs_answer => {
-                let call = Call::stage(launcher, *protocol, texts.input, answer)?;
+            (Method::Program(program, protocol, extra), answer) if answer.is_some() || !self.needs_answer => {
+                let call = Call::stage(launcher, *protocol, extra, texts.input, answer)?;
                 program::by_program(program, &call, output, launcher, cancel)?
             }
             _ => Ruling::new(Verdict::Unchecked, "there is no answer to compare the output with")

@@ -7,20 +7,22 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use crate::build::Program;
+use crate::clean_text::Text;
 use crate::model::{Execution, Exit, Limits, Protocol, Ruling, Stop, Verdict};
 use crate::process::{self, Cancel, Captured, Launcher};
-use crate::workspace::clean_text::Text;
 
 /// The files of one call, in a folder of its own. They are copies, so a helper harms no test.
 pub struct Call {
     pub folder: PathBuf,
     protocol: Protocol,
+    extra: Vec<OsString>,
 }
 
 impl Call {
     pub fn stage(
         launcher: &mut Launcher,
         protocol: Protocol,
+        extra: &[String],
         input: Option<&Text>,
         answer: Option<&Text>,
     ) -> Result<Call> {
@@ -34,16 +36,17 @@ impl Call {
         if protocol == Protocol::Icpc {
             fs::create_dir(folder.join("feedback"))?;
         }
-        Ok(Call { folder, protocol })
+        Ok(Call { folder, protocol, extra: extra.iter().map(Into::into).collect() })
     }
 
     /// `output` is what a testlib checker reads, and what a testlib interactor writes.
     pub fn arguments(&self, output: &Path) -> Vec<OsString> {
         let [input, answer] = ["input", "answer"].map(|name| self.folder.join(name).into());
-        match self.protocol {
-            Protocol::Testlib => vec![input, output.into(), answer],
-            Protocol::Icpc => vec![input, answer, self.folder.join("feedback").join("").into()],
-        }
+        let files = match self.protocol {
+            Protocol::Testlib => [input, output.into(), answer],
+            Protocol::Icpc => [input, answer, self.folder.join("feedback").join("").into()],
+        };
+        [&files[..], &self.extra].concat()
     }
 
     fn feedback(&self, name: &str) -> Option<String> {

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::Replay;
+use crate::clean_text::Text;
 use crate::model::Status;
 use crate::process::END_OF_INPUT;
 use crate::report::console::{CYAN, GREEN, PLAIN, Page};
 use crate::scaffold::saved_test;
-use crate::workspace::clean_text::Text;
 use crate::workspace::{Workspace, shown};
 
 #[derive(clap::Args)]

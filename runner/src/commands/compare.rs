@@ -6,12 +6,12 @@ use anyhow::Result;
 
 use crate::build::Builder;
 use crate::check::{Check, Texts};
+use crate::clean_text::Text;
 use crate::judge::schedule::quirks_note;
 use crate::model::{Checker, Status};
 use crate::process::{self, Cancel, Launcher};
 use crate::report::console::{Page, YELLOW};
 use crate::report::text;
-use crate::workspace::clean_text::Text;
 use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]

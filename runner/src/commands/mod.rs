@@ -3,7 +3,9 @@
 pub mod add;
 pub mod compare;
 pub mod generate;
+pub mod import;
 pub mod init;
+pub mod listen;
 pub mod new;
 pub mod paste;
 mod replay;

@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 
 use super::{Replay, chosen_names};
 use crate::build::Builder;
+use crate::clean_text::Text;
 use crate::judge::schedule::{Round, in_order};
 use crate::judge::{Judge, Pool, Worker};
 use crate::model::{Event, Problem, ProblemResult, Status, TestCase, Verdict, count, suggest};
@@ -17,7 +18,6 @@ use crate::report::progress::Progress;
 use crate::report::text;
 use crate::stress::validation::Validation;
 use crate::workspace::cases::Cases;
-use crate::workspace::clean_text::Text;
 use crate::workspace::{Settings, Workspace, files_in, shown};
 
 const MOST_FLAWS: usize = 5;

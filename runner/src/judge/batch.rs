@@ -11,9 +11,9 @@ use super::classify::{Run, classify};
 use super::{Files, Judge, Worker};
 use crate::build::hash_into;
 use crate::check::{Texts, excerpt};
+use crate::clean_text::Text;
 use crate::model::{CaseResult, Ruling, TestCase, Verdict};
 use crate::process::{self, Cancel, Launch};
-use crate::workspace::clean_text::Text;
 
 pub(super) fn judge(
     judge: &Judge,

@@ -11,9 +11,9 @@ use anyhow::Result;
 
 use super::classify::{Run, classify};
 use super::{Judge, Worker};
+use crate::clean_text::{Clean, Quirks, Text};
 use crate::model::{CaseResult, Execution, Limits, Ruling, Stop, TestCase, Verdict};
 use crate::process::{self, Cancel};
-use crate::workspace::clean_text::{Clean, Quirks, Text};
 
 impl Judge<'_> {
     /// Runs on a saved input, or else on the runner's own standard input.

@@ -3,6 +3,7 @@
 
 mod batch;
 pub mod classify;
+mod interactive;
 mod live;
 mod panic;
 pub mod schedule;
@@ -17,9 +18,9 @@ pub use worker::{Pool, Worker};
 
 use crate::build::{Builder, Built, Program, Purpose, Recipe};
 use crate::check::{Check, excerpt};
-use crate::model::{CaseResult, Problem, Ruling, TestCase, Verdict};
+use crate::clean_text::Text;
+use crate::model::{CaseResult, Limits, Problem, Ruling, TestCase, Verdict};
 use crate::process::{self, Cancel, Environment};
-use crate::workspace::clean_text::Text;
 
 pub struct Judge<'a> {
     pub problem: &'a Problem,
@@ -27,6 +28,7 @@ pub struct Judge<'a> {
     pub solution: Program,
     recipe: Recipe<'a>,
     check: Check,
+    interactor: Option<Program>,
     environment: Environment,
     /// Whether results carry a hash of the output.
     pub hashes_output: bool,
@@ -46,6 +48,11 @@ struct Files {
 impl<'a> Judge<'a> {
     pub fn prepare(builder: &'a Builder, problem: &'a Problem, recipe: Recipe<'a>) -> Result<Prepared<'a>> {
         let check = Check::prepare(builder, problem)?;
+        let interactor = problem
+            .interactor
+            .as_deref()
+            .map(|source| builder.helper("interactor", source, &Limits::HELPER))
+            .transpose()?;
         Ok(match builder.build(recipe)? {
             Built::Refused(words) => Err(words),
             Built::Program(solution) => Ok(Judge {
@@ -54,6 +61,7 @@ impl<'a> Judge<'a> {
                 solution,
                 recipe,
                 check,
+                interactor,
                 environment: Environment::Bare,
                 hashes_output: false,
                 disk_was_full: AtomicBool::new(false),
@@ -89,7 +97,10 @@ impl<'a> Judge<'a> {
         let open = |path: &Path| Text::open(path, self.problem.clean_tests);
         let files =
             Files { input: open(&case.input)?, answer: case.answer.as_deref().map(open).transpose()? };
-        let mut result = batch::judge(self, worker, case, &files, cancel)?;
+        let mut result = match &self.interactor {
+            Some(interactor) => interactive::judge(self, interactor, worker, case, &files, cancel)?,
+            None => batch::judge(self, worker, case, &files, cancel)?,
+        };
         if result.verdict() != Verdict::Accepted {
             result.ruling.evidence.input = Some(excerpt::head(files.input.reader()?, 8)?);
         }

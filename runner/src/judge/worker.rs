@@ -5,8 +5,8 @@ use std::io::Seek;
 
 use anyhow::{Context, Result};
 
+use crate::clean_text::Text;
 use crate::process::Launcher;
-use crate::workspace::clean_text::Text;
 
 /// Each job holds a handful of open files, and systems often allow only 256 or 1,024.
 const MOST_JOBS: usize = 32;
@@ -16,13 +16,22 @@ pub struct Worker {
     /// Standard input, output and error. Making new files would cost more than a tiny test.
     streams: [File; 3],
     pub launcher: Launcher,
+    /// For an interactor.
+    partner: Option<Launcher>,
 }
 
 impl Worker {
     pub fn start() -> Result<Worker> {
         let launcher = Launcher::start()?;
         let file = || launcher.new_log().context("cannot make a file in the run folder");
-        Ok(Worker { last_output: None, streams: [file()?, file()?, file()?], launcher })
+        Ok(Worker { last_output: None, streams: [file()?, file()?, file()?], launcher, partner: None })
+    }
+
+    /// Launchers for a solution and for its interactor.
+    pub(super) fn pair(&mut self) -> Result<(&mut Launcher, &mut Launcher)> {
+        self.last_output = None;
+        let partner = self.partner.take().map_or_else(Launcher::start, Ok)?;
+        Ok((&mut self.launcher, self.partner.insert(partner)))
     }
 
     /// Empties the streams for the next run, and lets `fill` write its input.

@@ -168,8 +168,13 @@ impl ProblemResult {
 /// Progress, for whoever is watching.
 pub enum Event<'a> {
     Building(&'a Path),
-    Started { name: &'a str, tests: usize },
+    Started {
+        name: &'a str,
+        tests: usize,
+    },
     Judged(&'a CaseResult),
+    /// One more test of an import.
+    Copied,
 }
 
 pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);

@@ -16,7 +16,7 @@ impl Progress {
         match event {
             Event::Building(source) => self.say(&format!("building {}", source.display())),
             Event::Started { name, tests } => self.count(name, tests as u64),
-            Event::Judged(_) => self.step(),
+            Event::Judged(_) | Event::Copied => self.step(),
         }
     }
 

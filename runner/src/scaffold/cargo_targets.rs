@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
-use crate::workspace::clean_text::read_settings;
+use crate::clean_text::read_settings;
 use crate::workspace::{files_in, shown};
 
 /// Does nothing without a manifest. Entries whose files still exist stay as the user left them.

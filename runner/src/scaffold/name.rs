@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use heck::ToSnakeCase;
 
-pub const LONGEST: usize = 64;
+const LONGEST: usize = 64;
 
 /// In snake case, as cargo-generate spells it.
 pub fn problem_name(given: &str) -> Result<String> {
@@ -15,6 +15,18 @@ pub fn problem_name(given: &str) -> Result<String> {
     ensure!(name.chars().count() <= LONGEST, "the name is too long\nhelp: keep to {LONGEST} characters");
     ensure!(!is_reserved(&name), "`{name}` is the name of a device on Windows\nhelp: try `{name}_problem`");
     Ok(name)
+}
+
+/// Always usable, and in Latin letters whatever the title is in.
+pub fn name_from_title(title: &str) -> String {
+    // A soft sign becomes an apostrophe, which would split its word.
+    let mut name = deunicode::deunicode(title).replace(['\'', '"'], "").to_snake_case();
+    name.truncate(name.floor_char_boundary(LONGEST - 4));
+    match name.trim_end_matches('_') {
+        "" => "problem".into(),
+        name if is_reserved(name) => format!("{name}_problem"),
+        name => name.into(),
+    }
 }
 
 pub fn is_reserved(file_name: &str) -> bool {

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, bail, ensure};
 use heck::ToKebabCase;
 use include_dir::{Dir, DirEntry, include_dir};
 
+use crate::clean_text::read_bytes;
 use crate::model::{MIB, suggest};
-use crate::workspace::clean_text::read_bytes;
 use crate::workspace::{files_in, shown};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");

@@ -11,10 +11,10 @@ use super::format::{Generated, Scale};
 use super::validation::Validation;
 use crate::build::{Builder, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
+use crate::clean_text::Text;
 use crate::judge::{Judge, Worker};
 use crate::model::{CaseResult, Checker, Limits, MIB, Mode, Problem, TestCase, Verdict};
 use crate::process::Cancel;
-use crate::workspace::clean_text::Text;
 
 pub const LARGEST_INPUT: u64 = 1024 * MIB;
 

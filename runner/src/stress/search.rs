@@ -14,11 +14,11 @@ use super::format::{Generated, Scale, Style};
 use super::lab::{self, Answer, LARGEST_INPUT, Lab};
 use super::plain::Plain;
 use super::shrink::Shrinker;
+use crate::clean_text::Text;
 use crate::judge::schedule::{Referee, in_order};
 use crate::judge::{Judge, Pool, Worker};
 use crate::model::{CaseResult, Find, Tally, TestCase, Verdict};
 use crate::process::Cancel;
-use crate::workspace::clean_text::Text;
 
 /// Shrinking is bounded by counts and not by the clock, so that it repeats exactly.
 const MOST_SHRINK_RUNS: usize = 20_000;

@@ -7,13 +7,14 @@ use anyhow::{Result, bail};
 use super::format::Format;
 use crate::build::{Builder, Program};
 use crate::check::program::{ending, with_words};
+use crate::clean_text::Text;
 use crate::model::{Exit, Limits, MIB, Problem, Protocol};
 use crate::process::{Cancel, Launcher};
-use crate::workspace::clean_text::Text;
 
 pub struct Validation {
     pub(super) format: Option<Format>,
     program: Option<Program>,
+    arguments: Vec<std::ffi::OsString>,
     protocol: Protocol,
 }
 
@@ -23,6 +24,7 @@ impl Validation {
         Ok(Validation {
             format: problem.input_format.as_ref().map(Format::parse).transpose()?,
             program: problem.validator.as_deref().map(build).transpose()?,
+            arguments: problem.validator_args.iter().map(Into::into).collect(),
             protocol: problem.protocol,
         })
     }
@@ -42,7 +44,7 @@ impl Validation {
         let folder = launcher.fresh_folder()?;
         input.save_as(&folder.join("input"))?;
         let run = launcher.capture(
-            &program.launch(&[], &folder, Limits::HELPER),
+            &program.launch(&self.arguments, &folder, Limits::HELPER),
             Some(&folder.join("input")),
             None,
             cancel,

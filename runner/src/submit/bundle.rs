@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use crate::clean_text::read_bytes;
 use crate::model::{MIB, Size};
-use crate::workspace::clean_text::read_bytes;
 
 const LARGEST: u64 = 8 * MIB;
 /// Of brackets and modules together.

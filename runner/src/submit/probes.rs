@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::bundle::Bundle;
 use crate::build::{Purpose, Recipe};
+use crate::clean_text::read_bytes;
 use crate::judge::schedule::Round;
 use crate::judge::{Judge, Pool};
 use crate::model::{CaseResult, Finding, Limits, MIB, Problem, Size, TestCase, Time, Verdict, some_of};
-use crate::workspace::clean_text::read_bytes;
 
 /// The usual stack on Linux, where a judge does not raise it.
 const USUAL_STACK: u64 = 8 * MIB;

@@ -2,7 +2,6 @@
 
 pub mod cases;
 pub mod changes;
-pub mod clean_text;
 mod locate;
 mod settings;
 mod toml_file;

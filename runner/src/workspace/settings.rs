@@ -42,6 +42,9 @@ pub struct Settings {
     #[arg(long, value_name = "MODE|FILE")]
     #[serde(deserialize_with = "parsed")]
     pub checker: Option<Checker>,
+    /// An extra argument for the checker or the interactor; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    pub checker_args: Option<Vec<String>>,
     /// false if the checker program judges from the input alone [default: true]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     pub needs_answer: Option<bool>,
@@ -57,6 +60,9 @@ pub struct Settings {
     /// A program that tells whether an input is valid
     #[arg(long, value_name = "FILE")]
     pub validator: Option<PathBuf>,
+    /// An argument for the validator; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    pub validator_args: Option<Vec<String>>,
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     pub generator: Option<PathBuf>,
@@ -147,6 +153,8 @@ impl Settings {
             input_file: self.input_file.or(weaker.input_file),
             output_file: self.output_file.or(weaker.output_file),
             checker: self.checker.or(weaker.checker),
+            checker_args: self.checker_args.or(weaker.checker_args),
+            validator_args: self.validator_args.or(weaker.validator_args),
             needs_answer: self.needs_answer.or(weaker.needs_answer),
             final_newline: self.final_newline.or(weaker.final_newline),
             clean_tests: self.clean_tests.or(weaker.clean_tests),
@@ -178,6 +186,8 @@ impl Settings {
             input_file: self.input_file.map(|name| name.0),
             output_file: self.output_file.map(|name| name.0),
             checker: self.checker.unwrap_or(Checker::Mode(Mode::Lines)),
+            checker_args: self.checker_args.unwrap_or_default(),
+            validator_args: self.validator_args.unwrap_or_default(),
             needs_answer: self.needs_answer.unwrap_or(true),
             needs_final_newline: self.final_newline != Some(FinalNewline::Optional),
             clean_tests: self.clean_tests.unwrap_or(true),

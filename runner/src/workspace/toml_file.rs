@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use serde::de::DeserializeOwned;
 
-use super::clean_text::read_settings;
+use crate::clean_text::read_settings;
 use crate::model::{suggest, visible};
 
 /// The file's value and its text. A missing file has the default value.

@@ -197,3 +197,9 @@ pub fn signal(child: &std::process::Child, name: &str) {
     let kill = ["-c", "kill -s $0 $1", name, &child.id().to_string()];
     assert!(Command::new("sh").args(kill).status().unwrap().success());
 }
+
+/// [`needs`], for the compilers on PATH.
+#[track_caller]
+pub fn needs_tools(tools: &[&str]) -> bool {
+    needs(&tools.join(", "), tools.iter().all(|tool| which::which(tool).is_ok()))
+}

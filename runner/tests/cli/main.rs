@@ -4,10 +4,16 @@ mod desk;
 
 mod cache;
 mod checkers;
+mod class;
+mod companion;
 mod compare;
 mod discovery;
+mod import;
+mod interactive;
+mod languages;
 mod limits;
 mod our_problems;
+mod packages;
 mod paste;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -10,7 +10,6 @@ mod tokens;
 use std::collections::BTreeSet;
 
 pub use generate::{Generated, Scale, Style};
-pub use sample::Sample;
 
 pub struct Format {
     origin: String,

@@ -1,0 +1,224 @@
+//! A folder or a zip, seen as named files. No name or link in it leads outside it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
+use zip::ZipArchive;
+
+use crate::clean_text::{Clean, Quirks};
+use crate::model::{MIB, Size};
+use crate::workspace::{is_litter, shown};
+
+pub const MOST_ENTRIES: usize = 100_000;
+const LARGEST: u64 = 4096 * MIB;
+const LONGEST_NAME: usize = 1024;
+
+#[derive(Clone)]
+enum Place {
+    Disk(PathBuf),
+    Zipped(usize),
+}
+
+#[derive(Default)]
+pub struct Archive {
+    /// By name, with `/` between folders, each with its size.
+    files: BTreeMap<String, (Place, u64)>,
+    size: u64,
+    zip: Option<RefCell<ZipArchive<BufReader<File>>>>,
+}
+
+impl Archive {
+    /// `None` if it is neither a folder nor a zip.
+    pub fn open(path: &Path) -> Result<Option<Archive>> {
+        let (mut archive, mut magic) = (Archive::default(), [0; 2]);
+        let cannot = || format!("cannot import {}", path.display());
+        if path.is_dir() {
+            archive.list_folder(path).with_context(cannot)?;
+        } else if path.is_file()
+            && File::open(path).with_context(cannot)?.read_exact(&mut magic).is_ok()
+            && magic == *b"PK"
+        {
+            archive.list_zip(path).with_context(cannot)?;
+        } else {
+            return Ok(None);
+        }
+        Ok(Some(archive))
+    }
+
+    fn add(&mut self, name: String, place: Place, size: u64) -> Result<()> {
+        self.size = self.size.saturating_add(size);
+        ensure!(
+            self.size <= LARGEST,
+            "it is too large: the limit is {} unpacked\nhelp: import a part of it",
+            Size(LARGEST)
+        );
+        within_count(self.files.len() + 1)?;
+        ensure!(
+            !self.files.contains_key(&name),
+            "it holds two files named {name}\nhelp: unpack it, and keep one"
+        );
+        self.files.insert(name, (place, size));
+        Ok(())
+    }
+
+    fn list_folder(&mut self, folder: &Path) -> Result<()> {
+        let real = folder.canonicalize()?;
+        let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+        for (seen, entry) in walk.filter_entry(|entry| !is_litter(entry.file_name())).enumerate() {
+            within_count(seen + 1)?;
+            let entry = entry?;
+            let name = shown(entry.path(), folder);
+            if entry.path_is_symlink() && !entry.path().canonicalize()?.starts_with(&real) {
+                return leads_outside(&name);
+            }
+            if entry.file_type().is_file() {
+                self.add(name, Place::Disk(entry.path().into()), entry.metadata()?.len())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn list_zip(&mut self, path: &Path) -> Result<()> {
+        let mut zip = ZipArchive::new(BufReader::new(File::open(path)?)).context("the zip is damaged")?;
+        within_count(zip.len())?;
+        ensure!(!zip.has_duplicate_names(), "it holds two files of one name\nhelp: unpack it, and keep one");
+        let mut links = Vec::new();
+        for index in 0..zip.len() {
+            let entry = zip.by_index_data(index)?;
+            // Windows tools write `\`.
+            let written = entry.name()?.replace('\\', "/");
+            let Some(name) = joined("", &written) else { return leads_outside(&written) };
+            if written.ends_with('/') || name.split('/').any(|part| is_litter(part.as_ref())) {
+                continue;
+            }
+            ensure!(!entry.encrypted(), "{name} needs a password\nhelp: unpack the zip, and give the folder");
+            if entry.is_symlink() {
+                let mut target = String::new();
+                zip.by_index(index)?.take(LONGEST_NAME as u64).read_to_string(&mut target)?;
+                let Some(target) = joined(name.rsplit_once('/').unwrap_or_default().0, &target) else {
+                    return leads_outside(&name);
+                };
+                links.push((name, target));
+            } else {
+                self.add(name, Place::Zipped(index), entry.size())?;
+            }
+        }
+        // A link may lead to another, so this goes round while any is resolved.
+        for _ in 0..8 {
+            for (name, target) in std::mem::take(&mut links) {
+                let inside = self.files.range(format!("{target}/")..format!("{target}0"));
+                let found: Vec<_> = self
+                    .files
+                    .get_key_value(&target)
+                    .into_iter()
+                    .chain(inside)
+                    .map(|(path, file)| (format!("{name}{}", &path[target.len()..]), file.clone()))
+                    .collect();
+                links.extend(found.is_empty().then_some((name, target)));
+                found.into_iter().try_for_each(|(name, (place, size))| self.add(name, place, size))?;
+            }
+        }
+        if let Some((name, _)) = links.first() {
+            bail!("the link {name} leads to no file in it\nhelp: ask for a package with real files");
+        }
+        self.zip = Some(RefCell::new(zip));
+        Ok(())
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.files.keys().map(String::as_str)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.files.contains_key(name)
+    }
+
+    /// The names below a folder, which is given with its last `/`.
+    pub fn below(&self, folder: &str) -> Vec<String> {
+        self.files
+            .range(folder.to_owned()..)
+            .map(|(name, _)| name.clone())
+            .take_while(|name| name.starts_with(folder))
+            .collect()
+    }
+
+    /// The folder that holds everything, with its last `/`.
+    pub fn common_folder(&self) -> String {
+        let first = self.names().next().unwrap_or_default();
+        let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+        folders
+            .into_iter()
+            .find(|folder| self.names().all(|name| name.starts_with(folder)))
+            .unwrap_or_default()
+            .into()
+    }
+
+    /// From now on, names are relative to that folder.
+    pub fn enter(&mut self, folder: &str) {
+        let files = std::mem::take(&mut self.files).into_iter();
+        self.files =
+            files.filter_map(|(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file))).collect();
+    }
+
+    pub fn read<T>(&self, name: &str, consume: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+        let outcome = || match (self.files.get(name).context("the package has no such file")?, &self.zip) {
+            ((Place::Zipped(index), size), Some(zip)) => {
+                let mut zip = zip.borrow_mut();
+                // The limit on size means nothing if an entry may lie about its own.
+                let mut entry = zip
+                    .by_index(*index)
+                    .context("cannot unpack it; unpack the zip yourself, and give the folder")?
+                    .take(size + 1);
+                let value = consume(&mut entry)?;
+                ensure!(entry.limit() > 0, "the zip is damaged: this file is larger than it says");
+                Ok(value)
+            }
+            ((Place::Disk(path), _), _) => consume(&mut File::open(path)?),
+            _ => unreachable!("only a zip has zipped files"),
+        };
+        outcome().with_context(|| format!("cannot import {name}"))
+    }
+
+    /// A descriptor or a source.
+    pub fn text(&self, name: &str) -> Result<String> {
+        self.read(name, |file| {
+            let mut bytes = Vec::new();
+            io::copy(&mut Clean::new(file, &Quirks::default()).take(16 * MIB + 1), &mut bytes)?;
+            ensure!(bytes.len() as u64 <= 16 * MIB, "it is too large: the limit is 16 MiB");
+            Ok(String::from_utf8_lossy(&bytes).into_owned())
+        })
+    }
+}
+
+fn within_count(entries: usize) -> Result<()> {
+    ensure!(
+        entries <= MOST_ENTRIES,
+        "it has too many entries: the limit is {MOST_ENTRIES}\nhelp: import a part of it"
+    );
+    Ok(())
+}
+
+fn leads_outside(name: &str) -> Result<()> {
+    bail!("{name} leads outside the package\nhelp: remove it, or put a real file in its place")
+}
+
+/// `path` from `folder`, without `.` and `..`. `None` if it is absolute, climbs out or is absurd.
+fn joined(folder: &str, path: &str) -> Option<String> {
+    if path.starts_with('/') || path.as_bytes().get(1) == Some(&b':') || path.len() > LONGEST_NAME {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    Some(parts.join("/"))
+}

@@ -1,0 +1,101 @@
+//! The JSON of the Competitive Companion browser extension.
+
+use anyhow::{Result, anyhow};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::package::{Content, Package, Test};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Task {
+    name: String,
+    url: Option<String>,
+    interactive: Option<bool>,
+    time_limit: Option<Value>,
+    memory_limit: Option<Value>,
+    tests: Vec<Sample>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Sample {
+    input: String,
+    output: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    #[serde(rename = "type")]
+    kind: String,
+    file_name: Option<String>,
+    pattern: Option<String>,
+}
+
+pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
+    let task: Task = serde_json::from_slice(json).map_err(|error| {
+        anyhow!("not Competitive Companion's JSON: {error}\nhelp: it needs at least `name` and `tests`")
+    })?;
+    (package.format, package.title, package.is_interactive) =
+        ("Competitive Companion", task.name, task.interactive == Some(true));
+    for (key, limit, unit) in
+        [("time_limit", task.time_limit, "ms"), ("memory_limit", task.memory_limit, "MB")]
+    {
+        if let Some(limit) = limit {
+            package.set_limit(key, &limit.as_str().map_or_else(|| limit.to_string(), String::from), unit)?;
+        }
+    }
+    for (key, stream) in [("input_file", task.input), ("output_file", task.output)] {
+        match stream {
+            Some(Stream { pattern: Some(pattern), kind, .. }) if kind == "regex" => {
+                package.notes.push(format!(
+                    "the judge names its input by the pattern `{pattern}`; here it comes on standard input"
+                ));
+            }
+            Some(Stream { file_name: Some(name), kind, .. }) if kind == "file" => package.set(key, name),
+            _ => {}
+        }
+    }
+    if let Some(url) = task.url.filter(|url| !url.is_empty()) {
+        if ["://eolymp.com/", ".eolymp.com/"].iter().any(|site| url.contains(site)) {
+            package.notes.push(
+                "the extension misreads a fractional time limit on Eolymp: compare it with the page".into(),
+            );
+        }
+        package.set("url", url);
+    }
+
+    if package.is_interactive {
+        package.notes.push("it is interactive, and has no interactor: write one and name it in problem.toml, or play it yourself with `runner run`".into());
+        package
+            .left_out
+            .extend((!task.tests.is_empty()).then(|| "the samples: they are dialogues, not inputs".into()));
+        return Ok(());
+    }
+    let mut had_nbsp = false;
+    for (number, sample) in (1..).zip(task.tests) {
+        let mut plain = |text: String| {
+            let spaced = ["&nbsp;", "&#160;", "\u{a0}"]
+                .iter()
+                .fold(text.clone(), |text, nbsp| text.replace(nbsp, " "));
+            had_nbsp |= spaced != text;
+            // Pages keep an empty line open with one.
+            Content::Text(if spaced == text {
+                text
+            } else {
+                spaced.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()
+            })
+        };
+        package.tests.push(Test {
+            name: format!("{number:02}"),
+            input: plain(sample.input),
+            answer: sample.output.map(plain),
+        });
+    }
+    package
+        .notes
+        .extend(had_nbsp.then(|| "non-breaking spaces (&nbsp;) in the samples were made plain ones".into()));
+    Ok(())
+}

@@ -1,0 +1,252 @@
+//! Writes a package into the workspace, all or nothing.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::package::{Content, Package, Test};
+use crate::build::{Builder, hash_into};
+use crate::clean_text::{Clean, Quirks};
+use crate::model::{Event, count, some_of};
+use crate::scaffold::{self, NewFiles, template};
+use crate::workspace::cases::Cases;
+use crate::workspace::{Settings, Workspace};
+
+pub struct Imported {
+    pub name: String,
+    pub format: &'static str,
+    pub took: Vec<String>,
+    pub left_out: Vec<String>,
+    pub notes: Vec<String>,
+}
+
+struct Installer<'a> {
+    package: Package,
+    workspace: &'a Workspace,
+    builder: &'a Builder<'a>,
+    files: &'a mut NewFiles,
+    took: Vec<String>,
+}
+
+/// Nothing lasts until the caller keeps `files`.
+pub fn install(
+    mut package: Package,
+    name: Option<&str>,
+    workspace: &Workspace,
+    builder: &Builder,
+    files: &mut NewFiles,
+) -> Result<Imported> {
+    let name = match name {
+        Some(name) if workspace.names()?.iter().any(|known| known == name) => name.into(),
+        Some(name) => scaffold::problem_name(name)?,
+        None => own_name(&package, workspace)?,
+    };
+    package.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    let unused = package.unused();
+    package.left_out.extend((!unused.is_empty()).then(|| format!("other files: {}", some_of(&unused, 30))));
+    let lone: Vec<_> =
+        package.tests.iter().filter(|test| test.answer.is_none()).map(|test| &test.name).collect();
+    if !lone.is_empty() && !package.is_interactive {
+        package.notes.push(format!("no answer came with test {}", some_of(&lone, 5)));
+    }
+    if package.tests.is_empty() {
+        package.notes.push(format!("it has no tests: save one with `runner add {name}`"));
+    }
+
+    let folder = workspace.tests_folder(&name)?;
+    let mut installer = Installer { package, workspace, builder, files, took: Vec::new() };
+    match folder.is_dir() {
+        true => installer.extend(&name, &folder)?,
+        false => installer.create(&name, &folder)?,
+    }
+    let Installer { package, took, .. } = installer;
+    Ok(Imported { name, format: package.format, took, left_out: package.left_out, notes: package.notes })
+}
+
+/// Two problems may share a title, and must not share their tests.
+fn own_name(package: &Package, workspace: &Workspace) -> Result<String> {
+    let base = scaffold::name_from_title(&package.title);
+    let page = |url: &str| url.split(['?', '#']).next().map(String::from);
+    for name in [base.clone()].into_iter().chain((2..1000).map(|number| format!("{base}_{number}"))) {
+        let theirs = Settings::read(&workspace.tests_folder(&name)?.join("problem.toml"))?.url;
+        if theirs.zip(package.setting("url")).is_none_or(|(theirs, ours)| page(&theirs) == page(ours)) {
+            return Ok(name);
+        }
+    }
+    Ok(base)
+}
+
+impl Installer<'_> {
+    fn create(&mut self, name: &str, folder: &Path) -> Result<()> {
+        // Under a hidden name until it is whole, so that even a crash leaves no half of a problem.
+        let stage = tempfile::Builder::new()
+            .prefix(".import-")
+            .tempdir_in(self.workspace.tests_folder("")?)
+            .context("cannot write in testdata/")?;
+        let (draft, mut staged) = (stage.path().join("problem"), NewFiles::default());
+        staged.folder(&draft)?;
+        let settings = toml::from_str::<Settings>(&self.settings_text());
+        let settings = settings.map_err(|error| {
+            anyhow::anyhow!("the package has a setting that cannot be used: {}", error.message())
+        })?;
+        settings.resolve(name, &draft, &self.workspace.profile)?;
+
+        let tests = std::mem::take(&mut self.package.tests);
+        write_tests(&self.package, self.builder, &tests, &draft, HashSet::new(), &mut staged)?;
+        self.took.push(count(tests.len(), "test"));
+        for (path, entry) in &self.package.files {
+            self.package.archive.read(entry, |file| staged.write(&draft.join(path), file))?;
+        }
+        let solutions: Vec<_> =
+            self.package.files.iter().filter_map(|(path, _)| path.strip_prefix("solutions/")).collect();
+        self.took.extend((!solutions.is_empty()).then(|| format!("solutions {}", some_of(&solutions, 8))));
+
+        fs::write(draft.join("problem.toml"), self.settings_text())?;
+        if let Some(derivation) = self.package.derivation {
+            let problem = self.workspace.problem_in(&draft, name, &Settings::default())?;
+            if let Some(seconds) = derivation.measure(self.builder, problem, &mut self.package.notes)? {
+                self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
+                fs::write(draft.join("problem.toml"), self.settings_text())?;
+            }
+        }
+        self.took.extend(self.settings_text().lines().map(String::from));
+        if !self.workspace.sources()?.contains_key(name) {
+            let source = self.source(name)?;
+            self.files
+                .write(&self.workspace.root()?.join(format!("problems/{name}.rs")), source.as_bytes())?;
+        }
+        self.builder.cancel.check()?;
+        fs::rename(&draft, folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        staged.keep();
+        Ok(())
+    }
+
+    fn settings_text(&self) -> String {
+        self.package.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    }
+
+    /// From the template that fits, with the problem's own file names.
+    fn source(&self, name: &str) -> Result<String> {
+        let (input, output) = (self.package.setting("input_file"), self.package.setting("output_file"));
+        let kind = if self.package.is_interactive {
+            "interactive"
+        } else if input.or(output).is_some() {
+            "files"
+        } else {
+            "plain"
+        };
+        let (_, source) = template::render(kind, name)?
+            .into_iter()
+            .find(|(path, _)| path.starts_with("problems/"))
+            .context("the template has no source")?;
+        let read = input.map_or("io::read_to_string(io::stdin())?.into_bytes()".into(), |name| {
+            format!("fs::read({name:?})?")
+        });
+        let write = output.map_or("io::stdout()".into(), |name| format!("File::create({name:?})?"));
+        let imports = match (input, output) {
+            (None, _) => "use std::fs::File;",
+            (_, None) => "use std::fs;",
+            _ => "use std::fs::{self, File};",
+        };
+        Ok(String::from_utf8(source)?
+            .replace("use std::fs::{self, File};", imports)
+            .replace("fs::read(\"input.txt\")?", &read)
+            .replace("File::create(\"output.txt\")?", &write))
+    }
+
+    /// Adds the tests whose input the problem lacks.
+    fn extend(&mut self, name: &str, folder: &Path) -> Result<()> {
+        let (package, mut known) = (&self.package, HashMap::new());
+        let on_disk = |path: &Path| {
+            fingerprint(&mut fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?)
+        };
+        for case in Cases::find(folder)?.all {
+            known
+                .insert(on_disk(&case.input)?, (case.name, case.answer.as_deref().map(on_disk).transpose()?));
+        }
+        (self.builder.listener)(Event::Started { name: "comparing", tests: package.tests.len() });
+        let (mut is_new, mut conflicts) = (Vec::new(), Vec::new());
+        for test in &package.tests {
+            self.builder.cancel.check()?;
+            let of = |content: &Content| package.read(content, fingerprint);
+            let (input, answer) = (of(&test.input)?, test.answer.as_ref().map(of).transpose()?);
+            is_new.push(!known.contains_key(&input));
+            let (twin, their_answer) = known.entry(input).or_insert((test.name.clone(), answer));
+            conflicts.extend(
+                (answer.is_some() && *their_answer != answer).then(|| format!("{} (as {twin})", test.name)),
+            );
+            (self.builder.listener)(Event::Copied);
+        }
+
+        let all = std::mem::take(&mut self.package.tests);
+        let (total, mut is_new) = (all.len(), is_new.into_iter());
+        let tests: Vec<_> = all.into_iter().filter(|_| is_new.next() == Some(true)).collect();
+        let stem = |path: &Path| crate::workspace::shown(&path.with_extension(""), folder).to_lowercase();
+        let taken =
+            crate::workspace::files_in(folder, usize::MAX, None)?.iter().map(|path| stem(path)).collect();
+        write_tests(&self.package, self.builder, &tests, folder, taken, self.files)?;
+        self.took.push(format!("{}; {} already there", count(tests.len(), "new test"), total - tests.len()));
+        if !conflicts.is_empty() {
+            self.package.left_out.push(format!(
+                "test {}: the input is there already, without this answer",
+                some_of(&conflicts, 5)
+            ));
+        }
+        if !self.package.settings.is_empty() || !self.package.files.is_empty() {
+            self.package.left_out.push(format!(
+                "limits, settings, helpers and solutions: {name} exists, so only tests are added"
+            ));
+        }
+        self.package.notes.retain(|note| !note.contains("problem.toml"));
+        Ok(())
+    }
+}
+
+/// `taken` holds names in lower case, since many disks ignore case.
+fn write_tests(
+    package: &Package,
+    builder: &Builder,
+    tests: &[Test],
+    folder: &Path,
+    mut taken: HashSet<String>,
+    files: &mut NewFiles,
+) -> Result<()> {
+    (builder.listener)(Event::Started { name: "importing", tests: tests.len() });
+    for test in tests {
+        builder.cancel.check()?;
+        let mut base = portable(&test.name);
+        // These two folders mean something else here.
+        if ["limits/", "solutions/"].iter().any(|special| base.to_lowercase().starts_with(special)) {
+            base.insert(0, '_');
+        }
+        let mut names = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
+        let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
+        for (content, ending) in test.answer.iter().map(|answer| (answer, "out")).chain([(&test.input, "in")])
+        {
+            package.read(content, |file| files.write(&folder.join(format!("{name}.{ending}")), file))?;
+        }
+        (builder.listener)(Event::Copied);
+    }
+    Ok(())
+}
+
+/// Equal for files that are equal once cleaned.
+fn fingerprint(file: &mut dyn Read) -> Result<u128> {
+    let mut hasher = Xxh3::new();
+    hash_into(&mut hasher, Clean::new(file, &Quirks::default()))?;
+    Ok(hasher.digest128())
+}
+
+/// A relative path that every system takes, that stays in its folder, and that is not hidden.
+pub(super) fn portable(path: &str) -> String {
+    let part = |part: &str| {
+        let plain = part.replace(|c: char| c.is_control() || "\\:*?\"<>|~#".contains(c), "_");
+        let plain = plain.trim_matches(['.', ' ']);
+        if plain.is_empty() || scaffold::is_reserved(plain) { format!("_{plain}") } else { plain.into() }
+    };
+    path.split('/').map(part).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,101 @@
+//! Loose tests, under the namings that olympiad archives use.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail, ensure};
+
+use super::package::Package;
+use crate::model::some_of;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Input,
+    Answer,
+    /// A name with no ending, which is an input if it has an answer or is a number.
+    Bare,
+}
+
+fn role_of_ending(ending: &str) -> Option<Role> {
+    match &*ending.to_lowercase() {
+        "in" | "inp" | "dat" => Some(Role::Input),
+        "ans" | "a" | "out" | "ok" | "sol" => Some(Role::Answer),
+        _ => None,
+    }
+}
+
+/// For a folder's name, or for what comes before a file's number.
+fn role_of_word(word: &str) -> Option<Role> {
+    match &*word.to_lowercase() {
+        "in" | "input" | "inputs" => Some(Role::Input),
+        "out" | "output" | "outputs" | "ans" | "answer" | "answers" => Some(Role::Answer),
+        _ => None,
+    }
+}
+
+/// The test that a file belongs to, and as what.
+fn classify(path: &str) -> Option<(String, Role)> {
+    let mut parts: Vec<&str> = path.split('/').collect();
+    let file = parts.pop()?;
+    let by_folder = parts.iter().rev().find_map(|folder| role_of_word(folder));
+    parts.retain(|folder| role_of_word(folder).is_none());
+
+    let plain = file
+        .rsplit_once('.')
+        .filter(|(_, ending)| ending.eq_ignore_ascii_case("txt"))
+        .map_or(file, |(stem, _)| stem);
+    let (stem, by_ending) = match plain.rsplit_once('.') {
+        Some((stem, ending)) if role_of_ending(ending).is_some() => (stem, role_of_ending(ending)),
+        Some(_) if plain == file => return None,
+        _ => (plain, None),
+    };
+    let (word, number) = stem.split_at(stem.find(|c: char| !c.is_alphabetic()).unwrap_or(stem.len()));
+    let by_word = role_of_word(word);
+    let role = by_ending.or(by_word).or(by_folder).or((plain == file).then_some(Role::Bare))?;
+    let stem = if by_word.is_some() { number.trim_start_matches(['_', '-', '.', ' ']) } else { stem };
+    parts.extend(Some(stem).filter(|stem| !stem.is_empty()));
+    Some((if parts.is_empty() { "01".into() } else { parts.join("/") }, role))
+}
+
+pub fn read(package: &mut Package) -> Result<()> {
+    package.format = "loose tests";
+    let mut groups: BTreeMap<String, Vec<(String, Role, String)>> = BTreeMap::new();
+    for path in package.archive.names() {
+        if let Some((name, role)) = classify(path) {
+            groups.entry(name.to_lowercase()).or_default().push((name, role, path.into()));
+        }
+    }
+    for (key, files) in groups {
+        let with_role =
+            |wanted| files.iter().filter(move |(_, role, _)| *role == wanted).map(|(.., path)| path.clone());
+        let mut answers: Vec<_> = with_role(Role::Answer).collect();
+        let has_ending = |path: &String, ending| path.to_lowercase().ends_with(ending);
+        if answers.iter().any(|path| has_ending(path, ".ans")) {
+            answers.retain(|path| !has_ending(path, ".out"));
+        }
+        let is_test =
+            !answers.is_empty() || super::package::base_name(&key).bytes().all(|byte| byte.is_ascii_digit());
+        let inputs: Vec<_> =
+            with_role(Role::Input).chain(with_role(Role::Bare).filter(|_| is_test)).collect();
+        match (&inputs[..], &answers[..]) {
+            ([], _) => {}
+            ([input], [] | [_]) => {
+                let name =
+                    files.iter().find(|(.., path)| path == input).map_or(key, |(name, ..)| name.clone());
+                package.add_test(name, input.clone(), answers.pop());
+            }
+            _ => bail!(
+                "cannot tell how these files pair up: {}\nhelp: keep one input and one answer of that name",
+                some_of(&[inputs, answers].concat(), 8)
+            ),
+        }
+    }
+    ensure!(
+        !package.tests.is_empty(),
+        "found no tests among: {}\nhelp: name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt",
+        Some(some_of(&package.unused(), 8)).filter(|names| !names.is_empty()).unwrap_or("(no files)".into())
+    );
+    package.notes.push(
+        "loose tests bring no limits and no checker: copy those from the statement into problem.toml".into(),
+    );
+    Ok(())
+}

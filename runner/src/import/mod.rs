@@ -1,0 +1,100 @@
+//! Brings in problems from outside. Each format is read into a [`Package`], and one installer
+//! writes that into the workspace.
+
+mod archive;
+mod companion;
+mod icpc;
+pub mod inbox;
+mod install;
+mod loose;
+mod package;
+mod polygon;
+mod time_limit;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use install::{Imported, install};
+pub use package::Package;
+
+use crate::build::Languages;
+use crate::clean_text::read_bytes;
+use crate::model::{MIB, some_of};
+use archive::Archive;
+
+type Reader = fn(&mut Package, &Languages) -> Result<()>;
+
+/// Each kind of package, by the file at its top. Anything else is loose tests.
+const FORMATS: [(&str, Reader); 2] = [("problem.xml", polygon::read), ("problem.yaml", icpc::read)];
+
+/// The largest JSON that is taken, from a file or from the browser.
+pub const LARGEST_JSON: u64 = 32 * MIB;
+
+pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
+    ensure!(
+        path.exists(),
+        "there is nothing at {}\nhelp: give a folder, a zip or a JSON file",
+        path.display()
+    );
+    let Some(mut archive) = Archive::open(path)? else {
+        let is_page = ["html", "htm", "mhtml", "mht"]
+            .iter()
+            .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
+        return match read_bytes(path, LARGEST_JSON) {
+            Ok(bytes) if bytes.trim_ascii_start().starts_with(b"{") => {
+                from_json(&bytes).with_context(|| path.display().to_string())
+            }
+            Ok(bytes)
+                if is_page
+                    || bytes.trim_ascii_start().starts_with(b"<")
+                        && path.extension() != Some("xml".as_ref()) =>
+            {
+                bail!(
+                    "{} is a web page, and pages change too often to be read reliably\n\
+                 help: use the Competitive Companion extension with `runner listen`, or save the samples as plain files 01.in and 01.out",
+                    path.display()
+                )
+            }
+            _ => bail!(
+                "{} is not a folder, a zip, or Competitive Companion's JSON of up to 32 MiB\nhelp: unpack any other archive, and give the folder",
+                path.display()
+            ),
+        };
+    };
+
+    let name = std::path::absolute(path)?.canonicalize()?;
+    let mut title = if path.is_dir() { name.file_name() } else { name.file_stem() }
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    let tops = |marker: &str| {
+        let folders = archive.names().filter_map(|name| {
+            name.strip_suffix(marker).filter(|folder| folder.is_empty() || folder.ends_with('/'))
+        });
+        folders.map(String::from).collect::<Vec<_>>()
+    };
+    let Some((mut tops, read)) =
+        FORMATS.iter().map(|(marker, read)| (tops(marker), read)).find(|(tops, _)| !tops.is_empty())
+    else {
+        archive.enter(&archive.common_folder());
+        let mut package = Package::new(title, archive);
+        return loose::read(&mut package).map(|()| package);
+    };
+    tops.sort_by_key(String::len);
+    ensure!(
+        tops.iter().all(|top| top.starts_with(&tops[0])),
+        "{} holds several packages: {}\nhelp: import their folders one at a time",
+        path.display(),
+        some_of(&tops, 5)
+    );
+    title = tops[0].rsplit('/').nth(1).map_or(title, String::from);
+    archive.enter(&tops[0]);
+    let mut package = Package::new(title, archive);
+    read(&mut package, languages).map(|()| package)
+}
+
+pub fn from_json(bytes: &[u8]) -> Result<Package> {
+    let mut package = Package::new(String::new(), Archive::default());
+    companion::read(&mut package, bytes).map(|()| package)
+}
