@@ -70,8 +70,7 @@ impl Text {
     }
 
     pub fn save_as(&self, path: &Path) -> Result<()> {
-        let mut file = File::create(path).with_context(|| format!("cannot write {}", path.display()))?;
-        self.copy_to(&mut file).map(drop)
+        overwrite(path, |file| self.copy_to(file))
     }
 
     pub fn bytes(&self, most: u64) -> Result<Vec<u8>> {
@@ -95,6 +94,16 @@ impl Text {
         file.seek(io::SeekFrom::Start(self.size()?.saturating_sub(1)))?;
         Ok((file.read(&mut byte)? == 1).then_some(byte[0]))
     }
+}
+
+/// `write` returns the size. Emptying the old file first would make ext4 flush the new to the disk.
+pub fn overwrite(path: &Path, write: impl FnOnce(&mut File) -> Result<u64>) -> Result<()> {
+    let replace = || {
+        let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+        let size = write(&mut file)?;
+        anyhow::Ok(file.set_len(size)?)
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// The whole of a small file, cleaned.

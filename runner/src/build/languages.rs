@@ -31,7 +31,7 @@ impl Language {
     /// Whether the compiler lists the files that it reads. If not, it is given a lone copy of
     /// the source, so that the cache cannot miss a change.
     pub fn lists_files(&self) -> bool {
-        self.build.iter().any(|word| word.contains("{deps}"))
+        self.build.iter().any(|word| word.contains("{deps}") || word.ends_with("dep-info"))
     }
 }
 

@@ -100,7 +100,8 @@ impl<'a> Plan<'a> {
 
     /// What the compiler read, and its words if it refused the source.
     pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<String>)> {
-        let (files, list) = (build.join("files"), build.join("read.d"));
+        // Where rustc puts it unasked, since it cannot be given a path with a comma.
+        let (files, list) = (build.join("files"), build.join("files/main.d"));
         // In reverse, so that the source wins its name from a neighbour.
         for (name, text) in self.copies.iter().rev() {
             fs::write(files.join(name), text)

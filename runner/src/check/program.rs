@@ -129,6 +129,7 @@ pub fn exit_code(run: &Captured) -> Result<i32, String> {
 pub fn ending(execution: &Execution) -> String {
     match execution.stopped {
         Some(Stop::Memory) => "ran out of memory".into(),
+        Some(Stop::Output) => "wrote too much".into(),
         Some(_) => "ran out of time".into(),
         None => format!("ended with {}", process::exit_name(execution.exit)),
     }

@@ -42,7 +42,9 @@ fn too_much_output(limits: &Limits, run: &Run) -> Option<Ruling> {
         "standard error"
     } else if run.output_bytes > limits.output {
         "the output"
-    } else if process::crash(run.execution.exit) == Some(Crash::FileSize) {
+    } else if process::crash(run.execution.exit) == Some(Crash::FileSize)
+        || run.execution.stopped == Some(Stop::Output)
+    {
         "a file that it wrote"
     } else {
         return None;

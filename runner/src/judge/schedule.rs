@@ -192,7 +192,11 @@ fn warnings(problem: &Problem, cases: &[CaseResult]) -> Vec<String> {
         .iter()
         .filter_map(|case| Some(format!("test {}: {}", case.name, case.ruling.warning.as_ref()?)));
     warnings.extend(remarks.take(3));
-    if problem.limits.stack > process::stack_ceiling() {
+    // Where nobody asked for it, a smaller stack matters only to a crash.
+    let crashed = cases.iter().any(|case| case.verdict() == Verdict::RuntimeError);
+    if problem.limits.stack > process::stack_ceiling()
+        && (crashed || problem.limits.stack != problem.limits.memory)
+    {
         warnings.push(format!(
             "the stack is {}, the most that this system gives, and not {}",
             Size(process::stack_ceiling()),

@@ -32,11 +32,13 @@ pub enum Stop {
     Cpu,
     Wall,
     Memory,
+    Output,
     Cancelled,
 }
 
 /// What an abnormal exit means, whichever way the system reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(dead_code, reason = "each system reports only some of these")]
 pub enum Crash {
     BadAddress,
     StackOverflow,

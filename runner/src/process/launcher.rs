@@ -65,17 +65,18 @@ impl Launcher {
         self.scratch.path().join(name)
     }
 
-    /// An empty working folder. The previous one is removed.
+    /// An empty working folder under a new name. The previous one is gone.
     pub fn fresh_folder(&mut self) -> Result<PathBuf> {
-        let old = self.path(&format!("run-{}", self.folders));
-        if fs::remove_dir(&old).is_err() {
+        let [old, new] = [self.folders, self.folders + 1].map(|number| self.path(&format!("run-{number}")));
+        self.folders += 1;
+        // Making and removing a folder costs a fifth of a tiny test, and most are left empty.
+        let is_empty = old.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        if !is_empty || fs::rename(&old, &new).is_err() {
             // Whatever resists is tried again with the whole scratch folder.
             let _ = fs::remove_dir_all(&old);
+            fs::create_dir(&new).with_context(|| format!("cannot make {}", new.display()))?;
         }
-        self.folders += 1;
-        let folder = self.path(&format!("run-{}", self.folders));
-        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        Ok(folder)
+        Ok(new)
     }
 
     /// The streams are standard input, output and error.

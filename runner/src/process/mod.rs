@@ -20,6 +20,9 @@ mod watchdog;
 #[cfg(unix)]
 #[path = "unix/mod.rs"]
 mod system;
+#[cfg(windows)]
+#[path = "windows/mod.rs"]
+mod system;
 
 pub use cancel::{Cancel, Cancelled, catch_interrupts, interrupted};
 pub use environment::Environment;

@@ -11,6 +11,12 @@ pub const SAMPLE_PERIOD: Duration = Duration::from_millis(5);
 /// end of it, and be named, before it is killed for its memory.
 pub const MEMORY_SLACK: u64 = 16 * MIB;
 
+/// For the system's own timer, in case the watcher dies. It is generous, since that timer fires
+/// early under load.
+pub fn cpu_backstop(limits: &Limits) -> Duration {
+    2 * limits.time + Duration::from_secs(3)
+}
+
 pub struct Watchdog {
     limits: Limits,
     start: Instant,

@@ -1,6 +1,6 @@
 //! What `stress` and `gen` share: a source of inputs, their validation, and the reference.
 
-use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use super::format::{Generated, Scale};
 use super::validation::Validation;
 use crate::build::{Builder, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
-use crate::clean_text::Text;
+use crate::clean_text::{Text, overwrite};
 use crate::judge::{Judge, Worker};
 use crate::model::{CaseResult, Checker, Limits, MIB, Mode, Problem, TestCase, Verdict};
 use crate::process::Cancel;
@@ -119,8 +119,8 @@ impl<'a> Lab<'a> {
         text: &[u8],
         cancel: &Cancel,
     ) -> Result<Result<TestCase, String>> {
-        let input = fresh_file(worker, "try.in");
-        fs::write(&input, text).with_context(|| format!("cannot write {}", input.display()))?;
+        let input = worker.launcher.path("try.in");
+        overwrite(&input, |file| Ok(file.write_all(text).map(|()| text.len() as u64)?))?;
         let flaw = self.validation.flaw(&Text::open(&input, false)?, &mut worker.launcher, cancel)?;
         Ok(flaw.map_or(Ok(TestCase { input, ..TestCase::default() }), Err))
     }
@@ -134,7 +134,7 @@ impl<'a> Lab<'a> {
     ) -> Result<Answer> {
         let result = reference.case(worker, &TestCase { limits_only: true, ..case.clone() }, cancel);
         cancel.check()?;
-        let path = fresh_file(worker, "try.out");
+        let path = worker.launcher.path("try.out");
         Ok(match (result.verdict(), worker.last_output()) {
             (Verdict::Accepted, Some(output)) => output.save_as(&path).map(|()| Answer::Given(path))?,
             (Verdict::Accepted, None) => anyhow::bail!(
@@ -151,11 +151,4 @@ impl<'a> Lab<'a> {
 /// Neighbouring seeds give unrelated streams.
 pub fn rng(seed: u64) -> Rng {
     Rng::with_seed(xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes()))
-}
-
-/// Writing over an old file would make ext4 flush it to the disk.
-fn fresh_file(worker: &Worker, name: &str) -> PathBuf {
-    let path = worker.launcher.path(name);
-    let _ = fs::remove_file(&path);
-    path
 }

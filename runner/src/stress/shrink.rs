@@ -169,14 +169,15 @@ impl<'a, S: Structure> Shrinker<'a, S> {
     }
 
     /// Looks for the least value below `start` that `works`. Few faults are monotone, so the
-    /// smallest values and the nearest are tried one by one.
+    /// smallest values come first, and those that keep its small remainders or its last digits.
     fn bisect(&mut self, start: i64, mut works: impl FnMut(&mut Self, i64) -> Option<bool>) -> Option<()> {
-        for small in 0..start.min(6) {
+        let remainders = [12, 60, 100, 840, 1 << 16].map(|modulus| start % modulus);
+        for small in (0..=10).chain(remainders).filter(|small| *small < start) {
             if works(self, small)? {
                 return Some(());
             }
         }
-        let (mut low, mut high) = (5, start);
+        let (mut low, mut high) = (10, start);
         while high - low > 1 {
             let middle = low.midpoint(high);
             *(if works(self, middle)? { &mut high } else { &mut low }) = middle;

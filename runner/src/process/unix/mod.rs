@@ -7,6 +7,9 @@ mod wire;
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
 mod kernel;
+#[cfg(target_os = "macos")]
+#[path = "macos.rs"]
+mod kernel;
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;

@@ -16,7 +16,7 @@ use super::kernel;
 use super::wire::{self, Reply, Request};
 use crate::model::{Execution, Exit, Limits, Stop};
 use crate::process::Launch;
-use crate::process::watchdog::{SAMPLE_PERIOD, Watchdog};
+use crate::process::watchdog::{SAMPLE_PERIOD, Watchdog, cpu_backstop};
 
 pub const ARGUMENT: &str = "--be-a-launcher";
 
@@ -40,8 +40,10 @@ pub fn serve_if_launcher() {
 }
 
 fn serve() -> io::Result<()> {
-    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    // Out of reach of Ctrl-C, and its programs may read a terminal without being stopped.
+    setsid()?;
     kernel::become_launcher();
+    let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     loop {
         if let (Request::Run(launch), streams) = wire::receive(&socket)? {
             let reply: Reply = run(&launch, streams, &socket).map_err(|error| error.to_string());
@@ -74,13 +76,11 @@ fn spawn(launch: &Launch, streams: [File; 3]) -> io::Result<Pid> {
     let mut command = launch.to_command(streams);
     let limits = kernel_limits(&launch.limits);
     let prepare = move || {
-        // A session, not only a group: it may then read a terminal without being stopped.
-        setsid()?;
         kernel::die_with_launcher();
         limits.iter().try_for_each(|(resource, limit)| Ok(setrlimit(*resource, *limit)?))
     };
     // SAFETY: the launcher has one thread, and `prepare` makes only system calls.
-    let child = unsafe { command.pre_exec(prepare) }.spawn()?;
+    let child = unsafe { command.process_group(0).pre_exec(prepare) }.spawn()?;
     Ok(Pid::from_child(&child))
 }
 
@@ -91,8 +91,7 @@ fn kernel_limits(limits: &Limits) -> [(Resource, Rlimit); 4] {
         // One byte more, so that the file's size shows that the limit was passed.
         (Resource::Fsize, limits.output + 1),
         (Resource::Core, 0),
-        // Only a backstop, since this timer fires early under load.
-        (Resource::Cpu, 2 * limits.time.as_secs() + 3),
+        (Resource::Cpu, cpu_backstop(limits).as_secs()),
     ]
     .map(|(resource, wanted)| {
         let maximum = getrlimit(resource).maximum;

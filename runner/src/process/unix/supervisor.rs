@@ -24,7 +24,7 @@ pub struct Supervisor {
 impl Supervisor {
     pub fn start(scratch: &Path) -> io::Result<Supervisor> {
         let (socket, theirs) = UnixStream::pair()?;
-        // Its own name and group keep `pkill runner` and Ctrl-C from ending it before it cleans up.
+        // Its own name keeps `pkill runner` from ending it before it cleans up.
         let launcher = Command::new(kernel::own_program()?)
             .arg0("judge-launcher")
             .arg(serve::ARGUMENT)
@@ -32,7 +32,6 @@ impl Supervisor {
             .stdin(OwnedFd::from(theirs))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
-            .process_group(0)
             .spawn()?;
         Ok(Supervisor { launcher, socket })
     }

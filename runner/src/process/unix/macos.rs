@@ -1,0 +1,57 @@
+//! What only macOS does in this way.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+pub const MAXRSS_UNIT: u64 = 1;
+
+pub fn own_program() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// A pipe cannot be made close-on-exec in one step here, so one that another thread was making
+/// may have leaked in. Held open, it would never end for its reader.
+pub fn become_launcher() {
+    for descriptor in 3..1024 {
+        // SAFETY: nothing in this process has opened a file yet.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+/// There is no such thing. The backstop on CPU time remains.
+pub fn die_with_launcher() {}
+
+/// `poll` is not dependable on a kqueue here, so the exit is looked for every millisecond.
+pub fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
+    None
+}
+
+/// CPU time so far, and resident bytes now.
+pub fn sample(pid: Pid) -> (Option<Duration>, Option<u64>) {
+    // SAFETY: the struct is plain numbers, for which zero is valid.
+    let mut usage: libc::rusage_info_v2 = unsafe { std::mem::zeroed() };
+    // SAFETY: the buffer is the struct that this flavour fills.
+    if unsafe { libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V2, (&raw mut usage).cast()) } != 0
+    {
+        return (None, None);
+    }
+    (from_ticks(usage.ri_user_time + usage.ri_system_time), Some(usage.ri_resident_size))
+}
+
+/// A Mach tick is a nanosecond on Intel, and 125/3 of one on Apple silicon.
+#[expect(deprecated, reason = "libc points to another crate for this one call")]
+fn from_ticks(ticks: u64) -> Option<Duration> {
+    let mut base = libc::mach_timebase_info { numer: 0, denom: 0 };
+    // SAFETY: the pointer is to a live local.
+    unsafe { libc::mach_timebase_info(&mut base) };
+    (ticks * u64::from(base.numer)).checked_div(base.denom.into()).map(Duration::from_nanos)
+}
+
+/// Orphans pass to launchd, so a child that called `setsid` cannot be found.
+pub fn orphans() -> Vec<Pid> {
+    Vec::new()
+}
