@@ -11,6 +11,8 @@ use crate::process::Launcher;
 /// Each job holds a handful of open files, and systems often allow only 256 or 1,024.
 const MOST_JOBS: usize = 32;
 
+const BULK: usize = 300;
+
 pub struct Worker {
     pub(super) last_output: Option<Text>,
     /// Standard input, output and error. Making new files would cost more than a tiny test.
@@ -87,6 +89,7 @@ impl Pool {
         while self.workers.len() < wanted {
             self.workers.push(Worker::start()?);
         }
+        self.workers.iter_mut().for_each(|worker| worker.launcher.in_bulk = tasks >= BULK);
         Ok(&mut self.workers[..wanted])
     }
 

@@ -46,6 +46,8 @@ pub struct Launcher {
     supervisor: system::Supervisor,
     scratch: TempDir,
     folders: u64,
+    /// Hundreds of runs are coming, so a quick start matters more than an exact small peak.
+    pub in_bulk: bool,
 }
 
 impl Launcher {
@@ -57,7 +59,7 @@ impl Launcher {
             )
         })?;
         let supervisor = system::Supervisor::start(scratch.path()).context("cannot start a launcher")?;
-        Ok(Launcher { supervisor, scratch, folders: 0 })
+        Ok(Launcher { supervisor, scratch, folders: 0, in_bulk: false })
     }
 
     /// A path in the scratch folder, which lasts as long as the launcher.
@@ -91,7 +93,7 @@ impl Launcher {
 
     /// The same, for a caller to whom a cancelled run is still a result.
     pub fn run_until(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> Result<Execution> {
-        let execution = self.supervisor.run(launch, streams, cancel);
+        let execution = self.supervisor.run(launch, self.in_bulk, streams, cancel);
         execution.with_context(|| format!("cannot run {}", launch.command[0].display()))
     }
 

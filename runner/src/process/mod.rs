@@ -5,7 +5,7 @@
 //! descendants alive. It contains accidents; it is no sandbox.
 //!
 //! On Unix a launcher is a small process of its own: the runner, started again with a hidden
-//! argument. Forking from there is cheap, the runner's memory is never billed to a solution, and
+//! argument. Starting programs from there is cheap, the runner's memory is never billed to a solution, and
 //! when the runner dies in any way the launcher sees its socket close and cleans up.
 //! On Windows a job object does the same work from inside the runner.
 

@@ -182,7 +182,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
             let middle = low.midpoint(high);
             *(if works(self, middle)? { &mut high } else { &mut low }) = middle;
         }
-        (high > 2).then(|| works(self, high - 2)).unwrap_or(Some(false)).map(drop)
+        if high > 2 { works(self, high - 2).map(drop) } else { Some(()) }
     }
 
     /// For faults that depend on a difference, a sum or an order.

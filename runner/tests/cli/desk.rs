@@ -193,8 +193,8 @@ pub fn needs(what: &str, is_there: bool) -> bool {
 }
 
 #[cfg(unix)]
-pub fn signal(child: &std::process::Child, name: &str) {
-    let kill = ["-c", "kill -s $0 $1", name, &child.id().to_string()];
+pub fn signal(process: u32, name: &str) {
+    let kill = ["-c", "kill -s $0 $1", name, &process.to_string()];
     assert!(Command::new("sh").args(kill).status().unwrap().success());
 }
 

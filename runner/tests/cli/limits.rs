@@ -136,3 +136,13 @@ fn named_files_are_served() {
     desk.run("test --output-file other.txt").exits(1).says("did not create other.txt");
     desk.run("test --output-file ../up.txt").exits(2).says("not a plain file name");
 }
+
+#[test]
+fn limits_hold_in_a_run_of_hundreds_of_tests() {
+    let faults = ["fill 50\nsay ok", "fill 200", "flood", "recurse 999999999", "spin 60000"];
+    let judged = Desk::acting(&[&faults[..], &["say ok"; 300]].concat())
+        .judged("--output-limit 1MB --stack-limit 16MB");
+    let mib = |test: usize| judged["tests"][test]["memory_kib"].as_u64().unwrap() / 1024;
+    assert_eq!(column(&judged, "verdict"), format!("AC MLE OLE RE TLE{}", " AC".repeat(300)));
+    assert!((50..58).contains(&mib(0)) && mib(300) < 16, "{} and {} MiB", mib(0), mib(300));
+}

@@ -27,7 +27,7 @@ fn signalled(signal: &str) -> (Desk, Child) {
         .unwrap();
     wait_until("the child runs", || desk.path("child").metadata().is_ok_and(|note| note.len() > 0));
     assert_eq!(survivors(&desk), 2);
-    crate::desk::signal(&runner, signal);
+    crate::desk::signal(runner.id(), signal);
     (desk, runner)
 }
 
@@ -111,4 +111,14 @@ fn a_read_only_workspace_and_cache_are_judged() {
     {
         run.exits(0);
     }
+}
+
+#[test]
+fn a_launcher_that_is_killed_leaves_no_process_and_blames_no_solution() {
+    let desk = with_orphan("sleep 60000");
+    let mut runner = desk.command("test --time-limit 60s").stdout(Stdio::null()).spawn().unwrap();
+    wait_until("the child runs", || desk.path("child").metadata().is_ok_and(|note| note.len() > 0));
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", desk.read("parent"))).unwrap();
+    crate::desk::signal(stat.split(' ').nth(3).unwrap().parse().unwrap(), "KILL");
+    assert_eq!((runner.wait().unwrap().code(), survivors(&desk)), (Some(2), 0));
 }

@@ -208,7 +208,7 @@ fn ctrl_c_keeps_the_best_find_so_far() {
         .spawn()
         .unwrap();
     crate::desk::wait_until("it shrinks", || desk.path("stalled").exists());
-    crate::desk::signal(&runner, "INT");
+    crate::desk::signal(runner.id(), "INT");
     assert_eq!(runner.wait().unwrap().code(), Some(1));
     assert_eq!(inner.verdicts("--case stress-01"), "WA");
 }

@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
+use rustix::process::{self, Pid, PidfdFlags, WaitId, WaitIdOptions};
 
 pub const MAXRSS_UNIT: u64 = 1024;
 
@@ -18,10 +18,6 @@ pub fn own_program() -> io::Result<PathBuf> {
 /// Orphans pass to the launcher, so that even a child that called `setsid` can be found.
 pub fn become_launcher() {
     let _ = process::set_child_subreaper(Some(process::getpid()));
-}
-
-pub fn die_with_launcher() {
-    let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
 }
 
 /// Becomes readable when the process ends. Kernels before 5.3 have none.

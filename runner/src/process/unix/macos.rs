@@ -22,9 +22,6 @@ pub fn become_launcher() {
     }
 }
 
-/// There is no such thing. The backstop on CPU time remains.
-pub fn die_with_launcher() {}
-
 /// `poll` is not dependable on a kqueue here, so the exit is looked for every millisecond.
 pub fn exit_notice(_pid: Pid) -> Option<OwnedFd> {
     None

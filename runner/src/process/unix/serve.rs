@@ -14,7 +14,7 @@ use rustix::process::{
 
 use super::kernel;
 use super::wire::{self, Reply, Request};
-use crate::model::{Execution, Exit, Limits, Stop};
+use crate::model::{Execution, Exit, Limits, MIB, Stop};
 use crate::process::Launch;
 use crate::process::watchdog::{SAMPLE_PERIOD, Watchdog, cpu_backstop};
 
@@ -28,7 +28,7 @@ pub fn serve_if_launcher() {
     if arguments.next().is_none_or(|first| first != ARGUMENT) {
         return;
     }
-    let _ = serve();
+    guard();
     // The runner may have been killed, and then nobody else removes the run folders.
     let is_scratch = |path: &std::path::PathBuf| {
         path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"runner-"))
@@ -39,29 +39,48 @@ pub fn serve_if_launcher() {
     std::process::exit(0);
 }
 
-fn serve() -> io::Result<()> {
-    // Out of reach of Ctrl-C, and its programs may read a terminal without being stopped.
-    setsid()?;
+/// Leaves the work to a copy of this process, and kills whatever that leaves behind if it dies.
+fn guard() {
+    // Out of reach of Ctrl-C, and programs may read a terminal without being stopped.
+    let _ = setsid();
     kernel::become_launcher();
+    // SAFETY: there is one thread.
+    match unsafe { libc::fork() } {
+        0 => {
+            kernel::become_launcher();
+            let _ = serve();
+            std::process::exit(0);
+        }
+        copy => _ = Pid::from_raw(copy.max(0)).map(reap),
+    }
+    let _ = kill_orphans(Usage::default());
+}
+
+fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     loop {
-        if let (Request::Run(launch), streams) = wire::receive(&socket)? {
-            let reply: Reply = run(&launch, streams, &socket).map_err(|error| error.to_string());
+        if let (Request::Run { launch, in_bulk }, streams) = wire::receive(&socket)? {
+            let reply: Reply = run(&launch, in_bulk, streams, &socket).map_err(|error| error.to_string());
             wire::send(&socket, &reply, &[])?;
         }
     }
 }
 
-fn run(launch: &Launch, streams: Vec<File>, socket: &UnixStream) -> io::Result<Execution> {
+fn run(launch: &Launch, in_bulk: bool, streams: Vec<File>, socket: &UnixStream) -> io::Result<Execution> {
     let streams = streams.try_into().map_err(|_| io::Error::other("too many open files"))?;
     let mut watchdog = Watchdog::start(launch.limits);
-    let pid = spawn(launch, streams)?;
+    let pid = spawn(launch, in_bulk, streams)?;
     let stopped = watch(pid, socket, &mut watchdog);
 
     // It is not reaped yet, so its id cannot have passed to another process.
     let _ = kill_process_group(pid, Signal::KILL);
-    let (exit, mut usage) = reap(pid)?;
-    // Children that it did not wait for did its work too.
+    let (exit, usage) = reap(pid)?;
+    let usage = kill_orphans(usage)?;
+    Ok(watchdog.finish(exit, stopped?, Some(usage.cpu), Some(usage.peak)))
+}
+
+/// Adds their usage, since children that a program did not wait for did its work too.
+fn kill_orphans(mut usage: Usage) -> io::Result<Usage> {
     while let orphans @ [_, ..] = &kernel::orphans()[..] {
         for &orphan in orphans {
             let _ = kill_process(orphan, Signal::KILL);
@@ -69,29 +88,39 @@ fn run(launch: &Launch, streams: Vec<File>, socket: &UnixStream) -> io::Result<E
             usage = Usage { cpu: usage.cpu + theirs.cpu, peak: usage.peak.max(theirs.peak) };
         }
     }
-    Ok(watchdog.finish(exit, stopped?, Some(usage.cpu), Some(usage.peak)))
+    Ok(usage)
 }
 
-fn spawn(launch: &Launch, streams: [File; 3]) -> io::Result<Pid> {
+/// The program inherits the limits from the launcher, which holds them only for this moment.
+///
+/// A fork gives an exact peak of memory, and costs a fifth of a tiny test. Without one, no peak
+/// reads below the launcher's own few MiB, which is worth it in bulk and under a roomy limit.
+fn spawn(launch: &Launch, in_bulk: bool, streams: [File; 3]) -> io::Result<Pid> {
     let mut command = launch.to_command(streams);
+    if !in_bulk || launch.limits.memory < 16 * MIB {
+        // SAFETY: it does nothing, and only makes the standard library fork.
+        unsafe { command.pre_exec(|| Ok(())) };
+    }
     let limits = kernel_limits(&launch.limits);
-    let prepare = move || {
-        kernel::die_with_launcher();
-        limits.iter().try_for_each(|(resource, limit)| Ok(setrlimit(*resource, *limit)?))
+    let own = limits.map(|(resource, _)| (resource, getrlimit(resource)));
+    let set = |limits: [(Resource, Rlimit); 4]| {
+        limits.into_iter().try_for_each(|(resource, limit)| setrlimit(resource, limit))
     };
-    // SAFETY: the launcher has one thread, and `prepare` makes only system calls.
-    let child = unsafe { command.process_group(0).pre_exec(prepare) }.spawn()?;
-    Ok(Pid::from_child(&child))
+    set(limits)?;
+    let child = command.process_group(0).spawn();
+    set(own)?;
+    Ok(Pid::from_child(&child?))
 }
 
 /// Memory is not among them: those limits count address space, and crash honest programs.
 fn kernel_limits(limits: &Limits) -> [(Resource, Rlimit); 4] {
+    let own_cpu = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime);
     [
         (Resource::Stack, limits.stack / 16384 * 16384),
         // One byte more, so that the file's size shows that the limit was passed.
         (Resource::Fsize, limits.output + 1),
         (Resource::Core, 0),
-        (Resource::Cpu, cpu_backstop(limits).as_secs()),
+        (Resource::Cpu, cpu_backstop(limits).as_secs() + own_cpu.tv_sec as u64),
     ]
     .map(|(resource, wanted)| {
         let maximum = getrlimit(resource).maximum;
@@ -128,6 +157,7 @@ fn has_ended(pid: Pid) -> bool {
     !matches!(waitid(WaitId::Pid(pid), Options::EXITED | Options::NOHANG | Options::NOWAIT), Ok(None))
 }
 
+#[derive(Default)]
 struct Usage {
     cpu: Duration,
     peak: u64,

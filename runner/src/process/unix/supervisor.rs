@@ -36,9 +36,16 @@ impl Supervisor {
         Ok(Supervisor { launcher, socket })
     }
 
-    pub fn run(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> io::Result<Execution> {
+    pub fn run(
+        &mut self,
+        launch: &Launch,
+        in_bulk: bool,
+        streams: [File; 3],
+        cancel: &Cancel,
+    ) -> io::Result<Execution> {
         let lost = |error| io::Error::other(format!("its launcher has died ({error})"));
-        wire::send(&self.socket, &Request::Run(launch.clone()), &streams).map_err(lost)?;
+        wire::send(&self.socket, &Request::Run { launch: launch.clone(), in_bulk }, &streams)
+            .map_err(lost)?;
         // A pipe's reader sees the end only when every copy of its writer is closed.
         drop(streams);
         let period = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };

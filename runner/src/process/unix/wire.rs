@@ -19,7 +19,10 @@ use crate::process::Launch;
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    Run(Launch),
+    Run {
+        launch: Launch,
+        in_bulk: bool,
+    },
     /// Ignored if the run has already ended.
     Cancel,
 }

@@ -22,7 +22,13 @@ impl Supervisor {
         Ok(Supervisor)
     }
 
-    pub fn run(&mut self, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> io::Result<Execution> {
+    pub fn run(
+        &mut self,
+        launch: &Launch,
+        _in_bulk: bool,
+        streams: [File; 3],
+        cancel: &Cancel,
+    ) -> io::Result<Execution> {
         let written = Written::before(launch, &streams)?;
         let job = Job::new(cpu_backstop(&launch.limits))?;
         // In a group of its own it does not get Ctrl-C, which would look like its crash.
