@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 import tomllib
+import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -48,7 +49,9 @@ fn main() { while unsafe { clock() } < 100_000 {} println!("0"); }"""
 def run(command: Command, status: int = 0) -> str:
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode != status:
-        sys.exit(f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
+        sys.exit(
+            f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}"
+        )
     return done.stdout
 
 
@@ -157,11 +160,34 @@ def memory(runner: Path) -> None:
     for separator in "\n 0":
         (folder / "1.in").write_text(f"200 {ord(separator)}\n")
         for last, status in [("", 0), ("7", 1)]:
-            (folder / "1.out").write_text(f"123456789{separator}" * 20 * MB + last + "\n")
+            (folder / "1.out").write_text(
+                f"123456789{separator}" * 20 * MB + last + "\n"
+            )
             for mode in ["lines", "float:1e-6"]:
                 flags = ["--checker", mode, "--time-limit", "10s"]
                 peaks.append(peak_mib([runner, "test", "flood", *flags], status))
-    row("own memory, 200 MB of output", f"{max(peaks):.1f} MiB", "64 MiB", max(peaks) < 64)
+    row(
+        "own memory, 200 MB of output",
+        f"{max(peaks):.1f} MiB",
+        "64 MiB",
+        max(peaks) < 64,
+    )
+
+
+def importing(runner: Path) -> None:
+    with zipfile.ZipFile(
+        "large.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1
+    ) as archive:
+        for number in range(1000):
+            for ending in ["in", "out"]:
+                archive.writestr(f"{number}.{ending}", f"{number:09}\n" * 25_000)
+    peak = peak_mib([runner, "import", "large.zip"], 0)
+    row(
+        "own memory, importing 1,000 tests of 500 MB",
+        f"{peak:.1f} MiB",
+        "64 MiB",
+        peak < 64,
+    )
 
 
 def under_load(runner: Path) -> None:
@@ -171,13 +197,21 @@ def under_load(runner: Path) -> None:
     spin = [sys.executable, "-c", "while True: pass"]
     load = [subprocess.Popen(spin) for _ in range(os.cpu_count() or 2)]
     try:
-        runs = [subprocess.run(command, capture_output=True, check=False) for _ in range(100)]
+        runs = [
+            subprocess.run(command, capture_output=True, check=False)
+            for _ in range(100)
+        ]
     finally:
         for process in load:
             process.kill()
             process.wait()
     passed = sum(done.returncode == 0 for done in runs)
-    row("half the time limit, every core loaded", f"{passed} AC of 100", "100", passed == 100)
+    row(
+        "half the time limit, every core loaded",
+        f"{passed} AC of 100",
+        "100",
+        passed == 100,
+    )
 
 
 def stress(runner: Path) -> None:
@@ -189,8 +223,12 @@ def stress(runner: Path) -> None:
     row("stress, tiny described inputs", f"{2000 / ours:.0f} tries a second")
     # Only the 300th input breaks this solution, so oj makes just that many tries.
     Path("gen.rs").write_text(COUNTING_GENERATOR)
-    Path("bad.rs").write_text(SUM.replace("numbers.sum::<i64>()", "numbers.sum::<i64>() % 301"))
-    if peer := oj("generate-input", "--hack-actual", "./bad", "--hack-expected", "./sum", "./gen"):
+    Path("bad.rs").write_text(
+        SUM.replace("numbers.sum::<i64>()", "numbers.sum::<i64>() % 301")
+    )
+    if peer := oj(
+        "generate-input", "--hack-actual", "./bad", "--hack-expected", "./sum", "./gen"
+    ):
         for source in ["gen.rs", "bad.rs", "problems/sum.rs"]:
             run(["rustc", "--edition=2021", "-O", source])
         theirs = 300 / seconds([*peer, "1"])
@@ -201,7 +239,9 @@ def stress(runner: Path) -> None:
     fixtures = ROOT / "runner/tests/fixtures"
     slowest = []
     for name, fault in tomllib.loads((fixtures / "faults.toml").read_text()).items():
-        source = f'{(fixtures / "faults.rs").read_text()}const FAULT: &str = "{name}";\n'
+        source = (
+            f'{(fixtures / "faults.rs").read_text()}const FAULT: &str = "{name}";\n'
+        )
         folder = problem(name, source + "const FAULTY: bool = true;", [])
         (folder / "brute.rs").write_text(source + "const FAULTY: bool = false;")
         (folder / "problem.toml").write_text(settings.format(fault["format"]))
@@ -215,14 +255,19 @@ def stress(runner: Path) -> None:
                 slowest.append((took, name, found == fault["minimum"]))
     minimal = sum(is_minimal for *_, is_minimal in slowest)
     figure = f"{minimal} of {len(slowest)}"
-    row("planted faults shrunk to their minimum", figure, "all", minimal == len(slowest))
+    row(
+        "planted faults shrunk to their minimum", figure, "all", minimal == len(slowest)
+    )
     took, name, _ = max(slowest)
     row("the slowest of those", f"{took:.1f} s, {name}", "5 s", took <= 5)
 
 
 def cold_start(_: Path) -> None:
     run(["cargo", "fetch", "--manifest-path", ROOT / "Cargo.toml"])
-    fresh = [f"CARGO_TARGET_DIR={Path.cwd()}/cold", f"RUNNER_CACHE_DIR={Path.cwd()}/cold"]
+    fresh = [
+        f"CARGO_TARGET_DIR={Path.cwd()}/cold",
+        f"RUNNER_CACHE_DIR={Path.cwd()}/cold",
+    ]
     took = seconds(["env", "-C", ROOT, *fresh, "cargo", "run", "-p", "runner"])
     row("first cargo run -p runner", f"{took:.0f} s", "90 s", took < 90)
 
@@ -231,6 +276,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "tests": tiny_tests,
     "outputs": large_outputs,
     "memory": memory,
+    "import": importing,
     "load": under_load,
     "stress": stress,
     "cold": cold_start,
@@ -239,13 +285,18 @@ PARTS: dict[str, Callable[[Path], None]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
-    parser.add_argument("--dev", action="store_true", help="measure the build of `cargo run`")
+    parser.add_argument(
+        "parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all"
+    )
+    parser.add_argument(
+        "--dev", action="store_true", help="measure the build of `cargo run`"
+    )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"unknown part: {', '.join(unknown)}")
-    build = ["cargo", "build", "--target-dir", ROOT / "target", *([] if options.dev else ["-r"])]
-    run(["env", "-C", ROOT, *build])
+    profile = "dev" if options.dev else "release"
+    os.chdir(ROOT)
+    run(["cargo", "build", "--profile", profile, "--target-dir", "target"])
     runner = ROOT / "target" / ("debug" if options.dev else "release") / "runner"
     for name in options.parts or PARTS:
         with tempfile.TemporaryDirectory() as folder:

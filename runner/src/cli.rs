@@ -32,15 +32,15 @@ enum Cli {
     New(commands::new::Args),
     /// Save a test from files or from typed text
     Add(commands::add::Args),
-    /// Bring in a problem from a folder, a zip, a package or a JSON file
+    /// Bring in a problem from a folder, zip, package or JSON file
     Import(commands::import::Args),
-    /// Receive problems from the Competitive Companion browser extension
+    /// Receive problems from the Competitive Companion extension
     Listen(commands::listen::Args),
     /// Find the smallest input that breaks a solution
     Stress(commands::stress::Args),
     /// Write tests, answered by the reference
     Gen(commands::generate::Args),
-    /// Check that every test is valid, and that every file in solutions/ gets its verdict
+    /// Check the tests, and the verdicts of the files in solutions/
     Verify(commands::verify::Args),
     /// Compare one output with its answer
     Compare(commands::compare::Args),
@@ -70,6 +70,7 @@ pub fn run() -> Result<Status> {
     });
     let replay = matches.subcommand().map(|(_, given)| Replay::new(given)).unwrap_or_default();
     match Cli::from_arg_matches(&matches)? {
+        Cli::Test(args) if args.watch => commands::watch::run(&args, &replay),
         Cli::Test(args) => commands::test::run(&args, &replay),
         Cli::Verify(args) => commands::verify::run(&args, &replay),
         Cli::Compare(args) => commands::compare::run(args),

@@ -151,8 +151,9 @@ impl Cache {
 
 /// Removes an entry unless a runner is using it.
 fn remove(entry: &Path) -> bool {
-    let seal = File::open(entry.join("seal"));
-    let in_use = seal.as_ref().is_ok_and(|seal| matches!(seal.try_lock(), Err(fs::TryLockError::WouldBlock)));
+    // The seal is closed again first, since Windows cannot remove a folder with an open file.
+    let in_use = File::open(entry.join("seal"))
+        .is_ok_and(|seal| matches!(seal.try_lock(), Err(fs::TryLockError::WouldBlock)));
     !in_use && fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry)).is_ok()
 }
 
@@ -162,7 +163,7 @@ fn fingerprint(build: &Path) -> io::Result<String> {
         let entry = entry?;
         if entry.file_type().is_file() {
             hasher.update(entry.file_name().as_encoded_bytes());
-            hasher.update(format!("{:?}", entry.metadata()?.permissions()).as_bytes());
+            hasher.update(&[crate::process::may_run(entry.path()).into()]);
             hash_into(&mut hasher, File::open(entry.path())?)?;
         }
     }

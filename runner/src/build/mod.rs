@@ -90,20 +90,15 @@ pub struct Builder<'a> {
     pub languages: &'a Languages,
     pub profile: &'a Profile,
     pub cancel: Cancel,
-    pub listener: Listener<'a>,
+    pub listener: &'a dyn Listener,
     pub cache: Cache,
     identities: Mutex<HashMap<(PathBuf, PathBuf), String>>,
     files_read: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(
-        languages: &'a Languages,
-        profile: &'a Profile,
-        cancel: Cancel,
-        listener: Listener<'a>,
-    ) -> Self {
-        let (identities, files_read) = Default::default();
+    pub fn new(languages: &'a Languages, profile: &'a Profile, listener: &'a dyn Listener) -> Self {
+        let (cancel, identities, files_read) = Default::default();
         Builder { languages, profile, cancel, listener, cache: Cache::open(), identities, files_read }
     }
 
@@ -122,7 +117,7 @@ impl<'a> Builder<'a> {
                 return Ok(Built::Program(plan.program(lease, inputs)));
             }
 
-            (self.listener)(Event::Building(recipe.source));
+            self.listener.hear(Event::Building(recipe.source));
             let (build, start) = (self.cache.new_build()?, SystemTime::now());
             let (inputs, refusal) = plan.compile(build.path(), &self.cancel)?;
             self.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));

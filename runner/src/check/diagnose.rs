@@ -102,6 +102,8 @@ fn advice(
 
     let advice = if ours.total_bytes == 0 {
         "nothing was printed. A `BufWriter` must be flushed before `process::exit`"
+    } else if theirs.total_bytes == 0 {
+        "the answer file is empty: check that it was saved"
     } else if numbers.is_some() && has_decimals && !has_tolerance && passes(Mode::Icpc(roughly))? {
         "only decimals differ. If the statement allows an error, set checker = \"float:1e-6\" in \
          problem.toml, with that error; if it fixes the digits, print them as with `{:.2}`"

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::build::Builder;
 use crate::check::{Check, Texts};
 use crate::clean_text::Text;
 use crate::judge::schedule::quirks_note;
 use crate::model::{Checker, Status};
-use crate::process::{self, Cancel, Launcher};
+use crate::process::{self, Launcher};
 use crate::report::console::{Page, YELLOW};
+use crate::report::progress::Progress;
 use crate::report::text;
 use crate::workspace::{Settings, Workspace};
 
@@ -39,10 +39,12 @@ pub fn run(args: Args) -> Result<Status> {
     let input = args.input.map(|path| Text::open(&path, problem.clean_tests)).transpose()?;
 
     process::catch_interrupts();
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &|_| {});
+    let progress = Progress::default();
+    let builder = workspace.builder(&progress);
     let texts = Texts { input: input.as_ref(), output: &output, answer: Some(&answer) };
     let ruling = Check::prepare(&builder, &problem)?.rule(texts, &mut Launcher::start()?, &builder.cancel)?;
 
+    progress.clear();
     let mut page = Page::default();
     text::ruling(&mut page, &args.output.display().to_string(), &ruling, &problem.checker.to_string(), "");
     for note in ruling.warning.iter().chain(&quirks_note(answer.quirks.take())) {

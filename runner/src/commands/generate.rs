@@ -6,9 +6,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::build::Builder;
 use crate::judge::Worker;
-use crate::model::{Event, Size, Status, count};
+use crate::model::{Size, Status, count};
 use crate::process::{self, Cancel};
 use crate::report::console::{self, DIM, GREEN, PLAIN, Page};
 use crate::report::progress::Progress;
@@ -42,8 +41,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = Workspace::find(None)?;
     let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
     let progress = Progress::default();
-    let listener = |event: Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let builder = workspace.builder(&progress);
     let roomy = lab::for_reference(&problem);
     let lab = Lab::prepare(&builder, &problem, &roomy)?;
     lab.needs_source()?;

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::replay::program;
-use crate::build::Builder;
 use crate::import::{self, Imported, Package};
-use crate::model::{Event, Status};
-use crate::process::{self, Cancel};
+use crate::model::Status;
+use crate::process::{self};
 use crate::report::console::{BOLD, CYAN, GREEN, PLAIN, Page, YELLOW};
 use crate::report::progress::Progress;
 use crate::scaffold::NewFiles;
@@ -33,8 +32,7 @@ pub(super) fn bring_in(package: Package, name: Option<&str>) -> Result<()> {
     let mut files = NewFiles::default();
     let (root, workspace) = super::new::workspace_or_new(&mut files)?;
     let progress = Progress::default();
-    let listener = |event: Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let builder = workspace.builder(&progress);
     let Imported { name, format, took, left_out, notes } =
         import::install(package, name, &workspace, &builder, &mut files)?;
     files.keep();

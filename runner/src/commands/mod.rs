@@ -14,7 +14,7 @@ pub mod stress;
 mod targets;
 pub mod test;
 pub mod verify;
-mod watch;
+pub mod watch;
 
 use std::path::Path;
 

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Replay, source_of};
-use crate::build::Builder;
 use crate::judge::Pool;
-use crate::model::{Event, Status};
-use crate::process::{self, Cancel};
+use crate::model::Status;
+use crate::process::{self};
 use crate::report::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
 use crate::report::{checklist, text};
@@ -41,8 +40,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
     let source = source_of(&problem, args.solution.as_deref())?;
     let progress = Progress::default();
-    let listener = |event: Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let builder = workspace.builder(&progress);
     let inspection = submit::inspect(&builder, &problem, source, &mut Pool::new(None))?;
     progress.clear();
 

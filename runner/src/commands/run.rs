@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::source_of;
-use crate::build::{Builder, Purpose, Recipe};
+use crate::build::{Purpose, Recipe};
 use crate::judge::{Judge, Worker};
-use crate::model::{Checker, Event, Mode, Problem, Size, Status, Time, Verdict};
-use crate::process::{self, Cancel, END_OF_INPUT};
+use crate::model::{Checker, Mode, Problem, Size, Status, Time, Verdict};
+use crate::process::{self, END_OF_INPUT};
 use crate::report::console::{CYAN, DIM, PLAIN, Page};
 use crate::report::progress::Progress;
 use crate::report::text;
@@ -52,8 +52,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let problem = Problem { limits, checker: Checker::Mode(Mode::Lines), interactor: None, ..problem };
 
     let progress = Progress::default();
-    let listener = |event: Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let builder = workspace.builder(&progress);
     let source = source_of(&problem, args.solution.as_deref())?;
     let prepared = Judge::prepare(&builder, &problem, Recipe::new(source, purpose, &limits))?;
     progress.clear();

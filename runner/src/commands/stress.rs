@@ -7,11 +7,10 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::{Replay, source_of};
-use crate::build::Builder;
 use crate::check::excerpt;
 use crate::judge::{Judge, Pool};
-use crate::model::{Event, Find, Size, Status, Tally, TestCase, Time};
-use crate::process::{self, Cancel};
+use crate::model::{Find, Status, Tally, TestCase, Time};
+use crate::process::{self};
 use crate::report::console::{CYAN, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
 use crate::report::{hunt, text};
@@ -56,8 +55,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let workspace = Workspace::find(None)?;
     let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
     let progress = Progress::default();
-    let listener = |event: Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let builder = workspace.builder(&progress);
     let roomy = lab::for_reference(&problem);
     let lab = Lab::prepare(&builder, &problem, &roomy)?;
     match args.case {
@@ -97,7 +95,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         args.case.as_ref().map_or_else(|| hunt::totals(&tally, hunt.seed), |name| format!("test {name}"));
     let outcome = match trial {
         Some(Trial::Failed(mut find)) => {
-            let size = Size(find.input.len() as u64);
+            let first = find.input.clone();
             // Whatever stops the shrinking, the find is saved.
             let shrunk = hunt.shrink(pool.one()?, &mut find, &mut tally);
             hunt::headline(
@@ -106,19 +104,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
                 &format!("found {}", find.result.verdict()),
                 &format!(" in {searched}"),
             );
-            page.line(
-                PLAIN,
-                match lab.validation.exists() {
-                    true => format!(
-                        "shrunk from {size} to {} in {} more tries",
-                        Size(find.input.len() as u64),
-                        tally.shrink_runs
-                    ),
-                    false => {
-                        "not shrunk: that needs input_format or a validator, to keep the input valid".into()
-                    }
-                },
-            );
+            page.line(PLAIN, hunt::shrinking(lab.validation.exists(), &first, &find, &tally));
             save_and_show(&mut page, args, replay, &hunt, &mut pool, *find)
                 .and(shrunk)
                 .map(|()| Status::Rejected)

@@ -7,12 +7,12 @@ use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
-use super::targets::{Target, targets};
+use super::targets::{Choice, Target, targets};
 use super::{Replay, source_of};
 use crate::build::Builder;
 use crate::judge::schedule::Round;
 use crate::judge::{Judge, Pool};
-use crate::model::{Event, Outcome, Problem, ProblemResult, Status, Verdict};
+use crate::model::{Event, Listener, Outcome, Problem, ProblemResult, Status, Verdict};
 use crate::process::{self, Cancel, Cancelled};
 use crate::report::console::{self, CYAN, PLAIN, Page, YELLOW};
 use crate::report::progress::Progress;
@@ -24,15 +24,8 @@ use crate::workspace::{Settings, Workspace, shown, sources_in};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source [default: every problem]
-    #[arg(value_name = "PROBLEM")]
-    pub(super) problems: Vec<String>,
-    /// Judge this file in place of the problem's own, or each source in this folder
-    #[arg(long, value_name = "PATH")]
-    pub(super) solution: Option<PathBuf>,
-    /// Take the tests from this folder; with --solution, no workspace is needed
-    #[arg(long, value_name = "DIR")]
-    pub(super) tests: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) choice: Choice,
     /// Judge only the test with this exact name
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
@@ -44,7 +37,7 @@ pub struct Args {
     fail_fast: bool,
     /// Judge again whenever a source, a test or a setting is saved
     #[arg(long)]
-    watch: bool,
+    pub watch: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -52,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
     #[command(flatten)]
-    pub(super) settings: Settings,
+    settings: Settings,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -63,10 +56,7 @@ enum Format {
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
-    process::catch_interrupts();
-    let (pool, last_failures) = (Pool::new(args.jobs), HashMap::new());
-    let mut session = Session { args, replay, pool, last_failures, used: None, all_ran: false };
-    if args.watch { super::watch::run(session) } else { session.round(Cancel::default()) }
+    Session::start(args, replay).round(Cancel::default())
 }
 
 /// What lasts from one round of `--watch` to the next.
@@ -88,7 +78,19 @@ struct Judged {
     tests: Vec<String>,
 }
 
-impl Session<'_> {
+impl<'s> Session<'s> {
+    pub fn start(args: &'s Args, replay: &'s Replay) -> Session<'s> {
+        process::catch_interrupts();
+        Session {
+            args,
+            replay,
+            pool: Pool::new(args.jobs),
+            last_failures: HashMap::new(),
+            used: None,
+            all_ran: false,
+        }
+    }
+
     pub fn round(&mut self, cancel: Cancel) -> Result<Status> {
         let status = self.judge_and_report(cancel);
         if let (Err(error), Format::Json) = (&status, self.args.format)
@@ -112,9 +114,11 @@ impl Session<'_> {
             }
             progress.hear(event);
         };
-        let builder = Builder::new(&workspace.languages, &workspace.profile, cancel, &listener);
+        let mut builder = workspace.builder(&listener);
+        builder.cancel = cancel;
 
-        let mut targets: Vec<_> = targets(args, &workspace)?.into_iter().enumerate().collect();
+        let mut targets: Vec<_> =
+            targets(&args.choice, &args.settings, &workspace)?.into_iter().enumerate().collect();
         let width = targets.iter().map(|(_, target)| target.name.chars().count()).max().unwrap_or(0);
         let failed = |target: &Target| {
             target.problem.as_ref().is_ok_and(|problem| {
@@ -152,12 +156,12 @@ impl Session<'_> {
 
     /// The folder of a whole class, if `--solution` names one.
     pub fn class(&self) -> Option<&Path> {
-        self.args.solution.as_deref().filter(|path| path.is_dir())
+        self.args.choice.solution.as_deref().filter(|path| path.is_dir())
     }
 
     fn sources(&self, builder: &Builder, problem: &Problem) -> Result<Vec<PathBuf>> {
         let Some(folder) = self.class() else {
-            return Ok(vec![source_of(problem, self.args.solution.as_deref())?.into()]);
+            return Ok(vec![source_of(problem, self.args.choice.solution.as_deref())?.into()]);
         };
         let sources = sources_in(folder, usize::MAX, builder.languages)?;
         ensure!(
@@ -235,7 +239,7 @@ impl Session<'_> {
         else {
             return;
         };
-        let name = Some(&*result.name).filter(|_| !self.args.is_loose());
+        let name = Some(&*result.name).filter(|_| !self.args.choice.is_loose());
         let mut page = Page::default();
         if self.class().is_some() {
             table::text(&mut page, &self.rows(judged).collect::<Vec<_>>());
@@ -253,16 +257,10 @@ impl Session<'_> {
                     .line(PLAIN, self.replay.test(name, failed.solution.as_deref(), None));
             }
         } else if !matches!(result.outcome, Outcome::NotJudged(_)) {
-            let replay = |case: &str| self.replay.test(name, self.args.solution.as_deref(), Some(case));
+            let replay =
+                |case: &str| self.replay.test(name, self.args.choice.solution.as_deref(), Some(case));
             text::problem(&mut page, &format!("{:width$}", result.name), result, &replay);
         }
         page.print();
-    }
-}
-
-impl Args {
-    /// Whether the flags name all that is needed, with no problem of a workspace.
-    pub(super) fn is_loose(&self) -> bool {
-        self.problems.is_empty() && self.solution.is_some() && self.tests.is_some()
     }
 }

@@ -11,7 +11,7 @@ use crate::build::Builder;
 use crate::clean_text::Text;
 use crate::judge::schedule::{Round, in_order};
 use crate::judge::{Judge, Pool, Worker};
-use crate::model::{Event, Problem, ProblemResult, Status, TestCase, Verdict, count, suggest};
+use crate::model::{Problem, ProblemResult, Status, TestCase, Verdict, count, suggest};
 use crate::process::{self, Cancel};
 use crate::report::console::{self, BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
@@ -77,8 +77,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
     let workspace = Workspace::find(None)?;
     let progress = Progress::default();
-    let listener = |event: Event| progress.hear(event);
-    let builder = Builder::new(&workspace.languages, &workspace.profile, Cancel::default(), &listener);
+    let builder = workspace.builder(&progress);
     let mut verifier =
         Verifier { builder: &builder, progress: &progress, replay, pool: Pool::new(args.jobs) };
     let mut status = Status::Accepted;

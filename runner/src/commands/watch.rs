@@ -4,14 +4,16 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use super::test::Session;
+use super::Replay;
+use super::test::{Args, Session};
 use crate::model::Status;
 use crate::process::Cancelled;
 use crate::report::console::{self, DIM, Page};
 use crate::workspace::changes::{Changes, Interest};
 use crate::workspace::{Workspace, shown};
 
-pub fn run(mut session: Session) -> Result<Status> {
+pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
+    let mut session = Session::start(args, replay);
     let mut changes = Changes::start()?;
     let here = std::env::current_dir()?.canonicalize()?;
     loop {
@@ -39,21 +41,21 @@ pub fn run(mut session: Session) -> Result<Status> {
 
 /// What the last round read, and whatever else could change the next.
 fn interest(session: &Session) -> Result<Interest> {
-    let (args, bare) = (session.args, Workspace::open(None, None)?);
+    let (choice, bare) = (&session.args.choice, Workspace::open(None, None)?);
     let mut interest = session.used.clone().unwrap_or_default();
     match Workspace::find_root()? {
         Some(root) => {
             interest.files.insert(root.join("runner.toml"));
             // A file that is not there yet may mend an error, or be a new problem.
-            if !session.all_ran || (args.problems.is_empty() && args.solution.is_none()) {
+            if !session.all_ran || (choice.problems.is_empty() && choice.solution.is_none()) {
                 interest.folders.extend([root.join("problems"), root.join("testdata")]);
             }
         }
-        None if args.is_loose() => {}
+        None if choice.is_loose() => {}
         None => bare.root().map(drop)?,
     }
-    interest.files.extend(args.solution.clone());
-    interest.folders.extend(args.tests.iter().cloned().chain(session.class().map(Into::into)));
+    interest.files.extend(choice.solution.clone());
+    interest.folders.extend(choice.tests.iter().cloned().chain(session.class().map(Into::into)));
     interest.languages.get_or_insert(bare.languages);
     Ok(interest)
 }

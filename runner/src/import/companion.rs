@@ -36,7 +36,7 @@ struct Stream {
 
 pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
     let task: Task = serde_json::from_slice(json).map_err(|error| {
-        anyhow!("not Competitive Companion's JSON: {error}\nhelp: it needs at least `name` and `tests`")
+        anyhow!("not Competitive Companion's JSON: {error}\nhelp: mend that place; it must be JSON with at least `name` and `tests`")
     })?;
     (package.format, package.title, package.is_interactive) =
         ("Competitive Companion", task.name, task.interactive == Some(true));

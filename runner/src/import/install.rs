@@ -168,7 +168,7 @@ impl Installer<'_> {
             known
                 .insert(on_disk(&case.input)?, (case.name, case.answer.as_deref().map(on_disk).transpose()?));
         }
-        (self.builder.listener)(Event::Started { name: "comparing", tests: package.tests.len() });
+        self.builder.listener.hear(Event::Started { name: "comparing", tests: package.tests.len() });
         let (mut is_new, mut conflicts) = (Vec::new(), Vec::new());
         for test in &package.tests {
             self.builder.cancel.check()?;
@@ -179,7 +179,7 @@ impl Installer<'_> {
             conflicts.extend(
                 (answer.is_some() && *their_answer != answer).then(|| format!("{} (as {twin})", test.name)),
             );
-            (self.builder.listener)(Event::Copied);
+            self.builder.listener.hear(Event::Copied);
         }
 
         let all = std::mem::take(&mut self.package.tests);
@@ -215,10 +215,10 @@ fn write_tests(
     mut taken: HashSet<String>,
     files: &mut NewFiles,
 ) -> Result<()> {
-    (builder.listener)(Event::Started { name: "importing", tests: tests.len() });
+    builder.listener.hear(Event::Started { name: "importing", tests: tests.len() });
     for test in tests {
         builder.cancel.check()?;
-        let mut base = portable(&test.name);
+        let mut base = scaffold::portable(&test.name);
         // These two folders mean something else here.
         if ["limits/", "solutions/"].iter().any(|special| base.to_lowercase().starts_with(special)) {
             base.insert(0, '_');
@@ -229,7 +229,7 @@ fn write_tests(
         {
             package.read(content, |file| files.write(&folder.join(format!("{name}.{ending}")), file))?;
         }
-        (builder.listener)(Event::Copied);
+        builder.listener.hear(Event::Copied);
     }
     Ok(())
 }
@@ -239,14 +239,4 @@ fn fingerprint(file: &mut dyn Read) -> Result<u128> {
     let mut hasher = Xxh3::new();
     hash_into(&mut hasher, Clean::new(file, &Quirks::default()))?;
     Ok(hasher.digest128())
-}
-
-/// A relative path that every system takes, that stays in its folder, and that is not hidden.
-pub(super) fn portable(path: &str) -> String {
-    let part = |part: &str| {
-        let plain = part.replace(|c: char| c.is_control() || "\\:*?\"<>|~#".contains(c), "_");
-        let plain = plain.trim_matches(['.', ' ']);
-        if plain.is_empty() || scaffold::is_reserved(plain) { format!("_{plain}") } else { plain.into() }
-    };
-    path.split('/').map(part).collect::<Vec<_>>().join("/")
 }

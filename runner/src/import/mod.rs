@@ -42,7 +42,10 @@ pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
             .iter()
             .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
         return match read_bytes(path, LARGEST_JSON) {
-            Ok(bytes) if bytes.trim_ascii_start().starts_with(b"{") => {
+            Ok(bytes)
+                if bytes.trim_ascii_start().starts_with(b"{")
+                    || path.extension() == Some("json".as_ref()) =>
+            {
                 from_json(&bytes).with_context(|| path.display().to_string())
             }
             Ok(bytes)

@@ -95,7 +95,7 @@ impl Package {
 
     /// Returns the path that it gets.
     pub(super) fn add_file(&mut self, path: &str, entry: &str) -> String {
-        let mut path = super::install::portable(path);
+        let mut path = crate::scaffold::portable(path);
         while let Some((_, other)) = self.files.iter().find(|(taken, _)| taken.eq_ignore_ascii_case(&path)) {
             if other == entry {
                 return path;

@@ -121,6 +121,10 @@ fn too_much_time(limits: &Limits, execution: &Execution) -> Option<Ruling> {
     }
     let cap = Time(limits.wall.filter(|cap| execution.stopped == Some(Stop::Wall) || execution.wall > *cap)?);
     match was_idle(execution) {
+        _ if execution.cpu.is_none() => rule(
+            format!("it passed the wall-clock cap of {cap}"),
+            "it is too slow, or it waits for something that never comes",
+        ),
         true => rule(
             format!("it was idle, not busy: {cpu} of CPU time when the wall-clock cap of {cap} ended it"),
             "it sleeps or waits for something that never comes: look for `sleep`, a lock or a child process",

@@ -115,10 +115,14 @@ pub(super) fn judge(
         _ if stands_alone || execution.stopped == Some(Stop::Cancelled) => their_ruling,
         // Nobody was waiting for the solution.
         Some(_) if was_idle(&execution) && their_stop.is_some() => their_ruling,
-        Some(ours) if was_idle(&execution) => ours.help(
-            "each side waits for the other. Flush after every query, with `stdout().flush()`, \
+        Some(ours)
+            if was_idle(&execution) || (execution.stopped == Some(Stop::Wall) && execution.cpu.is_none()) =>
+        {
+            ours.help(
+                "each side waits for the other. Flush after every query, with `stdout().flush()`, \
              and read each reply before the next query, a line at a time and not to the end",
-        ),
+            )
+        }
         Some(ours) => ours,
         None if their_ruling.verdict != Verdict::Accepted || case.limits_only => their_ruling,
         None => check_notes(judge, worker, &notes, files, cancel)?,

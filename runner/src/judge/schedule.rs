@@ -144,7 +144,7 @@ impl Round<'_> {
 
     pub fn results(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
         let (cases, builder) = (self.cases, judge.builder);
-        (builder.listener)(Event::Started { name: &judge.problem.name, tests: cases.len() });
+        builder.listener.hear(Event::Started { name: &judge.problem.name, tests: cases.len() });
         let workers = pool.workers(cases.len())?;
         let (referee, in_company) = (Referee::default(), workers.len() > 1);
         // Reports show only the first test of each verdict in full.
@@ -167,7 +167,7 @@ impl Round<'_> {
             (index, result)
         };
         in_order(workers, 0..cases.len(), &builder.cancel, work, |_, (index, mut result)| {
-            (builder.listener)(Event::Judged(&result));
+            builder.listener.hear(Event::Judged(&result));
             let verdict = result.verdict();
             if !is_first(index, verdict) {
                 *result.ruling.evidence = Default::default();

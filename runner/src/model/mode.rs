@@ -31,13 +31,16 @@ impl FromStr for Checker {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Checker, String> {
-        let mode = match text.split_once(':').unwrap_or((text, "")) {
+        let word = text.trim().to_lowercase();
+        let mode = match word.split_once(':').unwrap_or((&word, "")) {
             ("lines", "") => Mode::Lines,
             ("exact", "") => Mode::Exact,
             ("tokens", "") => Mode::Tokens,
             ("float", error) => Mode::Float(tolerance(error.trim(), "float:")?),
             ("icpc", flags) => Mode::Icpc(flags.parse()?),
-            _ if Path::new(text).extension().is_some() => return Ok(Checker::Program(text.into())),
+            _ if Path::new(text).extension().is_some_and(|ending| !ending.is_empty()) => {
+                return Ok(Checker::Program(text.into()));
+            }
             _ => {
                 return Err(format!(
                     "`{text}` is neither a mode nor a source file such as checker.rs; {}",

@@ -177,4 +177,12 @@ pub enum Event<'a> {
     Copied,
 }
 
-pub type Listener<'a> = &'a (dyn Fn(Event) + Sync);
+pub trait Listener: Sync {
+    fn hear(&self, event: Event);
+}
+
+impl<F: Fn(Event) + Sync> Listener for F {
+    fn hear(&self, event: Event) {
+        self(event);
+    }
+}

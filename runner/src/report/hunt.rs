@@ -26,6 +26,17 @@ pub fn totals(tally: &Tally, seed: u64) -> String {
     )
 }
 
+/// `first` is the input as it was found.
+pub fn shrinking(was_possible: bool, first: &[u8], find: &Find, tally: &Tally) -> String {
+    let (runs, [from, to]) = (tally.shrink_runs, [first, &find.input].map(|text| Size(text.len() as u64)));
+    match (was_possible, first == find.input, from == to) {
+        (false, ..) => "not shrunk: that needs input_format or a validator, to keep the input valid".into(),
+        (_, true, _) => format!("no simpler input failed in {runs} more tries"),
+        (_, _, true) => format!("shrunk to simpler values in {runs} more tries"),
+        _ => format!("shrunk from {from} to {to} in {runs} more tries"),
+    }
+}
+
 /// Whatever made the search weaker than it looks.
 pub fn caveats(page: &mut Page, tally: &Tally, has_generator: bool) {
     let mut notes = Vec::new();

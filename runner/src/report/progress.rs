@@ -6,20 +6,22 @@ use std::sync::Mutex;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{DIM, Page};
-use crate::model::{Event, visible};
+use crate::model::{Event, Listener, visible};
 
 #[derive(Default)]
 pub struct Progress(Mutex<Option<ProgressBar>>);
 
-impl Progress {
-    pub fn hear(&self, event: Event) {
+impl Listener for Progress {
+    fn hear(&self, event: Event) {
         match event {
             Event::Building(source) => self.say(&format!("building {}", source.display())),
             Event::Started { name, tests } => self.count(name, tests as u64),
             Event::Judged(_) | Event::Copied => self.step(),
         }
     }
+}
 
+impl Progress {
     pub fn say(&self, text: &str) {
         self.show("{wide_msg}", text, 0);
     }

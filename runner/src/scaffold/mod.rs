@@ -10,7 +10,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-pub use name::{is_reserved, name_from_title, problem_name};
+pub use name::{name_from_title, portable, problem_name};
 pub use new_files::NewFiles;
 
 /// What makes a folder pleasant to work in. Judging needs none of it.

@@ -29,10 +29,20 @@ pub fn name_from_title(title: &str) -> String {
     }
 }
 
-pub fn is_reserved(file_name: &str) -> bool {
+fn is_reserved(file_name: &str) -> bool {
     let stem = file_name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
     matches!(
         stem.as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
     )
+}
+
+/// A relative path that every system takes, that stays in its folder, and that is not hidden.
+pub fn portable(path: &str) -> String {
+    let part = |part: &str| {
+        let plain = part.replace(|c: char| c.is_control() || "\\:*?\"<>|~#".contains(c), "_");
+        let plain = plain.trim_matches(['.', ' ']);
+        if plain.is_empty() || is_reserved(plain) { format!("_{plain}") } else { plain.into() }
+    };
+    path.split('/').map(part).collect::<Vec<_>>().join("/")
 }

@@ -177,5 +177,5 @@ fn unknowns(profile: &Profile, is_rust: bool) -> Finding {
     ];
     let facts: Vec<_> =
         facts.into_iter().filter(|(is_unknown, _)| *is_unknown).map(|(_, fact)| fact).collect();
-    Finding::unknown(format!("{}'s {} and hidden tests are unknown", profile.name, facts.join(", ")))
+    Finding::unknown(format!("{}'s {} and hidden tests", profile.name, facts.join(", ")))
 }

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use notify::event::ModifyKind;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::is_litter;
@@ -25,24 +26,21 @@ pub struct Interest {
 }
 
 impl Interest {
-    fn covers(&self, path: &Path) -> bool {
+    fn covers(&self, path: &Path, kind: EventKind) -> bool {
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        // A folder may arrive with its tests already in it.
+        let is_new = matches!(kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
         let is_ours = |inner: &Path| {
             // Editors keep Cargo's `target` busy.
             !inner.iter().any(|part| is_litter(part) || part == "target")
                 && (["in", "out", "ans"].iter().any(|known| ending == *known)
-                    || (ending.is_empty() && !path.is_file() && !is_vim_probe(inner))
+                    || (is_new && path.is_dir())
                     || path.ends_with("problem.toml")
                     || self.languages.as_ref().is_some_and(|languages| languages.of(path).is_ok()))
         };
         self.files.contains(path)
             || self.folders.iter().any(|folder| path.strip_prefix(folder).is_ok_and(is_ours))
     }
-}
-
-/// Vim makes and removes this file to see whether it may write there.
-fn is_vim_probe(path: &Path) -> bool {
-    path.ends_with("4913")
 }
 
 pub struct Changes {
@@ -64,7 +62,9 @@ impl Changes {
             };
             let (interest, round) = &*state.lock().unwrap();
             let lost_track = event.need_rescan().then(PathBuf::new);
-            if let Some(path) = event.paths.into_iter().find(|path| interest.covers(path)).or(lost_track) {
+            if let Some(path) =
+                event.paths.into_iter().find(|path| interest.covers(path, event.kind)).or(lost_track)
+            {
                 round.cancel();
                 let _ = sender.send(path);
             }

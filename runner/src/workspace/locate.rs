@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{Settings, toml_file};
-use crate::build::{JudgeTable, LanguageTable, Languages, profile};
-use crate::model::{Problem, Profile, some_of, suggest};
+use crate::build::{Builder, JudgeTable, LanguageTable, Languages, profile};
+use crate::model::{Listener, Problem, Profile, some_of, suggest};
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -55,6 +55,10 @@ impl Workspace {
             profile: profile(judge.or(file.judge.as_deref()), file.judges, &folder)?,
             languages: Languages::with(file.languages).with_context(|| path.display().to_string())?,
         })
+    }
+
+    pub fn builder<'a>(&'a self, listener: &'a dyn Listener) -> Builder<'a> {
+        Builder::new(&self.languages, &self.profile, listener)
     }
 
     pub fn root(&self) -> Result<&Path> {

@@ -89,6 +89,7 @@ fn advice_fits_the_difference() {
     compare("lines", "0.5\n", "0.333\n").exits(1).omits("float:");
     compare("lines", "Yes\n", "YES\n").exits(1).says("only letter case");
     compare("lines", "1410065408\n", "10000000000\n").exits(1).says("overflow");
+    compare("lines", "1\n", "").exits(1).says("the answer file is empty");
     compare("lines", "", "1\n").exits(1).says("the output is empty").says("flushed");
     compare("lines", "1\n", "1\n2\n").exits(1).says("expected `2`, but the output ends");
     compare("lines", "1\n2\n", "1\n").exits(1).says("goes on with `2`");

@@ -31,7 +31,7 @@ fn warned(desk: &Desk, words: &str) -> Run {
 fn a_clean_solution_is_handed_over_with_its_url() {
     let desk = desk(SUM);
     let run = desk.settings("url = \"https://example.com/1\"").run("paste a --stdout");
-    assert_eq!(run.exits(0).omits("warning").says("hidden tests are unknown").out, SUM);
+    assert_eq!(run.exits(0).omits("warning").says("unknown  eolymp's edition, flags, stack").out, SUM);
     assert!(run.err.ends_with("https://example.com/1\n"));
 }
 

@@ -82,3 +82,8 @@ pub fn pipe() -> io::Result<(File, File)> {
 pub fn own_stream(stream: &impl AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
 }
+
+pub fn may_run(file: &std::path::Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    file.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
+}

@@ -83,3 +83,8 @@ pub fn pipe() -> io::Result<(File, File)> {
 pub fn own_stream(stream: &impl AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }
+
+/// No permission is needed.
+pub fn may_run(_file: &std::path::Path) -> bool {
+    true
+}

@@ -1,5 +1,8 @@
 //! Makes random inputs that fit a description.
 
+mod draw;
+mod room;
+
 use std::collections::HashSet;
 use std::io::Write;
 
@@ -8,7 +11,7 @@ use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::graph::TreeShape;
-use super::{Expr, Format, Graph, Item, ItemKind, Node, Place, Range, Step, StepKind};
+use super::{Expr, Format, Graph, Item, ItemKind, Place, Range, Step, StepKind};
 
 /// Numbers, letters and lines in one input.
 const LARGEST: u64 = 30_000_000;
@@ -310,158 +313,5 @@ impl Maker<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Narrows a variable's bounds to what the graphs and the sums after it allow.
-    fn feasible(
-        &mut self,
-        variable: usize,
-        (mut low, mut high): (i64, i64),
-        siblings: &[Step],
-    ) -> Made<(i64, i64)> {
-        for step in siblings {
-            if let StepKind::Graph { graph, .. } = &step.kind
-                && matches!(graph.edges.node, Node::Variable(edges) if edges == variable)
-                && graph.vertices.variables().last() < Some(&variable)
-            {
-                let (least, most) = graph.edge_bounds(self.value(&graph.vertices)?);
-                (low, high) = (low.max(least), high.min(most));
-            }
-        }
-        for (index, sum) in
-            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.contains(&variable))
-        {
-            sum.variables.range(variable..).for_each(|&later| self.values[later] = 1);
-            let share = self.value(&sum.bound)?.saturating_sub(self.totals[index]) / self.ahead as i64;
-            let mut fits = low;
-            while fits < high {
-                self.values[variable] = fits.midpoint(high).max(fits + 1);
-                match self.value(&sum.term).is_ok_and(|term| term <= share) {
-                    true => fits = self.values[variable],
-                    false => high = self.values[variable] - 1,
-                }
-            }
-        }
-        if low > high { self.stuck("no number of edges fits the graph".into()) } else { Ok((low, high)) }
-    }
-
-    fn add_to_sums(&mut self, variable: usize) -> Made<()> {
-        for (index, sum) in
-            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.last() == Some(&variable))
-        {
-            self.totals[index] = self.totals[index].saturating_add(self.value(&sum.term)?);
-            if self.totals[index] > self.value(&sum.bound)? {
-                return Err(Snag::Stuck(
-                    sum.place,
-                    format!("the sum of {} passes {}", sum.term.text, sum.bound.text),
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether it counts the cases that share a bounded sum.
-    fn counts_cases(&self, variable: usize, siblings: &[Step]) -> bool {
-        let repeats = |step: &Step| matches!(&step.kind, StepKind::Repeat { times, .. } if times.high.variables().contains(&variable));
-        self.depth == 0
-            && siblings.iter().any(repeats)
-            && self.format.sums.iter().any(|sum| sum.variables.first() > Some(&variable))
-    }
-
-    /// One case may be as large as any; a few more are needed where it cannot use up the sum.
-    fn fewest_cases(&self, low: i64, high: i64) -> i64 {
-        fn bounds_of(steps: &[Step], wanted: usize) -> Option<&Range> {
-            steps.iter().find_map(|step| match &step.kind {
-                StepKind::Repeat { body, .. } => bounds_of(body, wanted),
-                StepKind::Line(items) | StepKind::Graph { extras: items, .. } => {
-                    items.iter().find_map(|item| match &item.kind {
-                        ItemKind::Number { variable, range } if *variable == wanted => Some(range),
-                        _ => None,
-                    })
-                }
-            })
-        }
-        let needed = self.format.sums.iter().filter_map(|sum| {
-            let Node::Variable(size) = sum.term.node else { return None };
-            sum.bound.value(&[]).ok()?.checked_div(bounds_of(&self.format.steps, size)?.high.value(&[]).ok()?)
-        });
-        needed.min().unwrap_or(1).max(1).clamp(low, high)
-    }
-
-    fn length(&mut self, range: &Range) -> Made<u64> {
-        let (low, high) = self.bounds(range)?;
-        Ok(if range.is_exact() { low.max(0) } else { self.count(low.max(0), high.max(0)) } as u64)
-    }
-
-    fn count(&mut self, low: i64, high: i64) -> i64 {
-        let top = high.min(low.saturating_add_unsigned(self.scale.length));
-        let count = match self.scale.style {
-            Style::Largest(_) if self.relaxed => {
-                low.saturating_add_unsigned(top.abs_diff(low) >> self.rng.u32(..8))
-            }
-            Style::Largest(_) => high,
-            _ if self.rng.u8(..4) == 0 => top,
-            _ => self.rng.i64(low..=top),
-        };
-        self.made.length = self.made.length.max(count.abs_diff(low));
-        count
-    }
-
-    fn number(&mut self, low: i64, high: i64) -> i64 {
-        let value = self.pick(low, high);
-        self.made.bits = self.made.bits.max(64 - value.abs_diff(0.clamp(low, high)).leading_zeros());
-        value
-    }
-
-    fn pick(&mut self, low: i64, high: i64) -> i64 {
-        let simplest = 0.clamp(low, high);
-        let within = |bits: u32| {
-            let reach = 1u64.checked_shl(bits).unwrap_or(u64::MAX);
-            low.max(simplest.saturating_sub_unsigned(reach))
-                ..=high.min(simplest.saturating_add_unsigned(reach))
-        };
-        let allowed = within(self.scale.bits);
-        let value = match (self.scale.style, self.rng.u8(..8)) {
-            (Style::Largest(variant), _) if !self.relaxed && variant % 3 != 1 => {
-                [high, low][variant as usize % 3 / 2]
-            }
-            (Style::Mixed, 0) => *allowed.start(),
-            (Style::Mixed, 1 | 2) => *allowed.end(),
-            (Style::Mixed, 3) => self
-                .rng
-                .choice(&self.recent)
-                .map_or(simplest, |&again| again)
-                .clamp(*allowed.start(), *allowed.end()),
-            (Style::Mixed, 4) => {
-                let bits = self.rng.u32(..=self.scale.bits);
-                self.rng.i64(within(bits))
-            }
-            _ => self.rng.i64(allowed),
-        };
-        if self.recent.len() < 64 {
-            self.recent.push(value);
-        }
-        value
-    }
-
-    fn distinct(&mut self, length: u64, low: i64, high: i64) -> Made<Vec<i64>> {
-        if high.abs_diff(low) < length.saturating_sub(1) {
-            return self.stuck(format!("{low}..{high} does not hold {length} distinct numbers"));
-        }
-        let (mut values, mut seen, mut spare) = (
-            Vec::new(),
-            HashSet::new(),
-            0.clamp(low, high).min(high.saturating_sub_unsigned(length.saturating_sub(1))),
-        );
-        for _ in 0..length {
-            let mut value = self.number(low, high);
-            while !seen.insert(value) {
-                value = spare;
-                spare = spare.saturating_add(1);
-            }
-            values.push(value);
-        }
-        self.rng.shuffle(&mut values);
-        Ok(values)
     }
 }
