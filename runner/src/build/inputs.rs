@@ -13,7 +13,7 @@ pub struct Inputs {
     /// Relative to the compiler's working folder.
     pub files: Vec<PathBuf>,
     /// Those that `env!` and `option_env!` asked for.
-    variables: Vec<String>,
+    pub variables: Vec<String>,
 }
 
 impl Inputs {

@@ -69,12 +69,24 @@ pub struct Program {
     pub binary: PathBuf,
     /// Every file that the compiler read.
     pub files: Vec<PathBuf>,
+    /// Whether it asked for an environment variable as it was built.
+    pub reads_variables: bool,
+    /// The copy of the source that it was built from, if it was.
+    copy: Option<PathBuf>,
     run: Vec<String>,
     marks: Marks,
     _lease: Lease,
 }
 
 impl Program {
+    /// A traceback names the copy in the cache, which the user never saw.
+    pub fn with_own_name(&self, text: String) -> String {
+        match &self.copy {
+            Some(copy) => text.replace(&*copy.to_string_lossy(), &self.source.to_string_lossy()),
+            None => text,
+        }
+    }
+
     pub fn launch(&self, arguments: &[OsString], folder: &Path, limits: Limits) -> Launch {
         let marks = (self.marks.clone())
             .with("{memory_kib}", [(limits.memory >> 10).to_string()])

@@ -46,6 +46,7 @@ impl<'a> Plan<'a> {
         let (edition, flags) = rust_options(builder.profile, recipe.purpose);
         let mut marks = Marks::default()
             .with("{edition}", [edition.to_string()])
+            .with("{define}", flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1]))
             .with("{flags}", flags)
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
@@ -170,6 +171,8 @@ impl<'a> Plan<'a> {
             source,
             binary: binary_in(&lease.files()),
             files: inputs.files.clone(),
+            reads_variables: !inputs.variables.is_empty(),
+            copy: self.copies.first().map(|(name, _)| lease.files().join(name)),
             run,
             marks,
             _lease: lease,

@@ -11,6 +11,10 @@ use crate::clean_text::Text;
 use crate::model::{Execution, Exit, Limits, Protocol, Ruling, Stop, Verdict};
 use crate::process::{self, Cancel, Captured, Launcher};
 
+/// How Python, Java and Pascal begin to report a crash.
+pub const UNCAUGHT: [&str; 3] =
+    ["Traceback (most recent call last)", "Exception in thread \"", "Runtime error "];
+
 /// The files of one call, in a folder of its own. They are copies, so a helper harms no test.
 pub struct Call {
     pub folder: PathBuf,
@@ -115,9 +119,8 @@ pub fn by_program(
 
 /// The exit code that a helper chose, or else how it broke.
 pub fn exit_code(run: &Captured) -> Result<i32, String> {
-    // Python, Java and Pascal crash with the very codes that mean WA and PE.
-    let crashes = ["Traceback (most recent call last)", "Exception in thread \"", "Runtime error "];
-    let crashed = run.log.lines().any(|line| crashes.iter().any(|words| line.starts_with(words)));
+    // Those languages crash with the very codes that mean WA and PE.
+    let crashed = run.log.lines().any(|line| UNCAUGHT.iter().any(|words| line.starts_with(words)));
     match (run.execution.stopped, run.execution.exit) {
         (None, Exit::Code(1..)) if crashed => Err("crashed".into()),
         (None, exit @ Exit::Code(code)) if process::crash(exit).is_none() => Ok(code),

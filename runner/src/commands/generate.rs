@@ -109,8 +109,13 @@ fn make(
     let draws = if largest && lab.has_generator() { PATIENCE } else { 1 };
     let mut longest = Vec::new();
     for draw in 0..draws {
-        let text = lab.make(worker, seed.wrapping_add(index * draws + draw), scale, cancel)?.text;
-        longest = std::cmp::max_by_key(longest, text, Vec::len);
+        let made = lab.make(worker, seed.wrapping_add(index * draws + draw), scale, cancel)?;
+        if made.falls_short {
+            console::note(
+                "the greatest values do not fit together, so the next input may be well below the largest",
+            );
+        }
+        longest = std::cmp::max_by_key(longest, made.text, Vec::len);
     }
     Ok(longest)
 }

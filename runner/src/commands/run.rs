@@ -32,12 +32,15 @@ pub struct Args {
     /// Build unoptimised with overflow checks and debug information, and allow ten times the time
     #[arg(long)]
     debug: bool,
+    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
     #[command(flatten)]
     settings: Settings,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let workspace = Workspace::find(None)?;
+    let workspace = Workspace::find(args.judge.as_deref())?;
     let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
     ensure!(
         problem.interactor.is_none() || args.case.is_none(),

@@ -46,13 +46,16 @@ pub struct Args {
     /// How many tries run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
     #[command(flatten)]
     settings: Settings,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let workspace = Workspace::find(None)?;
+    let workspace = Workspace::find(args.judge.as_deref())?;
     let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
     let progress = Progress::default();
     let builder = workspace.builder(&progress);
@@ -85,10 +88,11 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         listener: &|tally, size| progress.reword(|| hunt::live_line(tally, size)),
     };
     let (mut pool, mut tally, mut page) = (Pool::new(args.jobs), Tally::default(), Page::default());
-    let trial = match &args.case {
-        Some(name) => hunt
-            .saved(pool.one()?, &Cases::select(&problem, Some(name))?.all[0])?
-            .map(|find| Trial::Failed(find.into())),
+    let start = args.case.as_deref().map(|name| Cases::select(&problem, Some(name))).transpose()?;
+    let start = start.as_ref().map(|cases| &cases.all[0]);
+    let has_answer = start.is_some_and(|case| case.answer.is_some());
+    let trial = match start {
+        Some(case) => hunt.saved(pool.one()?, case)?.map(|find| Trial::Failed(find.into())),
         None => hunt.search(&mut pool, &mut tally)?,
     };
     let searched =
@@ -105,7 +109,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
                 &format!(" in {searched}"),
             );
             page.line(PLAIN, hunt::shrinking(lab.validation.exists(), &first, &find, &tally));
-            save_and_show(&mut page, args, replay, &hunt, &mut pool, *find)
+            let same_as = args.case.clone().filter(|_| first == find.input && has_answer);
+            save_and_show(&mut page, args, replay, &hunt, &mut pool, *find, same_as)
                 .and(shrunk)
                 .map(|()| Status::Rejected)
         }
@@ -135,10 +140,12 @@ fn save_and_show(
     hunt: &Hunt,
     pool: &mut Pool,
     mut find: Find,
+    same_as: Option<String>,
 ) -> Result<()> {
     let problem = hunt.lab.problem;
     let stem = if find.result.limits_only { "limits/stress-" } else { "stress-" };
-    let saved = saved_test::save(&problem.tests, stem, &find.input[..], find.answer.as_deref());
+    let saved = same_as
+        .map_or_else(|| saved_test::save(&problem.tests, stem, &find.input[..], find.answer.as_deref()), Ok);
     if let Ok(name) = &saved {
         let case = TestCase {
             input: problem.tests.join(format!("{name}.in")),
@@ -150,7 +157,7 @@ fn save_and_show(
     find.result.ruling.evidence.input = Some(excerpt::head(&find.input[..], SHOWN_LINES)?);
     let answer = find.answer.as_deref().map(|answer| excerpt::head(answer, SHOWN_LINES)).transpose()?;
     let title = saved.as_ref().map_or("the find".into(), |name| format!("test {name}"));
-    hunt::find(page, &title, &find, &problem.checker.to_string(), answer.as_ref());
+    hunt::find(page, &title, &find, &problem.checked_by(), answer.as_ref());
 
     let name = saved?;
     let with = if find.answer.is_some() { ", with its answer" } else { "" };

@@ -12,7 +12,7 @@ use super::{Replay, source_of};
 use crate::build::Builder;
 use crate::judge::schedule::Round;
 use crate::judge::{Judge, Pool};
-use crate::model::{Event, Listener, Outcome, Problem, ProblemResult, Status, Verdict};
+use crate::model::{Event, Listener, Outcome, Problem, ProblemResult, Status, Verdict, some_of};
 use crate::process::{self, Cancel, Cancelled};
 use crate::report::console::{self, CYAN, PLAIN, Page, YELLOW};
 use crate::report::progress::Progress;
@@ -20,7 +20,7 @@ use crate::report::table::{self, Row};
 use crate::report::{json, text};
 use crate::workspace::cases::Cases;
 use crate::workspace::changes::Interest;
-use crate::workspace::{Settings, Workspace, shown, sources_in};
+use crate::workspace::{Settings, Workspace, files_in, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -163,7 +163,12 @@ impl<'s> Session<'s> {
         let Some(folder) = self.class() else {
             return Ok(vec![source_of(problem, self.args.choice.solution.as_deref())?.into()]);
         };
-        let sources = sources_in(folder, usize::MAX, builder.languages)?;
+        let files = files_in(folder, usize::MAX, None)?.into_iter();
+        let (sources, others): (Vec<_>, Vec<_>) = files.partition(|path| builder.languages.of(path).is_ok());
+        if !others.is_empty() {
+            let names: Vec<_> = others.iter().map(|path| shown(path, folder)).collect();
+            console::note(&format!("not judged, being in no known language: {}", some_of(&names, 20)));
+        }
         ensure!(
             !sources.is_empty(),
             "{} holds no source in a known language\nhelp: check the path",

@@ -11,7 +11,7 @@ use crate::build::Builder;
 use crate::clean_text::Text;
 use crate::judge::schedule::{Round, in_order};
 use crate::judge::{Judge, Pool, Worker};
-use crate::model::{Problem, ProblemResult, Status, TestCase, Verdict, count, suggest};
+use crate::model::{Problem, ProblemResult, Protocol, Status, TestCase, Verdict, count, suggest};
 use crate::process::{self, Cancel};
 use crate::report::console::{self, BOLD, DIM, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
@@ -30,6 +30,9 @@ pub struct Args {
     /// How many tests run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
     #[command(flatten)]
     settings: Settings,
 }
@@ -39,6 +42,8 @@ pub struct Args {
 enum Promise {
     Accepted,
     Gets(Verdict),
+    /// The ICPC format has no MLE, and files such solutions under run-time errors.
+    Crashes,
     Rejected,
 }
 
@@ -61,6 +66,7 @@ impl Promise {
     fn is_settled_by(self, verdict: Verdict) -> bool {
         match self {
             Promise::Gets(promised) => verdict == promised,
+            Promise::Crashes => matches!(verdict, Verdict::RuntimeError | Verdict::MemoryLimit),
             Promise::Accepted | Promise::Rejected => verdict.is_rejection(),
         }
     }
@@ -75,7 +81,7 @@ struct Verifier<'a> {
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let workspace = Workspace::find(None)?;
+    let workspace = Workspace::find(args.judge.as_deref())?;
     let progress = Progress::default();
     let builder = workspace.builder(&progress);
     let mut verifier =
@@ -203,7 +209,10 @@ impl Verifier<'_> {
         source: &Path,
         name: &str,
     ) -> Result<Status> {
-        let promise = Promise::of(name.split('/').next().unwrap_or_default())?;
+        let promise = match Promise::of(name.split('/').next().unwrap_or_default())? {
+            Promise::Gets(Verdict::RuntimeError) if problem.protocol == Protocol::Icpc => Promise::Crashes,
+            promise => promise,
+        };
         let round = Round { stop_at: &|verdict| promise.is_settled_by(verdict), ..Round::whole(cases) };
         let result =
             round.judge(problem, source, &Judge::of(self.builder, problem, source)?, &mut self.pool)?;
@@ -233,6 +242,7 @@ impl Verifier<'_> {
         let promised = match promise {
             Promise::Accepted => "AC",
             Promise::Gets(verdict) => verdict.code(),
+            Promise::Crashes => "RE or MLE",
             Promise::Rejected => "a rejection",
         };
         page.item(RED.bold(), "  FAIL  ", &format!("{fact}, but its folder promises {promised}"));

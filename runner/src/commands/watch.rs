@@ -27,6 +27,10 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         if console::stdout_failure().is_some() {
             return Ok(Status::Interrupted);
         }
+        // A build that failed may not have got as far as its modules.
+        if let Some(used) = session.used.as_mut().filter(|_| !session.all_ran) {
+            used.files.extend(before.files.iter().cloned());
+        }
         let after = interest(&session)?;
         changes.follow(&after)?;
         if !cancel.is_set() {

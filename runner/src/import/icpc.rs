@@ -154,7 +154,7 @@ fn shared_arguments(package: &mut Package, key: &str) -> Result<Vec<String>> {
     };
     for (arguments, tests) in lists.iter().filter(|(arguments, _)| *arguments != shared) {
         let (own, tests) = (arguments.join(" "), some_of(tests, 3));
-        package.left_out.push(format!("{key} `{own}` of {tests}: all tests get `{}`", shared.join(" ")));
+        package.left_out.push(format!("{key} [{own}] of {tests}: all tests get [{}]", shared.join(" ")));
     }
     Ok(shared)
 }
@@ -203,7 +203,7 @@ fn helper(package: &mut Package, key: &'static str, programs: &[Vec<String>], la
     }
     let others: Vec<_> =
         programs.iter().flatten().filter(|file| !package.used.contains(*file)).cloned().collect();
-    package.leave_out(&others, &format!("only one {key} is run"));
+    package.leave_out(&others, &format!("only one {key} is run, the first in a known language"));
     true
 }
 

@@ -50,10 +50,10 @@ pub fn install(
     package.left_out.extend((!unused.is_empty()).then(|| format!("other files: {}", some_of(&unused, 30))));
     let lone: Vec<_> =
         package.tests.iter().filter(|test| test.answer.is_none()).map(|test| &test.name).collect();
-    if !lone.is_empty() && !package.is_interactive {
+    if !lone.is_empty() && (!package.is_interactive || package.setting("checker").is_some()) {
         package.notes.push(format!("no answer came with test {}", some_of(&lone, 5)));
     }
-    if package.tests.is_empty() {
+    if package.tests.is_empty() && !package.is_interactive {
         package.notes.push(format!("it has no tests: save one with `runner add {name}`"));
     }
 
@@ -70,7 +70,8 @@ pub fn install(
 /// Two problems may share a title, and must not share their tests.
 fn own_name(package: &Package, workspace: &Workspace) -> Result<String> {
     let base = scaffold::name_from_title(&package.title);
-    let page = |url: &str| url.split(['?', '#']).next().map(String::from);
+    // Some judges name the problem in the query, so only the page's language is dropped.
+    let page = |url: &str| url.split('#').next()?.split("?locale=").next().map(String::from);
     for name in [base.clone()].into_iter().chain((2..1000).map(|number| format!("{base}_{number}"))) {
         let theirs = Settings::read(&workspace.tests_folder(&name)?.join("problem.toml"))?.url;
         if theirs.zip(package.setting("url")).is_none_or(|(theirs, ours)| page(&theirs) == page(ours)) {
@@ -188,11 +189,12 @@ impl Installer<'_> {
         let stem = |path: &Path| crate::workspace::shown(&path.with_extension(""), folder).to_lowercase();
         let taken =
             crate::workspace::files_in(folder, usize::MAX, None)?.iter().map(|path| stem(path)).collect();
-        write_tests(&self.package, self.builder, &tests, folder, taken, self.files)?;
+        let names = write_tests(&self.package, self.builder, &tests, folder, taken, self.files)?;
         self.took.push(format!("{}; {} already there", count(tests.len(), "new test"), total - tests.len()));
+        self.took.extend((!names.is_empty()).then(|| format!("as {}", some_of(&names, 8))));
         if !conflicts.is_empty() {
             self.package.left_out.push(format!(
-                "test {}: the input is there already, without this answer",
+                "test {}: the input is there already, with another answer or none; to take this answer, remove that test and import again",
                 some_of(&conflicts, 5)
             ));
         }
@@ -202,11 +204,12 @@ impl Installer<'_> {
             ));
         }
         self.package.notes.retain(|note| !note.contains("problem.toml"));
+        self.package.notes.push(format!("{name} existed already. If this is another problem, remove the new tests and import it with --name"));
         Ok(())
     }
 }
 
-/// `taken` holds names in lower case, since many disks ignore case.
+/// Returns their names. `taken` holds names in lower case, since many disks ignore case.
 fn write_tests(
     package: &Package,
     builder: &Builder,
@@ -214,7 +217,8 @@ fn write_tests(
     folder: &Path,
     mut taken: HashSet<String>,
     files: &mut NewFiles,
-) -> Result<()> {
+) -> Result<Vec<String>> {
+    let mut written = Vec::new();
     builder.listener.hear(Event::Started { name: "importing", tests: tests.len() });
     for test in tests {
         builder.cancel.check()?;
@@ -230,8 +234,9 @@ fn write_tests(
             package.read(content, |file| files.write(&folder.join(format!("{name}.{ending}")), file))?;
         }
         builder.listener.hear(Event::Copied);
+        written.push(name);
     }
-    Ok(())
+    Ok(written)
 }
 
 /// Equal for files that are equal once cleaned.

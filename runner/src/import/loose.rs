@@ -49,9 +49,17 @@ fn classify(path: &str) -> Option<(String, Role)> {
         _ => (plain, None),
     };
     let (word, number) = stem.split_at(stem.find(|c: char| !c.is_alphabetic()).unwrap_or(stem.len()));
-    let by_word = role_of_word(word);
+    let number = number.trim_start_matches(['_', '-', '.', ' ']);
+    // `in-order.in` is a name, and `in-1.in` a number.
+    let by_word =
+        role_of_word(word).filter(|_| by_ending.is_none() || !number.starts_with(char::is_alphabetic));
+    if stem.eq_ignore_ascii_case("readme") {
+        return None;
+    }
     let role = by_ending.or(by_word).or(by_folder).or((plain == file).then_some(Role::Bare))?;
-    let stem = if by_word.is_some() { number.trim_start_matches(['_', '-', '.', ' ']) } else { stem };
+    // `input01.txt` may go with `output1.txt`.
+    let unpadded = number.parse::<u64>().map_or(number.into(), |number| number.to_string());
+    let stem = if by_word.is_some() { &unpadded } else { stem };
     parts.extend(Some(stem).filter(|stem| !stem.is_empty()));
     Some((if parts.is_empty() { "01".into() } else { parts.join("/") }, role))
 }

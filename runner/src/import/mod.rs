@@ -37,6 +37,8 @@ pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
         "there is nothing at {}\nhelp: give a folder, a zip or a JSON file",
         path.display()
     );
+    let is_descriptor = path.is_file() && FORMATS.iter().any(|(marker, _)| path.ends_with(marker));
+    let path = &if is_descriptor { Path::new(".").join(path).with_file_name("") } else { path.into() };
     let Some(mut archive) = Archive::open(path)? else {
         let is_page = ["html", "htm", "mhtml", "mht"]
             .iter()

@@ -115,6 +115,12 @@ impl Package {
             return self.leave_out(&[entry], why);
         }
         let path = self.add_file(&format!("solutions/{verdict}/{}", base_name(entry)), entry);
+        let note = "some solutions test for ONLINE_JUDGE, which `--judge codeforces` defines".to_owned();
+        if !self.notes.contains(&note)
+            && self.archive.text(entry).is_ok_and(|text| text.contains("ONLINE_JUDGE"))
+        {
+            self.notes.push(note);
+        }
         if verdict == "ac" && self.setting("reference").is_none() && !self.is_interactive {
             self.set("reference", path);
         }

@@ -13,7 +13,7 @@ use crate::build::hash_into;
 use crate::check::{Texts, excerpt};
 use crate::clean_text::Text;
 use crate::model::{CaseResult, Ruling, TestCase, Verdict};
-use crate::process::{self, Cancel, Launch};
+use crate::process::{Cancel, Launch};
 
 pub(super) fn judge(
     judge: &Judge,
@@ -61,7 +61,9 @@ pub(super) fn judge(
             judge.check.rule(texts, &mut worker.launcher, cancel)?
         }
     };
-    if let Some(name) = problem.input_file.as_ref().filter(|_| ruling.verdict == Verdict::RuntimeError) {
+    if let Some(name) = problem.input_file.as_ref().filter(|_| ruling.verdict == Verdict::RuntimeError)
+        && judge.source_lacks(name)
+    {
         ruling.help.get_or_insert(format!("the input is in the file {name}; standard input is empty"));
     }
     let mut output_hash = None;
@@ -77,7 +79,7 @@ pub(super) fn judge(
     }
     ruling.evidence.panic_site = judge.panic_site(&run.stderr);
     worker.last_output = output;
-    let stderr = process::head_and_tail(worker.stderr(), judge.stderr_kept())?;
+    let stderr = judge.shown_stderr(worker.stderr())?;
     Ok(CaseResult {
         execution: Some(execution),
         stderr,

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io;
 
 use super::panic::Panic;
+use crate::check::program::UNCAUGHT;
 use crate::model::{Crash, Execution, Exit, Limits, Ruling, Size, Stop, Time, Verdict};
 use crate::process::{self, MEMORY_SLACK};
 
@@ -152,6 +153,7 @@ fn bad_exit(run: &Run) -> Option<Ruling> {
         Some(Crash::Arithmetic) => "divided by zero",
         Some(Crash::IllegalInstruction) => "ran an illegal instruction",
         Some(Crash::Killed | Crash::FileSize) => "was killed",
+        None if run.died_saying(&UNCAUGHT) => "stopped at an error that it did not catch",
         None => {
             let ruling = Ruling::new(Verdict::RuntimeError, format!("it ended with {how}"));
             return Some(

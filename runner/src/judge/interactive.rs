@@ -21,7 +21,7 @@ use crate::check::Texts;
 use crate::check::program::Call;
 use crate::clean_text::Text;
 use crate::model::{
-    CaseResult, Checker, Limits, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
+    CaseResult, Checker, Limits, Mode, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
 };
 use crate::process::{self, Cancel, Captured};
 
@@ -119,7 +119,7 @@ pub(super) fn judge(
             if was_idle(&execution) || (execution.stopped == Some(Stop::Wall) && execution.cpu.is_none()) =>
         {
             ours.help(
-                "each side waits for the other. Flush after every query, with `stdout().flush()`, \
+                "each side waits for the other. Flush after every query (in Rust, `stdout().flush()`), \
              and read each reply before the next query, a line at a time and not to the end",
             )
         }
@@ -131,7 +131,7 @@ pub(super) fn judge(
         ruling.evidence.transcript = transcript.into_inner().ok();
         ruling.evidence.panic_site = judge.panic_site(&run.stderr);
     }
-    let stderr = process::head_and_tail(&mut our_log, judge.stderr_kept())?;
+    let stderr = judge.shown_stderr(&mut our_log)?;
     Ok(CaseResult { execution: Some(execution), stderr, ..CaseResult::new(case, ruling) })
 }
 
@@ -143,10 +143,13 @@ fn check_notes(
     files: &Files,
     cancel: &Cancel,
 ) -> Result<Ruling> {
+    let was_written = notes.is_file();
     let output = Text::raw(File::options().read(true).append(true).create(true).open(notes)?, notes);
     let is_wanted = match judge.problem.checker {
         Checker::Program(_) => true,
-        Checker::Mode(_) => files.answer.is_some() && output.size()? > 0,
+        Checker::Mode(_) if files.answer.is_some() => was_written,
+        // A mode other than the default was chosen in order to compare, and has nothing to compare with.
+        Checker::Mode(mode) => mode != Mode::Lines && output.size()? > 0,
     };
     if !is_wanted || judge.problem.protocol == Protocol::Icpc {
         return Ok(Ruling::plain(Verdict::Accepted));

@@ -110,6 +110,11 @@ impl<'a> Judge<'a> {
         Ok(result)
     }
 
+    fn source_lacks(&self, text: &str) -> bool {
+        std::fs::read_to_string(self.recipe.folder.join(self.recipe.source))
+            .is_ok_and(|source| !source.contains(text))
+    }
+
     /// Keeps the output of the worker's last test, if the report cannot show all of it.
     pub fn keep_output(&self, worker: &Worker, result: &mut CaseResult) {
         let evidence = &mut result.ruling.evidence;

@@ -50,9 +50,10 @@ impl<'a> Panic<'a> {
 }
 
 impl Judge<'_> {
-    /// How much of standard error a result keeps. A backtrace is needed whole.
-    pub(super) fn stderr_kept(&self) -> u64 {
-        if self.environment == Environment::Backtrace { 32 << 10 } else { 4 << 10 }
+    /// What a result keeps of standard error. A backtrace is needed whole.
+    pub(super) fn shown_stderr(&self, log: &mut std::fs::File) -> std::io::Result<String> {
+        let most = if self.environment == Environment::Backtrace { 32 << 10 } else { 4 << 10 };
+        Ok(self.solution.with_own_name(crate::process::head_and_tail(log, most)?))
     }
 
     /// The line of the panic, or the nearest in its backtrace, that the user wrote.

@@ -131,11 +131,7 @@ impl Round<'_> {
             Ok(judge) => {
                 let cases = self.results(judge, pool)?;
                 let warnings = warnings(problem, &cases);
-                let checker = if problem.interactor.is_some() {
-                    "the interactor".into()
-                } else {
-                    problem.checker.to_string()
-                };
+                let checker = problem.checked_by();
                 (Outcome::Judged { limits: problem.limits, checker, cases }, warnings)
             }
         };

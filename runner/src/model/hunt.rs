@@ -24,5 +24,7 @@ pub struct Tally {
     pub bits_cap: Option<u32>,
     pub elapsed: Duration,
     pub shrink_runs: usize,
+    /// Smaller inputs that were dropped for want of an answer.
+    pub shrink_unanswered: u64,
     pub shrink_gave_up: bool,
 }

@@ -32,6 +32,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// For a report.
+    pub fn checked_by(&self) -> String {
+        if self.interactor.is_some() { "the interactor".into() } else { self.checker.to_string() }
+    }
+
     /// Whether an input can be judged with no answer beside it.
     pub fn judges_lone_input(&self) -> bool {
         let has_program = matches!(self.checker, Checker::Program(_));

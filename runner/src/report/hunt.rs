@@ -28,12 +28,13 @@ pub fn totals(tally: &Tally, seed: u64) -> String {
 
 /// `first` is the input as it was found.
 pub fn shrinking(was_possible: bool, first: &[u8], find: &Find, tally: &Tally) -> String {
-    let (runs, [from, to]) = (tally.shrink_runs, [first, &find.input].map(|text| Size(text.len() as u64)));
+    let (runs, [from, to]) =
+        (count(tally.shrink_runs, "more run"), [first, &find.input].map(|text| Size(text.len() as u64)));
     match (was_possible, first == find.input, from == to) {
         (false, ..) => "not shrunk: that needs input_format or a validator, to keep the input valid".into(),
-        (_, true, _) => format!("no simpler input failed in {runs} more tries"),
-        (_, _, true) => format!("shrunk to simpler values in {runs} more tries"),
-        _ => format!("shrunk from {from} to {to} in {runs} more tries"),
+        (_, true, _) => format!("no simpler input failed in {runs}"),
+        (_, _, true) => format!("shrunk to simpler values in {runs}"),
+        _ => format!("shrunk from {from} to {to} in {runs}"),
     }
 }
 
@@ -60,7 +61,12 @@ pub fn caveats(page: &mut Page, tally: &Tally, has_generator: bool) {
         });
         notes.push(format!("the reference was too slow for {}; {effect}", count(tally.unanswered, "input")));
     }
-    if tally.shrink_gave_up {
+    if tally.shrink_unanswered > 0 {
+        notes.push(format!(
+            "the reference was too slow for {}, so a faster one may shrink it further",
+            count(tally.shrink_unanswered, "smaller input")
+        ));
+    } else if tally.shrink_gave_up {
         notes.push(
             "shrinking stopped at its limit of effort; `--case` on the saved test goes on from there".into(),
         );

@@ -109,6 +109,7 @@ impl<'a> Lab<'a> {
             text: Text::open(&path, self.problem.clean_tests)?.bytes(LARGEST_INPUT)?,
             length: 0,
             bits: 0,
+            falls_short: false,
         })
     }
 

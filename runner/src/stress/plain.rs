@@ -112,11 +112,10 @@ impl Structure for Plain {
                 alone.0.drain(at..at + size);
                 // The count heads the input or the case, and a case may be several lines.
                 let mut heads: Vec<_> = self.numbers_before(at.min(1), 0).take(GUESSES).collect();
-                heads.extend(
-                    self.numbers_before(at, 0)
-                        .filter(|&(line, ..)| line > 0 && self.0[line].len() != self.0[at].len())
-                        .take(2),
-                );
+                let reaches_the_cut = |&(line, _, value): &(usize, usize, i64)| {
+                    line > 0 && ((at + size - 1 - line) as i64..(self.0.len() - line) as i64).contains(&value)
+                };
+                heads.extend(self.numbers_before(at, 0).filter(reaches_the_cut).take(GUESSES));
                 let cases = [size, size / 2, size / 3, 1].into_iter().filter(|cases| *cases > 0);
                 return alone.recounted(cases.flat_map(|cases| heads.iter().copied().map(less(cases))));
             }
@@ -141,12 +140,21 @@ impl Structure for Plain {
                 _ => {}
             }
         }
+        // Later numbers may be positions in the list.
+        let mut renumbered = alone.clone();
+        for text in renumbered.0[line + 1..].iter_mut().flatten() {
+            if let Some(position) =
+                number(text).filter(|value| (at as i64 + 1..=length as i64).contains(value))
+            {
+                *text = (position - size as i64).max(at as i64).max(1).to_string();
+            }
+        }
         let counts = || {
             self.numbers_before(line, token).filter(|&(above, _, value)| {
                 value == length as i64 - i64::from(above == line && matches!(list, List::Tokens { .. }))
             })
         };
-        [alone, alike]
+        [alone, alike, renumbered]
             .iter()
             .flat_map(|input| input.recounted(counts().take(GUESSES).map(less(size))))
             .collect()

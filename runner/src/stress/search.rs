@@ -211,6 +211,7 @@ impl Hunt<'_> {
                 .map_err(|error| failure = Some(error))
                 .ok()?;
             tally.shrink_runs += 1;
+            tally.shrink_unanswered += u64::from(matches!(trial, Trial::Unanswered));
             timeouts += usize::from(
                 match &trial {
                     Trial::Failed(smaller) => {

@@ -34,10 +34,6 @@ pub fn inspect(builder: &Builder, problem: &Problem, source: &Path, pool: &mut P
     let (profile, is_rust) = (builder.profile, builder.languages.is_rust(source));
     let bundle = Bundle::of(source, is_rust)?;
     let mut findings = vec![size(&bundle, profile)];
-    findings.extend(bundle.env_macro.iter().map(|place| {
-        Finding::failed(format!("`env!` at {place} reads a variable of this machine"))
-            .help("write its value into the source")
-    }));
 
     // With modules inlined the line numbers are new, and the name says so.
     let folder = tempfile::Builder::new().prefix("runner-paste-").tempdir()?;
@@ -53,6 +49,12 @@ pub fn inspect(builder: &Builder, problem: &Problem, source: &Path, pool: &mut P
     let Ok(mut judge) = prepared else {
         return Ok(Inspection { text: bundle.text, findings, result: None });
     };
+
+    // One that `cfg` leaves out is never compiled.
+    findings.extend(bundle.env_macro.iter().filter(|_| judge.solution.reads_variables).map(|place| {
+        Finding::failed(format!("`env!` at {place} reads a variable of this machine"))
+            .help("write its value into the source")
+    }));
 
     let own_compiler = if is_rust { version::judges_compiler(profile)? } else { None };
     if let Some((rustc, version)) = &own_compiler {

@@ -38,9 +38,16 @@ impl Interest {
                     || path.ends_with("problem.toml")
                     || self.languages.as_ref().is_some_and(|languages| languages.of(path).is_ok()))
         };
+        let is_moved = is_new || matches!(kind, EventKind::Remove(_));
         self.files.contains(path)
+            || (is_moved && self.files.iter().chain(&self.folders).any(|inner| inner.starts_with(path)))
             || self.folders.iter().any(|folder| path.strip_prefix(folder).is_ok_and(is_ours))
     }
+}
+
+/// A file's own folder may be gone, and come back.
+fn nearest_folder(file: &Path) -> Option<&Path> {
+    file.ancestors().skip(1).find(|folder| folder.is_dir())
 }
 
 pub struct Changes {
@@ -84,7 +91,8 @@ impl Changes {
     pub fn follow(&mut self, interest: &Interest) -> Result<()> {
         let in_real_folder = |path: &PathBuf| {
             let path = std::path::absolute(path).ok()?;
-            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+            let folder = nearest_folder(&path)?;
+            Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?))
         };
         let linked = interest.files.iter().filter_map(|path| path.canonicalize().ok());
         let files: BTreeSet<_> = interest.files.iter().filter_map(in_real_folder).chain(linked).collect();
@@ -94,7 +102,9 @@ impl Changes {
         let mut wanted: Vec<_> =
             folders.iter().map(|folder| (folder.clone(), RecursiveMode::Recursive)).collect();
         wanted.extend(
-            files.iter().filter_map(|file| Some((file.parent()?.to_owned(), RecursiveMode::NonRecursive))),
+            files
+                .iter()
+                .filter_map(|file| Some((nearest_folder(file)?.to_owned(), RecursiveMode::NonRecursive))),
         );
         self.shared.lock().unwrap().0 = Interest { files, folders, languages: interest.languages.clone() };
         for (folder, mode) in wanted {
@@ -115,7 +125,7 @@ impl Changes {
     /// Returns the file that changed, or `None` on Ctrl-C. A module may have been saved during the
     /// round that found it, before anyone watched it: `unwatched` are those, and `since` is when.
     pub fn wait<'a>(
-        &self,
+        &mut self,
         mut unwatched: impl Iterator<Item = &'a PathBuf>,
         since: SystemTime,
     ) -> Option<PathBuf> {
@@ -127,7 +137,13 @@ impl Changes {
             .cloned();
         while !crate::process::interrupted() {
             match self.saved.recv_timeout(if first.is_some() { QUIET } else { 5 * QUIET }) {
-                Ok(path) => first = first.or(Some(path)),
+                Ok(path) => {
+                    // A watch stays with a folder that is moved, and dies with one that is removed.
+                    for (folder, _) in self.watched.extract_if(.., |folder, _| folder.starts_with(&path)) {
+                        let _ = self.watcher.unwatch(&folder);
+                    }
+                    first = first.or(Some(path));
+                }
                 Err(_) if first.is_some() => return first,
                 Err(_) => {}
             }

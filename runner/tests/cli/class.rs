@@ -25,6 +25,7 @@ fn the_table_has_a_row_for_each_source_and_none_harms_another() {
         "loop.rs TLE TLE passed 0 of 2",
     ];
     assert_eq!(rows[..5], expected);
+    run.says("no known language: notes.txt");
 }
 
 #[test]

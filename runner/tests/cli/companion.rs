@@ -28,7 +28,7 @@ fn a_task_becomes_a_problem_that_runs() {
     import(&desk, files).exits(0).says("problems/b_bolshaia_summa.rs").says("time_limit = \"0.25s\"");
     desk.run("").exits(0).says("1/1 passed").says("of 250 ms").says("of 64 MiB");
     import(&desk, json!({})).exits(0).says("0 new tests");
-    import(&desk, json!({"url": "https://example.com/2"})).exits(0).says("b_bolshaia_summa_2");
+    import(&desk, json!({"url": "https://example.com/1?q=2"})).exits(0).says("b_bolshaia_summa_2");
 }
 
 #[test]

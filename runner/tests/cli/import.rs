@@ -46,6 +46,8 @@ fn every_naming_pairs_up_in_a_folder_and_in_a_zip() {
         ("in/000.txt", "OUT/000.txt", "000"),
         ("000/Sum.inp", "000/Sum.out", "000/Sum"),
         ("INPUT1.TXT", "Output1.txt", "1"),
+        ("input01.txt", "output1.txt", "1"),
+        ("in-order.in", "in-order.out", "in-order"),
         ("7/input.txt", "7/output.txt", "7"),
         ("limits/1.in", "limits/1.out", "_limits/1"),
     ] {

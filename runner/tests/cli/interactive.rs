@@ -92,6 +92,9 @@ fn a_checker_has_the_last_word_on_what_the_interactor_wrote() {
         "fn main() { println!(\"1\"); std::fs::write(std::env::args().nth(2).unwrap(), \"7\").unwrap(); }",
     );
     assert_eq!(desk.test("2", "", "7").test("3", "", "8").verdicts(""), "AC AC WA");
+    assert_eq!(desk.verdicts("--checker tokens --case 1"), "UNCHECKED");
+    desk.file("silent.rs", desk.read("testdata/a/interactor.rs").replace("\"7\"", "\"\""));
+    assert_eq!(desk.verdicts("--interactor silent.rs"), "AC WA WA");
     assert_eq!(
         desk.file("no.rs", "fn main() { std::process::exit(1) }").verdicts("--checker no.rs"),
         "WA WA WA"

@@ -43,7 +43,9 @@ fn limits_are_named_in_every_language() {
         judge("a.cpp", "int f(int n) { volatile int x[9]; x[0] = n; return f(n + 1) + f(n + 2) + x[0]; } int main() { return f(0); }").says("stack overflow");
         judge("a.cpp", "int main() { *(volatile int*) 8 = 1; }").says("RE").says("not its own");
         judge("a.py", "x = [1] * 10**8").says("MLE");
-        judge("a.py", "1 / 0").says("RE").says("ZeroDivisionError");
+        judge("a.py", "1 / 0").says("RE").says("ZeroDivisionError").says("File \"a.py\"");
+        let guarded = format!("#ifdef ONLINE_JUDGE\n{CPP}\n#endif");
+        desk().file("a.cpp", guarded).run("test a --solution a.cpp --judge codeforces").exits(0);
         judge("a.java", "class A { public static void main(String[] x) { long[] a = new long[50000000]; } }")
             .says("MLE");
         let litter = "class A { static Object kept; public static void main(String[] x) {

@@ -84,6 +84,7 @@ fn a_2025_package_gives_its_limits_and_flags() {
         ("data/invalid_input/1.in", "junk"),
         ("submissions/accepted/sum.rs", &SUM.replace("{}", "{}.00001")),
         ("submissions/rejected/five.rs", FIVE),
+        ("submissions/run_time_error/greedy.rs", "fn main() { std::hint::black_box(vec![1u8; 1 << 60]); }"),
     ]);
     desk.run("import a").exits(0).says("groups and points").says("data/invalid_input/").says("of sample/1");
     let expected = toml::toml! {

@@ -103,6 +103,11 @@ fn what_the_judge_will_not_have_is_refused() {
 }
 
 #[test]
+fn code_that_is_never_compiled_may_ask_for_anything() {
+    desk(&format!("{SUM}#[cfg(test)] const _: &str = env!(\"PATH\");")).run("paste a --stdout").exits(0);
+}
+
+#[test]
 fn the_size_limit_is_the_judges() {
     let padded = |size: usize| desk(&format!("{SUM}//{}\n", "x".repeat(size - SUM.len() - 3)));
     padded(64_000).run("paste a --stdout").exits(0);

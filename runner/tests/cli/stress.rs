@@ -240,3 +240,26 @@ fn verify_validates_every_test_but_the_exempt() {
         .exits(2)
         .says("problem.toml, line 4, column 3");
 }
+
+#[test]
+fn with_no_description_cases_and_queries_shrink_too() {
+    let cases = "let mut at = 1; for _ in 0..all[0] { assert!(all[at] > 0); at += 1 + all[at] as usize; }
+        assert!(at == all.len() && text.lines().count() == at);";
+    let queries =
+        "let n = all[0] as usize; assert!(all.len() == 4 + n && text.lines().count() == 3 && all[1] == 1);
+        assert!(all.iter().all(|&x| x > 0) && all[n + 2] <= all[n + 3] && all[n + 3] <= all[0]);";
+    for (validator, fault, start, minimum) in [
+        (cases, "all.contains(&77)", "3\n3\n1\n2\n3\n6\n9\n8\n77\n6\n5\n4\n2\n1\n1\n", "1\n1\n77\n"),
+        (
+            queries,
+            "all[all.len() - 1] - all[all.len() - 2] == 2",
+            "12 1\n9 9 9 9 9 9 9 9 9 9 9 9\n10 12\n",
+            "3 1\n1 1 1\n1 3\n",
+        ),
+    ] {
+        let desk = generated(&summing(&format!("if {fault} {{ sum = 0; }}")), "");
+        desk.file("testdata/a/valid.rs", summing(validator)).file("testdata/a/big.in", start);
+        desk.run("stress a --case big").exits(1);
+        assert_eq!(desk.read("testdata/a/stress-01.in"), minimum);
+    }
+}

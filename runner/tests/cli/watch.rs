@@ -57,6 +57,12 @@ fn it_follows_sources_modules_tests_and_settings_through_errors() {
     watch.until("WA");
     desk.test("1", "", "2\n");
     watch.until("AC");
+    std::fs::remove_dir_all(desk.path("lib")).unwrap();
+    watch.until("CE");
+    for (value, verdict) in [(3, "WA"), (2, "AC")] {
+        desk.file("lib/n.rs", format!("pub const N: u8 = {value};"));
+        watch.until(verdict);
+    }
     desk.file("problems/a.rs", "junk");
     watch.until("CE");
     desk.file("problems/a.rs", source);

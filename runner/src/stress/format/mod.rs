@@ -112,8 +112,10 @@ impl Expr {
     }
 
     fn value(&self, values: &[i64]) -> Result<i64, String> {
-        let value = self.node.value(values).and_then(|value| value.try_into().ok());
-        value.ok_or_else(|| format!("`{}` divides by zero or passes 9 * 10^18", self.text))
+        // A bound such as n * n may pass what any value can be, and then binds nothing.
+        let value =
+            self.node.value(values).map(|value| value.clamp(-i128::from(i64::MAX), i64::MAX.into()) as i64);
+        value.ok_or_else(|| format!("`{}` divides by zero, or has a negative power", self.text))
     }
 
     fn variables(&self) -> BTreeSet<usize> {
@@ -143,12 +145,12 @@ impl Node {
         };
         let (a, b) = (sides.0.value(values)?, sides.1.value(values)?);
         match operator {
-            '+' => a.checked_add(b),
-            '-' => a.checked_sub(b),
-            '*' => a.checked_mul(b),
+            '+' => Some(a.saturating_add(b)),
+            '-' => Some(a.saturating_sub(b)),
+            '*' => Some(a.saturating_mul(b)),
             '/' => a.checked_div(b),
             '%' => a.checked_rem(b),
-            '^' => a.checked_pow(b.try_into().ok()?),
+            '^' => Some(a.saturating_pow(b.min(200).try_into().ok()?)),
             '<' => Some(a.min(b)),
             _ => Some(a.max(b)),
         }

@@ -83,6 +83,14 @@ fn the_largest_inputs_reach_the_bounds() {
     assert_eq!(largest("n in 1..3\na[n] in -5..2^3^1", 0).unwrap(), "3\n8 8 8\n");
     assert_eq!(largest("n in 1..3\na[n] in -5..8", 2).unwrap(), "3\n-5 -5 -5\n");
     assert_eq!(largest("n in 1..9\nrepeat 1\nl in 1..n, r in l..n\nend", 2).unwrap(), "9\n1 9\n");
+    assert_eq!(largest("a in 1..10^9, b in a+1..10^9", 0).unwrap(), "999999999 1000000000\n");
+    assert!(largest("n in 1..1000\na[n] in 1..100 distinct", 0).unwrap().starts_with("100\n"));
+    assert!(
+        largest("n in 1..900, m in 1..50\nconnected graph on n vertices with m edges", 0)
+            .unwrap()
+            .starts_with("51 50\n")
+    );
+    assert_eq!(parse("n in 1..10^18, k in 1..n*n").unwrap().validate(b"10000000000 5\n"), Ok(()));
     let cases = "t in 1..4\nrepeat t\nn in 1..6\nend\nsum of n <= 12";
     assert_eq!(largest(cases, 0).unwrap(), "2\n6\n6\n");
     assert_eq!(largest(cases, 1).unwrap(), "4\n3\n3\n3\n3\n");

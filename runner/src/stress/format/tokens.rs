@@ -70,7 +70,8 @@ impl<'a> Tokens<'a> {
 
     pub fn expected(&self, what: &str) -> Mistake {
         let found = self.peek(0).map_or("the end of the line".into(), |token| format!("`{token}`"));
-        self.mistake_at(self.offset(), format!("expected {what}, found {found}"))
+        let remark = if self.peek(0) == Some(".") { "; only integers can be described" } else { "" };
+        self.mistake_at(self.offset(), format!("expected {what}, found {found}{remark}"))
     }
 
     pub fn peek(&self, ahead: usize) -> Option<&'a str> {
@@ -105,6 +106,9 @@ impl<'a> Tokens<'a> {
         let expr = Expr { text: self.line[start..self.end_of_last()].into(), node };
         match expr.value(&[]) {
             Err(message) if expr.variables().is_empty() => Err(self.mistake_at(start, message)),
+            Ok(_) if expr.node.value(&[]).is_some_and(|value| value.unsigned_abs() > i64::MAX as u128) => {
+                Err(self.mistake_at(start, format!("`{}` is too large: the limit is 9 * 10^18", expr.text)))
+            }
             _ => Ok(expr),
         }
     }

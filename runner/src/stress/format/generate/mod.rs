@@ -44,6 +44,8 @@ pub struct Generated {
     /// The scale that it really has.
     pub length: u64,
     pub bits: u32,
+    /// The largest was asked for, and could not be found.
+    pub falls_short: bool,
 }
 
 enum Snag {
@@ -60,6 +62,10 @@ struct Maker<'a> {
     made: Generated,
     place: Place,
     values: Vec<i64>,
+    /// For variables that must stay below their own bounds.
+    ceilings: &'a [i64],
+    /// The variable whose value would be to blame for a snag just now.
+    culprit: Option<usize>,
     totals: Vec<i64>,
     recent: Vec<i64>,
     /// How often the present step is still to be made, this time included.
@@ -72,37 +78,69 @@ struct Maker<'a> {
 }
 
 impl Format {
+    fn maker<'a>(&'a self, scale: Scale, ceilings: &'a [i64], rng: &'a mut Rng) -> Maker<'a> {
+        let is_whole = matches!(scale.style, Style::Largest(_)) || scale.length == 0;
+        Maker {
+            format: self,
+            rng,
+            scale,
+            made: Generated { text: Vec::new(), length: 0, bits: 0, falls_short: false },
+            place: Place::default(),
+            values: vec![1; self.variables],
+            ceilings,
+            culprit: None,
+            totals: vec![0; self.sums.len()],
+            recent: Vec::new(),
+            ahead: 1,
+            depth: 0,
+            spent: 0,
+            budget: if is_whole { LARGEST } else { scale.length.saturating_mul(8).clamp(4000, LARGEST) },
+            relaxed: false,
+        }
+    }
+
+    /// Where a number at its greatest leaves no room for what follows, as n does in
+    /// `a[n] in 1..100 distinct`, this finds the greatest that does.
+    fn largest(&self, scale: Scale, rng: &Rng) -> Option<Generated> {
+        let attempt = |ceilings: &[i64]| {
+            let mut rng = rng.clone();
+            let mut maker = self.maker(scale, ceilings, &mut rng);
+            match maker.steps(&self.steps) {
+                Ok(()) => Ok(maker.made),
+                Err(Snag::Stuck(..)) => Err(maker.culprit.map(|variable| (variable, maker.values[variable]))),
+                Err(Snag::TooLarge(_)) => Err(None),
+            }
+        };
+        let mut ceilings = vec![i64::MAX; self.variables];
+        for _ in 0..4 {
+            let (variable, mut too_high) = match attempt(&ceilings) {
+                Ok(made) => return Some(made),
+                Err(culprit) => culprit?,
+            };
+            let mut fits = too_high.min(0).saturating_mul(2);
+            while too_high.abs_diff(fits) > 1 {
+                ceilings[variable] = fits.midpoint(too_high);
+                let is_stuck = matches!(attempt(&ceilings), Err(Some((culprit, _))) if culprit == variable);
+                *(if is_stuck { &mut too_high } else { &mut fits }) = ceilings[variable];
+            }
+            ceilings[variable] = fits;
+        }
+        None
+    }
+
     pub fn generate(&self, mut scale: Scale, rng: &mut Rng) -> Result<Generated> {
+        let falls_short = matches!(scale.style, Style::Largest(_));
+        if let Some(made) = falls_short.then(|| self.largest(scale, rng)).flatten() {
+            return Ok(made);
+        }
         let (mut wasted, mut snags) = (0, 0);
         loop {
-            let is_largest = matches!(scale.style, Style::Largest(_));
-            let budget = if is_largest || scale.length == 0 {
-                LARGEST
-            } else {
-                scale.length.saturating_mul(8).clamp(4000, LARGEST)
-            };
-            let (values, totals) = (vec![1; self.variables], vec![0; self.sums.len()]);
-            let made = Generated { text: Vec::new(), length: 0, bits: 0 };
-            let (place, recent) = Default::default();
-            let mut maker = Maker {
-                format: self,
-                rng,
-                scale,
-                made,
-                place,
-                values,
-                totals,
-                recent,
-                ahead: 1,
-                depth: 0,
-                spent: 0,
-                budget,
-                relaxed: snags > 0,
-            };
+            let mut maker = Maker { relaxed: snags > 0, ..self.maker(scale, &[], rng) };
             let snag = match maker.steps(&self.steps) {
-                Ok(()) => return Ok(maker.made),
+                Ok(()) => return Ok(Generated { falls_short, ..maker.made }),
                 Err(snag) => snag,
             };
+            let budget = maker.budget;
             wasted += maker.spent;
             match snag {
                 Snag::TooLarge(_) if budget < LARGEST => scale.length /= 2,
@@ -137,6 +175,12 @@ impl Format {
 impl Maker<'_> {
     fn stuck<T>(&self, what: String) -> Made<T> {
         Err(Snag::Stuck(self.place, what))
+    }
+
+    fn blame(&mut self, expr: &Expr) {
+        if !self.ceilings.is_empty() {
+            self.culprit = expr.variables().last().copied();
+        }
     }
 
     fn value(&self, expr: &Expr) -> Made<i64> {
@@ -240,6 +284,7 @@ impl Maker<'_> {
 
     fn graph(&mut self, graph: &Graph, extras: &[Item]) -> Made<()> {
         let (vertices, edges) = (self.value(&graph.vertices)?, self.value(&graph.edges)?.max(0));
+        self.blame(&graph.vertices);
         let (least, most) = graph.edge_bounds(vertices);
         if !(least..=most).contains(&edges) {
             return self.stuck(format!("no such graph has {vertices} vertices and {edges} edges"));
@@ -265,7 +310,9 @@ impl Maker<'_> {
         self.place = item.place;
         match &item.kind {
             ItemKind::Number { variable, range } => {
+                self.blame(&range.low);
                 let (low, high) = self.feasible(*variable, self.bounds(range)?, siblings)?;
+                let high = self.ceilings.get(*variable).map_or(high, |ceiling| (*ceiling).clamp(low, high));
                 let value = match self.scale.style {
                     Style::Largest(variant) if variant % 2 == 0 && self.counts_cases(*variable, siblings) => {
                         self.fewest_cases(low, high)
@@ -286,6 +333,7 @@ impl Maker<'_> {
                 self.put(value);
             }
             ItemKind::Array { length, range, distinct, sorted } => {
+                self.blame(&length.high);
                 let length = self.length(length)?;
                 self.afford(length)?;
                 let (low, high) = if length == 0 { (0, 0) } else { self.bounds(range)? };

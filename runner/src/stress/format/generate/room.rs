@@ -16,6 +16,7 @@ impl Maker<'_> {
                 && matches!(graph.edges.node, Node::Variable(edges) if edges == variable)
                 && graph.vertices.variables().last() < Some(&variable)
             {
+                self.blame(&graph.vertices);
                 let (least, most) = graph.edge_bounds(self.value(&graph.vertices)?);
                 (low, high) = (low.max(least), high.min(most));
             }
