@@ -109,7 +109,7 @@ fn make(
     let draws = if largest && lab.has_generator() { PATIENCE } else { 1 };
     let mut longest = Vec::new();
     for draw in 0..draws {
-        let made = lab.make(worker, seed.wrapping_add(index * draws + draw), scale, cancel)?;
+        let made = lab.make(worker, lab.seed(seed, index * draws + draw), scale, cancel)?;
         if made.falls_short {
             console::note(
                 "the greatest values do not fit together, so the next input may be well below the largest",

@@ -85,6 +85,12 @@ impl<'a> Lab<'a> {
         Ok(())
     }
 
+    /// The seed of one input. A generator's stays small, to fit whatever it is parsed into; for a
+    /// description, two searches with neighbouring seeds share nothing.
+    pub fn seed(&self, seed: u64, index: u64) -> u64 {
+        index.wrapping_add(if self.has_generator() { seed } else { rng(seed).u64(..) })
+    }
+
     /// A generator chooses the size itself, and takes only the seed.
     pub fn make(&self, worker: &mut Worker, seed: u64, scale: Scale, cancel: &Cancel) -> Result<Generated> {
         let Some(generator) = &self.generator else {

@@ -57,7 +57,7 @@ impl Hunt<'_> {
         loop {
             let (caps, mut end) = ((tally.length_cap, tally.bits_cap), None);
             let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
-                let seed = self.seed.wrapping_add(index as u64);
+                let seed = self.lab.seed(self.seed, index as u64);
                 let input = self.lab.make(worker, seed, scale(index as u64, seed, caps), cancel)?;
                 let judge = |worker: &mut Worker, case: &TestCase| {
                     referee.judge(self.judge, worker, case, in_company, cancel)

@@ -67,8 +67,11 @@ impl<'a, S: Structure> Shrinker<'a, S> {
             let before = self.steps;
             self.cut_lists()?;
             self.lower_values()?;
+            // A move often empties an item, which can then be cut.
             if self.steps == before {
-                self.move_pairs()?;
+                while self.move_pairs()? {
+                    self.cut_lists()?;
+                }
             }
             while self.steps == before {
                 self.offer(strangers.next()?)?;
@@ -177,19 +180,26 @@ impl<'a, S: Structure> Shrinker<'a, S> {
                 return Some(());
             }
         }
-        let (mut low, mut high) = (10, start);
+        // Most values are at their least already, which three tries show and thirty would confirm.
+        let mut high = None;
+        for near in [start / 2, start - 1, start - 2].into_iter().filter(|near| *near > 10) {
+            if high.is_none() && works(self, near)? {
+                high = Some(near);
+            }
+        }
+        let (mut low, mut high) = (10, high.unwrap_or(0));
         while high - low > 1 {
             let middle = low.midpoint(high);
             *(if works(self, middle)? { &mut high } else { &mut low }) = middle;
         }
-        if high > 2 { works(self, high - 2).map(drop) } else { Some(()) }
+        Some(())
     }
 
-    /// For faults that depend on a difference, a sum or an order.
-    fn move_pairs(&mut self) -> Option<()> {
+    /// For faults that depend on a difference, a sum or an order. Tells whether it made a move.
+    fn move_pairs(&mut self) -> Option<bool> {
         let (plain, values, before) = (self.plain_indices(), self.best.values(), self.steps);
         if plain.len() > MOST_PAIRED {
-            return Some(());
+            return Some(false);
         }
         for (first, second) in
             plain.iter().flat_map(|&a| plain.iter().filter(move |&&b| b > a).map(move |&b| (a, b)))
@@ -218,6 +228,6 @@ impl<'a, S: Structure> Shrinker<'a, S> {
                 break;
             }
         }
-        Some(())
+        Some(self.steps != before)
     }
 }
