@@ -270,7 +270,7 @@ fn scale(index: u64, seed: u64, (length_cap, bits_cap): (Option<u64>, Option<u32
         }
         _ => rng.u64(1..=(1 + index / 10).min(10)),
     };
-    let (bits, style) = match rng.u8(..if index < 20 { 1 } else { 5 }) {
+    let (bits, style) = match rng.u8(..if index < 100 { 1 } else { 5 }) {
         0 | 1 => (rng.u32(1..=3), Style::Narrow),
         2 => (rng.u32(2..=8), Style::Narrow),
         _ => (64, Style::Mixed),
