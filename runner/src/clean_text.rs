@@ -16,42 +16,54 @@ const CHUNK: usize = 32 << 10;
 
 pub type Quirks = RefCell<BTreeSet<Quirk>>;
 
-/// An open file that can be read again and again, cleaned or as it is.
+/// A file that can be read again and again, cleaned or as it is.
 pub struct Text {
     pub path: PathBuf,
-    file: File,
+    /// Only for a file of our own. Windows would not let an editor replace a user's open file.
+    held: Option<File>,
     clean: bool,
     pub quirks: Quirks,
 }
 
+trait Source: Read + Seek {}
+
+impl<T: Read + Seek> Source for T {}
+
 impl Text {
     pub fn open(path: &Path, clean: bool) -> Result<Text> {
         let unreadable = || format!("cannot read {}", path.display());
-        let mut file = File::open(path).with_context(unreadable)?;
-        let kind = file.metadata().with_context(unreadable)?;
+        let kind = path.metadata().with_context(unreadable)?;
         ensure!(!kind.is_dir(), "{} is a folder, and a file is needed", path.display());
+        let mut held = None;
         if !kind.is_file() {
             // A pipe can be read only once.
-            let mut copy = tempfile::tempfile()?;
-            io::copy(&mut file, &mut copy).with_context(unreadable)?;
-            file = copy;
+            let copy = held.insert(tempfile::tempfile()?);
+            File::open(path).and_then(|mut pipe| io::copy(&mut pipe, copy)).with_context(unreadable)?;
         }
-        Ok(Text { clean, ..Text::raw(file, path) })
+        Ok(Text { path: path.into(), held, clean, quirks: Quirks::default() })
     }
 
     pub fn raw(file: File, path: &Path) -> Text {
-        Text { path: path.into(), file, clean: false, quirks: Quirks::default() }
+        Text { path: path.into(), held: Some(file), clean: false, quirks: Quirks::default() }
+    }
+
+    fn source(&self) -> io::Result<Box<dyn Source + '_>> {
+        let named =
+            |error: io::Error| io::Error::other(format!("cannot open {}: {error}", self.path.display()));
+        Ok(match self.held.as_ref() {
+            Some(mut file) => Box::new(file.rewind().map(|()| file)?),
+            None => Box::new(File::open(&self.path).map_err(named)?),
+        })
     }
 
     /// Reads from the start. One reader at a time.
     pub fn reader(&self) -> io::Result<Box<dyn Read + '_>> {
-        let mut file = &self.file;
-        file.rewind()?;
+        let mut file = self.source()?;
         if !self.clean {
-            return Ok(Box::new(file));
+            return Ok(file);
         }
         let mut start = Vec::with_capacity(3);
-        file.take(3).read_to_end(&mut start)?;
+        file.by_ref().take(3).read_to_end(&mut start)?;
         // Only so that the report can mention it.
         if let Some((encoding, _)) = encoding_rs::Encoding::for_bom(&start) {
             let quirk = if encoding == encoding_rs::UTF_8 { Quirk::ByteOrderMark } else { Quirk::Utf16 };
@@ -85,12 +97,12 @@ impl Text {
 
     /// The size on disk.
     pub fn size(&self) -> io::Result<u64> {
-        Ok(self.file.metadata()?.len())
+        Ok(self.held.as_ref().map_or_else(|| self.path.metadata(), File::metadata)?.len())
     }
 
     /// The last byte on disk.
     pub fn last_byte(&self) -> io::Result<Option<u8>> {
-        let (mut file, mut byte) = (&self.file, [0]);
+        let (mut file, mut byte) = (self.source()?, [0]);
         file.seek(io::SeekFrom::Start(self.size()?.saturating_sub(1)))?;
         Ok((file.read(&mut byte)? == 1).then_some(byte[0]))
     }

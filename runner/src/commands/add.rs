@@ -11,7 +11,7 @@ use crate::model::Status;
 use crate::process::END_OF_INPUT;
 use crate::report::console::{CYAN, GREEN, PLAIN, Page};
 use crate::scaffold::saved_test;
-use crate::workspace::{Workspace, shown};
+use crate::workspace::{Settings, Workspace, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,17 +39,24 @@ pub fn run(args: Args) -> Result<Status> {
         input.size()? > 0 || args.input.is_some() || answer.is_some(),
         "no input was given, so nothing was saved\nhelp: type it, or name it with --input FILE"
     );
-    let answer = answer.map_or_else(|| typed("answer"), Ok)?;
-    let has_answer = args.answer.is_some() || answer.size()? > 0;
+    let needs_none =
+        workspace.problem(&name, &Settings::default()).is_ok_and(|problem| problem.judges_lone_input());
+    let answer = match answer {
+        None if !needs_none => {
+            Some(typed("answer")?).filter(|answer| answer.size().is_ok_and(|size| size > 0))
+        }
+        given => given,
+    };
 
-    let test = saved_test::save(&tests, "", input.reader()?, has_answer.then_some(answer.reader()?))?;
+    let test = saved_test::save(&tests, "", input.reader()?, answer.as_ref().map(Text::reader).transpose()?)?;
     let path = shown(&tests.join(&test), Path::new(""));
     let mut page = Page::default();
     page.put(GREEN, "saved ").line(
         PLAIN,
-        match has_answer {
-            true => format!("{path}.in and {test}.out"),
-            false => format!("{path}.in, with no answer: that goes in {test}.out"),
+        match answer {
+            Some(_) => format!("{path}.in and {test}.out"),
+            None if needs_none => format!("{path}.in"),
+            None => format!("{path}.in, with no answer: that goes in {test}.out"),
         },
     );
     page.item(

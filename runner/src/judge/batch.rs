@@ -45,7 +45,7 @@ pub(super) fn judge(
     let output = match &problem.output_file {
         Some(name) => Some(folder.join(name))
             .filter(|path| path.is_file())
-            .map(|path| Text::open(&path, false))
+            .map(|path| File::open(&path).map(|file| Text::raw(file, &path)))
             .transpose()?,
         None => Some(stdout),
     };

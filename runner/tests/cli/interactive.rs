@@ -1,11 +1,12 @@
 //! Interactive problems, with the template's guessing game as the interactor.
 
-use crate::desk::Desk;
+use crate::desk::{Desk, Run};
 
 fn game() -> Desk {
     let desk = Desk::empty();
     desk.run("new a --template interactive").exits(0);
-    desk.file("testdata/a/1.in", "1000 617\n");
+    Run::fed(&mut desk.command("add a"), b"1000 617\n").exits(0).omits("no answer");
+    std::fs::rename(desk.path("testdata/a/01.in"), desk.path("testdata/a/1.in")).unwrap();
     desk
 }
 
