@@ -1,6 +1,7 @@
 //! One file for each command. They choose what to judge and print the result.
 
 pub mod add;
+mod class;
 pub mod compare;
 pub mod generate;
 pub mod import;

@@ -5,14 +5,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::targets::{Choice, Target, targets};
-use super::{Replay, source_of};
+use super::{Replay, class, source_of};
 use crate::build::Builder;
 use crate::judge::schedule::Round;
 use crate::judge::{Judge, Pool};
-use crate::model::{Event, Listener, Outcome, Problem, ProblemResult, Status, Verdict, some_of};
+use crate::model::{Event, Listener, Outcome, Problem, ProblemResult, Status, Verdict};
 use crate::process::{self, Cancel, Cancelled};
 use crate::report::console::{self, CYAN, PLAIN, Page, YELLOW};
 use crate::report::progress::Progress;
@@ -20,7 +20,7 @@ use crate::report::table::{self, Row};
 use crate::report::{json, text};
 use crate::workspace::cases::Cases;
 use crate::workspace::changes::Interest;
-use crate::workspace::{Settings, Workspace, files_in, shown};
+use crate::workspace::{Settings, Workspace, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -160,21 +160,10 @@ impl<'s> Session<'s> {
     }
 
     fn sources(&self, builder: &Builder, problem: &Problem) -> Result<Vec<PathBuf>> {
-        let Some(folder) = self.class() else {
-            return Ok(vec![source_of(problem, self.args.choice.solution.as_deref())?.into()]);
-        };
-        let files = files_in(folder, usize::MAX, None)?.into_iter();
-        let (sources, others): (Vec<_>, Vec<_>) = files.partition(|path| builder.languages.of(path).is_ok());
-        if !others.is_empty() {
-            let names: Vec<_> = others.iter().map(|path| shown(path, folder)).collect();
-            console::note(&format!("not judged, being in no known language: {}", some_of(&names, 20)));
+        match self.class() {
+            Some(folder) => class::sources(folder, builder.languages),
+            None => Ok(vec![source_of(problem, self.args.choice.solution.as_deref())?.into()]),
         }
-        ensure!(
-            !sources.is_empty(),
-            "{} holds no source in a known language\nhelp: check the path",
-            folder.display()
-        );
-        Ok(sources)
     }
 
     /// An error here stops no other problem, and no other student's solution.
@@ -200,6 +189,7 @@ impl<'s> Session<'s> {
 
         let mut judged =
             Judged { results: Vec::new(), tests: cases.all.iter().map(|case| case.name.clone()).collect() };
+        let mut parts = class::Parts::default();
         for source in sources.iter().take_while(|_| !builder.cancel.is_set()) {
             let mut round =
                 if self.args.fail_fast { Round::until_failure(&cases.all) } else { Round::whole(&cases.all) };
@@ -207,8 +197,12 @@ impl<'s> Session<'s> {
             round.first = judged.tests.iter().position(|name| Some(name) == last_failure).unwrap_or(0);
             *awaited.lock().unwrap() = last_failure.cloned();
 
-            let result = Judge::of(builder, problem, source)
-                .and_then(|judge| round.judge(problem, source, &judge, &mut self.pool));
+            let result = Judge::of(builder, problem, source).and_then(|judge| {
+                if let Ok(judge) = &judge {
+                    parts.add(&judge.solution);
+                }
+                round.judge(problem, source, &judge, &mut self.pool)
+            });
             let mut result =
                 result.unwrap_or_else(|error| ProblemResult::not_judged(&problem.name, Some(source), &error));
             result.warnings.extend(cases.warnings.iter().cloned());
@@ -218,6 +212,9 @@ impl<'s> Session<'s> {
                 self.last_failures.remove(source);
             }
             judged.results.push(result);
+        }
+        if let Some(folder) = self.class() {
+            parts.drop_modules(&mut judged.results, folder);
         }
         judged
     }

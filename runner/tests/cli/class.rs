@@ -43,3 +43,17 @@ fn json_and_csv_say_the_same_and_cells_are_inert() {
     );
     desk.run("test a --solution class --format csv").exits(1).says("junk.rs,a,CE,CE,CE,0,2\n");
 }
+
+#[test]
+fn a_module_gets_no_row_and_an_included_solution_keeps_its_own() {
+    let desk = Desk::with(SUM);
+    desk.test("1", "2 3\n", "5\n");
+    desk.file("class/a/main.rs", "mod lib;\nfn main() { println!(\"{}\", lib::FIVE); }")
+        .file("class/a/lib.rs", "pub const FIVE: u8 = 5;");
+    desk.file("class/b.rs", SUM).file("class/c.rs", "include!(\"b.rs\");");
+    let run = desk.run("test a --solution class --format csv");
+    assert_eq!(
+        run.exits(0).says("part of another source: a/lib.rs").out,
+        "solution,problem,verdict,1,passed,total\na/main.rs,a,AC,AC,1,1\nb.rs,a,AC,AC,1,1\nc.rs,a,AC,AC,1,1\n"
+    );
+}

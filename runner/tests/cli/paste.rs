@@ -50,13 +50,13 @@ fn our_solutions_pass_on_every_profile_without_a_warning() {
 fn modules_are_inlined_by_rusts_own_rules() {
     let desk = desk(concat!(
         "// mod comment;\nconst _: &str = \"mod text;\"; // так\npub mod lib;\nmod outer { pub mod inner; }\n",
-        "#[path = \"../shared/far.rs\"]\nmod far;\n#[cfg(test)]\nmod absent;\n",
+        "#[path = \"../common/far.rs\"]\nmod far;\n#[cfg(test)]\nmod absent;\n",
         "fn main() { println!(\"{}\", lib::deep::N + outer::inner::N + far::near::N); }\n"
     ));
     desk.file("problems/lib.rs", "\u{feff}#![allow(dead_code)]\r\npub mod deep; // no newline");
     desk.file("problems/lib/deep.rs", "pub const N: u8 = 1;")
         .file("problems/outer/inner/mod.rs", "pub const N: u8 = 1;");
-    desk.file("shared/far.rs", "pub mod near;").file("shared/near.rs", "pub const N: u8 = 3;");
+    desk.file("common/far.rs", "pub mod near;").file("common/near.rs", "pub const N: u8 = 3;");
     let run = desk.run("paste a --stdout");
     run.exits(0).says("5 modules inlined").says("\"mod text;\"");
     self::desk(&run.out).run("").exits(0);

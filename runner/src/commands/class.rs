@@ -1,0 +1,51 @@
+//! Which files in the folder of a whole class are solutions.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::build::{Languages, Program};
+use crate::model::{ProblemResult, Verdict, some_of};
+use crate::report::console;
+use crate::workspace::{files_in, shown};
+
+pub fn sources(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>> {
+    let files = files_in(folder, usize::MAX, None)?.into_iter();
+    let (sources, others): (Vec<_>, Vec<_>) = files.partition(|path| languages.of(path).is_ok());
+    mention("in no known language", &others, folder);
+    ensure!(
+        !sources.is_empty(),
+        "{} holds no source in a known language\nhelp: check the path",
+        folder.display()
+    );
+    Ok(sources)
+}
+
+/// Every file that went into some program.
+#[derive(Default)]
+pub struct Parts(HashSet<PathBuf>);
+
+impl Parts {
+    pub fn add(&mut self, program: &Program) {
+        self.0.extend(program.files.iter().filter_map(|file| file.canonicalize().ok()));
+    }
+
+    /// A module has no `main`, and its compile error is nobody's verdict. A file that builds alone
+    /// keeps its row, whoever else includes it.
+    pub fn drop_modules(&self, results: &mut Vec<ProblemResult>, folder: &Path) {
+        let is_part = |path: &PathBuf| path.canonicalize().is_ok_and(|path| self.0.contains(&path));
+        let modules = results.extract_if(.., |result| {
+            result.verdict() == Verdict::CompileError && result.solution.as_ref().is_some_and(is_part)
+        });
+        let modules: Vec<_> = modules.filter_map(|result| result.solution).collect();
+        mention("part of another source", &modules, folder);
+    }
+}
+
+fn mention(reason: &str, files: &[PathBuf], folder: &Path) {
+    if !files.is_empty() {
+        let names: Vec<_> = files.iter().map(|path| shown(path, folder)).collect();
+        console::note(&format!("not judged, being {reason}: {}", some_of(&names, 20)));
+    }
+}
