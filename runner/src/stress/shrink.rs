@@ -30,6 +30,10 @@ pub trait Structure {
     fn size(&self) -> usize {
         self.values().len()
     }
+
+    fn plain_indices(&self) -> Vec<usize> {
+        (0..self.values().len()).filter(|&index| !self.is_count(index)).collect()
+    }
 }
 
 /// Less is simpler. Every step lowers it, so shrinking ends.
@@ -72,6 +76,9 @@ impl<'a, S: Structure> Shrinker<'a, S> {
                 while self.move_pairs()? {
                     self.cut_lists()?;
                 }
+            }
+            if self.steps == before {
+                self.merge_items()?;
             }
             while self.steps == before {
                 self.offer(strangers.next()?)?;
@@ -126,12 +133,8 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         Some(())
     }
 
-    fn plain_indices(&self) -> Vec<usize> {
-        (0..self.best.values().len()).filter(|&index| !self.best.is_count(index)).collect()
-    }
-
     fn lower_values(&mut self) -> Option<()> {
-        let (plain, values) = (self.plain_indices(), self.best.values());
+        let (plain, values) = (self.best.plain_indices(), self.best.values());
         let mut groups: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
         plain.iter().for_each(|&index| groups.entry(values[index]).or_default().push(index));
         // Ranks keep every comparison, and often that is all that matters.
@@ -197,7 +200,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
 
     /// For faults that depend on a difference, a sum or an order. Tells whether it made a move.
     fn move_pairs(&mut self) -> Option<bool> {
-        let (plain, values, before) = (self.plain_indices(), self.best.values(), self.steps);
+        let (plain, values, before) = (self.best.plain_indices(), self.best.values(), self.steps);
         if plain.len() > MOST_PAIRED {
             return Some(false);
         }
@@ -229,5 +232,31 @@ impl<'a, S: Structure> Shrinker<'a, S> {
             }
         }
         Some(self.steps != before)
+    }
+
+    /// Cuts an item and gives its value to another, for a sum whose terms may not fall to zero.
+    fn merge_items(&mut self) -> Option<()> {
+        if self.best.plain_indices().len() > MOST_PAIRED {
+            return Some(());
+        }
+        let total = |input: &S| {
+            let values = input.values();
+            input.plain_indices().into_iter().map(|index| values[index]).fold(0, i64::saturating_add)
+        };
+        let cuts = (self.best.lists().into_iter().enumerate())
+            .flat_map(|(list, length)| (0..length.min(MOST_PAIRED)).map(move |at| Cut { list, at, size: 1 }));
+        let shorter: Vec<S> =
+            cuts.flat_map(|cut| self.best.cut(cut)).filter_map(|text| (self.read)(&text)).collect();
+        for input in shorter {
+            let lost = total(&self.best).saturating_sub(total(&input));
+            for index in input.plain_indices() {
+                let mut values = input.values();
+                values[index] = values[index].saturating_add(lost);
+                if input.with_values(values).map_or(Some(false), |text| self.offer(text))? {
+                    return Some(());
+                }
+            }
+        }
+        Some(())
     }
 }

@@ -63,6 +63,13 @@ fn each_planted_fault_is_shrunk_to_its_minimum() {
 }
 
 #[test]
+fn an_item_at_its_lower_bound_is_merged_into_another() {
+    let desk = described(&summing("if sum - all[0] >= 25 { sum = 0; }"), SUM, "n in 1..9\na[n] in 1..10");
+    desk.test("stuck", "4\n1 4 10 10\n", "29\n").run("stress a --case stuck").exits(1);
+    assert_eq!(desk.read("testdata/a/stress-01.in"), "3\n5 10 10\n");
+}
+
+#[test]
 fn the_rooks_that_share_a_row_come_down_to_two() {
     let desk = Desk::empty();
     for (from, to) in [
