@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Proves that `cargo generate` and `runner new` make the same files from every template.
-# Needs cargo-generate: cargo install --locked cargo-generate
+# Needs cargo-generate: cargo install --locked --ignore-rust-version cargo-generate
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 cargo build -q --manifest-path "$root/runner/Cargo.toml" --target-dir "$root/target"
