@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::replay::program;
 use crate::import::{self, Imported, Package};
 use crate::model::Status;
-use crate::process::{self};
+use crate::process;
 use crate::report::console::{BOLD, CYAN, GREEN, PLAIN, Page, YELLOW};
 use crate::report::progress::Progress;
 use crate::scaffold::NewFiles;

@@ -12,6 +12,7 @@ pub mod paste;
 mod replay;
 pub mod run;
 pub mod stress;
+mod subject;
 mod targets;
 pub mod test;
 pub mod verify;

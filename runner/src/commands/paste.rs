@@ -1,29 +1,19 @@
 //! `runner paste`: check a solution for a judge, then hand over the very text that passed.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 
+use super::subject::Subject;
 use super::{Replay, source_of};
 use crate::judge::Pool;
 use crate::model::Status;
-use crate::process::{self};
+use crate::process;
 use crate::report::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
 use crate::report::{checklist, text};
 use crate::submit::{self, clipboard, clipboard::Delivery};
-use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
-    /// Take this file in place of the problem's own
-    #[arg(long, value_name = "FILE")]
-    solution: Option<PathBuf>,
-    /// Check for this judge [default: the one in runner.toml, or else eolymp]
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
     /// Print the text in place of copying it; the checklist goes to standard error
     #[arg(long)]
     stdout: bool,
@@ -31,14 +21,13 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    settings: Settings,
+    subject: Subject,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let workspace = Workspace::find(args.judge.as_deref())?;
-    let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
-    let source = source_of(&problem, args.solution.as_deref())?;
+    let (workspace, problem) = args.subject.open()?;
+    let source = source_of(&problem, args.subject.solution.as_deref())?;
     let progress = Progress::default();
     let builder = workspace.builder(&progress);
     let inspection = submit::inspect(&builder, &problem, source, &mut Pool::new(None))?;
@@ -54,7 +43,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         }
         if result.verdict().is_failure() {
             text::details(&mut page, result, &|case| {
-                replay.test(Some(&problem.name), args.solution.as_deref(), Some(case))
+                replay.test(Some(&problem.name), args.subject.solution.as_deref(), Some(case))
             });
         }
     }

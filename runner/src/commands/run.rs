@@ -1,11 +1,11 @@
 //! `runner run`: run a solution on typed or piped input, with live output.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use super::source_of;
+use super::subject::Subject;
 use crate::build::{Purpose, Recipe};
 use crate::judge::{Judge, Worker};
 use crate::model::{Checker, Mode, Problem, Size, Status, Time, Verdict};
@@ -14,34 +14,24 @@ use crate::report::console::{CYAN, DIM, PLAIN, Page};
 use crate::report::progress::Progress;
 use crate::report::text;
 use crate::workspace::cases::Cases;
-use crate::workspace::{Settings, Workspace};
 
 /// An unoptimised build is about this much slower.
 const DEBUG_SLOWDOWN: u32 = 10;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
-    /// Run this file in place of the problem's own
-    #[arg(long, value_name = "FILE")]
-    solution: Option<PathBuf>,
     /// Take the input of the test with this exact name [default: typed or piped]
     #[arg(long, value_name = "NAME")]
     case: Option<String>,
     /// Build unoptimised with overflow checks and debug information, and allow ten times the time
     #[arg(long)]
     debug: bool,
-    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    subject: Subject,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
-    let workspace = Workspace::find(args.judge.as_deref())?;
-    let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
+    let (workspace, problem) = args.subject.open()?;
     ensure!(
         problem.interactor.is_none() || args.case.is_none(),
         "the tests of an interactive problem are its interactor's secret\n\
@@ -56,7 +46,7 @@ pub fn run(args: &Args) -> Result<Status> {
 
     let progress = Progress::default();
     let builder = workspace.builder(&progress);
-    let source = source_of(&problem, args.solution.as_deref())?;
+    let source = source_of(&problem, args.subject.solution.as_deref())?;
     let prepared = Judge::prepare(&builder, &problem, Recipe::new(source, purpose, &limits))?;
     progress.clear();
     let mut page = Page::default();

@@ -1,16 +1,17 @@
 //! `runner stress`: find the smallest input that breaks a solution.
 
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::subject::Subject;
 use super::{Replay, source_of};
 use crate::check::excerpt;
 use crate::judge::{Judge, Pool};
 use crate::model::{Find, Status, Tally, TestCase, Time};
-use crate::process::{self};
+use crate::process;
 use crate::report::console::{CYAN, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
 use crate::report::{hunt, text};
@@ -18,7 +19,7 @@ use crate::scaffold::{NewFiles, saved_test};
 use crate::stress::lab::{self, Lab};
 use crate::stress::search::{Hunt, Trial};
 use crate::workspace::cases::Cases;
-use crate::workspace::{Settings, Workspace, shown};
+use crate::workspace::shown;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const SHOWN_LINES: usize = 20;
@@ -26,11 +27,6 @@ const SHOWN_LINES: usize = 20;
 #[derive(clap::Args)]
 #[command(after_help = include_str!("stress_help.txt"))]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
-    /// Take this file in place of the problem's own
-    #[arg(long, value_name = "FILE")]
-    solution: Option<PathBuf>,
     /// The same seed gives the same find [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -46,17 +42,13 @@ pub struct Args {
     /// How many tries run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    subject: Subject,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let workspace = Workspace::find(args.judge.as_deref())?;
-    let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
+    let (workspace, problem) = args.subject.open()?;
     let progress = Progress::default();
     let builder = workspace.builder(&progress);
     let roomy = lab::for_reference(&problem);
@@ -69,7 +61,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         ),
     }
     lab.needs_answers()?;
-    let judge = match Judge::of(&builder, &problem, source_of(&problem, args.solution.as_deref())?)? {
+    let judge = match Judge::of(&builder, &problem, source_of(&problem, args.subject.solution.as_deref())?)? {
         Ok(judge) => judge,
         Err(words) => {
             progress.clear();
@@ -164,7 +156,7 @@ fn save_and_show(
     page.put(CYAN, "  saved:  ")
         .line(PLAIN, format!("{}.in{with}", shown(&problem.tests.join(&name), Path::new(""))));
     page.put(CYAN, "  replay: ")
-        .line(PLAIN, replay.test(Some(&problem.name), args.solution.as_deref(), Some(&name)));
+        .line(PLAIN, replay.test(Some(&problem.name), args.subject.solution.as_deref(), Some(&name)));
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
+use super::subject::Rules;
 use super::targets::{Choice, Target, targets};
 use super::{Replay, class, source_of};
 use crate::build::Builder;
@@ -20,7 +21,7 @@ use crate::report::table::{self, Row};
 use crate::report::{json, text};
 use crate::workspace::cases::Cases;
 use crate::workspace::changes::Interest;
-use crate::workspace::{Settings, Workspace, shown};
+use crate::workspace::shown;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,11 +42,8 @@ pub struct Args {
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    rules: Rules,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -103,7 +101,7 @@ impl<'s> Session<'s> {
 
     fn judge_and_report(&mut self, cancel: Cancel) -> Result<Status> {
         let args = self.args;
-        let workspace = Workspace::find(args.judge.as_deref())?;
+        let workspace = args.rules.workspace()?;
         let progress = Progress::default();
         let awaited = Mutex::new(None);
         let listener = |event: Event| {
@@ -118,7 +116,7 @@ impl<'s> Session<'s> {
         builder.cancel = cancel;
 
         let mut targets: Vec<_> =
-            targets(&args.choice, &args.settings, &workspace)?.into_iter().enumerate().collect();
+            targets(&args.choice, &args.rules.settings, &workspace)?.into_iter().enumerate().collect();
         let width = targets.iter().map(|(_, target)| target.name.chars().count()).max().unwrap_or(0);
         let failed = |target: &Target| {
             target.problem.as_ref().is_ok_and(|problem| {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::subject::Rules;
 use super::{Replay, chosen_names};
 use crate::build::Builder;
 use crate::clean_text::Text;
@@ -18,7 +19,7 @@ use crate::report::progress::Progress;
 use crate::report::text;
 use crate::stress::validation::Validation;
 use crate::workspace::cases::Cases;
-use crate::workspace::{Settings, Workspace, files_in, shown};
+use crate::workspace::{files_in, shown};
 
 const MOST_FLAWS: usize = 5;
 
@@ -30,11 +31,8 @@ pub struct Args {
     /// How many tests run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
-    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
     #[command(flatten)]
-    settings: Settings,
+    rules: Rules,
 }
 
 /// What a folder of `solutions/` promises.
@@ -81,7 +79,7 @@ struct Verifier<'a> {
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let workspace = Workspace::find(args.judge.as_deref())?;
+    let workspace = args.rules.workspace()?;
     let progress = Progress::default();
     let builder = workspace.builder(&progress);
     let mut verifier =
@@ -89,7 +87,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let mut status = Status::Accepted;
     for name in chosen_names(&workspace, &args.problems)? {
         let problem =
-            name.map_err(|(_, error)| error).and_then(|name| workspace.problem(&name, &args.settings));
+            name.map_err(|(_, error)| error).and_then(|name| workspace.problem(&name, &args.rules.settings));
         let verified = problem.and_then(|problem| verifier.problem(&problem));
         status = status.max(verifier.or_report(verified)?);
     }
