@@ -13,7 +13,7 @@ use super::languages::{Language, Marks};
 use super::{Builder, Program, Purpose, Recipe, java};
 use crate::clean_text::read_bytes;
 use crate::model::{Exit, Limits, MIB, Profile, Size, Stop};
-use crate::process::{self, Cancel, Environment, Launch, Launcher};
+use crate::process::{self, Cancel, Launch, Launcher};
 
 const LARGEST_SOURCE: u64 = 64 * MIB;
 
@@ -114,8 +114,7 @@ impl<'a> Plan<'a> {
         };
         let mut command = vec![compiler.into()];
         command.extend(self.marks_in(&files).with("{deps}", [&list]).fill(&self.language.build[1..]));
-        let launch =
-            Launch { environment: Environment::Compiler, ..Launch::new(command, folder, Limits::COMPILER) };
+        let launch = Launch::of_compiler(command, folder);
         let mut launcher = Launcher::start()?;
         let run = launcher.capture(&launch, None, None, cancel)?;
 

@@ -60,16 +60,15 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         console::print_raw(inspection.text.as_bytes());
     } else {
         let despite = if status == Status::Accepted { "" } else { ", despite the failed check" };
-        match clipboard::copy(&inspection.text) {
-            Ok(Delivery::Copied) => page.item(GREEN.bold(), "copied ", &format!("to the clipboard{despite}")),
-            Ok(Delivery::SentToTerminal) => page.item(
+        match clipboard::copy(&inspection.text)? {
+            Delivery::Copied => page.item(GREEN.bold(), "copied ", &format!("to the clipboard{despite}")),
+            Delivery::SentToTerminal => page.item(
                 GREEN.bold(),
                 "sent ",
                 &format!(
                     "to your terminal's clipboard{despite}. Some terminals ignore that: then use --stdout"
                 ),
             ),
-            Err(error) => return Err(error),
         };
     }
     if let Some(url) = &problem.url {

@@ -8,7 +8,7 @@ use super::source_of;
 use super::subject::Subject;
 use crate::build::{Purpose, Recipe};
 use crate::judge::{Judge, Worker};
-use crate::model::{Checker, Mode, Problem, Size, Status, Time, Verdict};
+use crate::model::{Size, Status, Time, Verdict};
 use crate::process::{self, END_OF_INPUT};
 use crate::report::console::{CYAN, DIM, PLAIN, Page};
 use crate::report::progress::Progress;
@@ -40,9 +40,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let case = args.case.as_deref().map(|name| Cases::select(&problem, Some(name))).transpose()?;
     let (purpose, slowdown) =
         if args.debug { (Purpose::Debug, DEBUG_SLOWDOWN) } else { (Purpose::Judged, 1) };
-    // Nothing is checked, so no helper needs building.
     let limits = problem.limits.with_time(problem.limits.time * slowdown);
-    let problem = Problem { limits, checker: Checker::Mode(Mode::Lines), interactor: None, ..problem };
+    let problem = problem.without_helpers(limits);
 
     let progress = Progress::default();
     let builder = workspace.builder(&progress);

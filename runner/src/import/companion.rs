@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::package::{Content, Package, Test};
+use super::package::{Content, Package, Test, scalar};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -44,7 +44,7 @@ pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
         [("time_limit", task.time_limit, "ms"), ("memory_limit", task.memory_limit, "MB")]
     {
         if let Some(limit) = limit {
-            package.set_limit(key, &limit.as_str().map_or_else(|| limit.to_string(), String::from), unit)?;
+            package.set_limit(key, &scalar(&limit), unit)?;
         }
     }
     for (key, stream) in [("input_file", task.input), ("output_file", task.output)] {

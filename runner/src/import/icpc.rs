@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, anyhow, ensure};
 use serde_json::Value;
 
-use super::package::{Package, base_name};
+use super::package::{Package, base_name, folder_of, scalar};
 use super::time_limit::Derivation;
 use crate::build::Languages;
 use crate::model::some_of;
@@ -24,10 +24,6 @@ fn words(value: &Value) -> Vec<String> {
         Value::Array(items) => items.iter().map(scalar).collect(),
         other => scalar(other).split_whitespace().map(String::from).collect(),
     }
-}
-
-fn scalar(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
@@ -190,7 +186,7 @@ fn helper(package: &mut Package, key: &'static str, programs: &[Vec<String>], la
         package.leave_out(&programs.concat(), "not one program in a known language");
         return false;
     };
-    let folder = &main[..main.len() - base_name(main).len()];
+    let folder = folder_of(main);
     let is_header =
         |file: &&String| file.ends_with(".h") && file.strip_prefix(folder) == Some(base_name(file));
     let headers: Vec<_> = programs.iter().flatten().filter(is_header).collect();

@@ -169,3 +169,13 @@ impl Package {
 pub fn base_name(entry: &str) -> &str {
     entry.rsplit('/').next().unwrap_or(entry)
 }
+
+/// With its last `/`.
+pub fn folder_of(entry: &str) -> &str {
+    &entry[..entry.len() - base_name(entry).len()]
+}
+
+/// A number or a string of a descriptor, as it was written.
+pub fn scalar(value: &serde_json::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
 use super::archive::MOST_ENTRIES;
-use super::package::{Package, base_name};
+use super::package::{Package, base_name, folder_of};
 use crate::build::Languages;
 use crate::model::some_of;
 
@@ -126,7 +126,7 @@ fn helper(package: &mut Package, key: &'static str, node: Node, root: Node, lang
     let path = package.add_file(&format!("{key}.{ending}"), entry);
     package.set(key, path);
 
-    let folder = &entry[..entry.len() - base_name(entry).len()];
+    let folder = folder_of(entry);
     let resources: Vec<_> =
         all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")).collect();
     let is_needed = |name: &&str| {

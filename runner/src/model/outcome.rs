@@ -122,6 +122,11 @@ impl ProblemResult {
         self.with_verdict(Verdict::Accepted).count()
     }
 
+    /// A pass under `limits/` says nothing of the output.
+    pub fn has_checked_pass(&self) -> bool {
+        self.with_verdict(Verdict::Accepted).any(|case| !case.limits_only)
+    }
+
     /// The test that gives the problem its verdict, unless all passed.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
         self.with_verdict(Verdict::JudgeError)
@@ -135,7 +140,7 @@ impl ProblemResult {
             (Outcome::NotJudged(_), _) => Verdict::JudgeError,
             (Outcome::CompileError(_), _) => Verdict::CompileError,
             (_, Some(case)) => case.verdict(),
-            _ if self.with_verdict(Verdict::Accepted).all(|case| case.limits_only) => Verdict::Unchecked,
+            _ if !self.has_checked_pass() => Verdict::Unchecked,
             _ => Verdict::Accepted,
         }
     }

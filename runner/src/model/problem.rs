@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Checker, Limits};
+use super::{Checker, Limits, Mode};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -32,6 +32,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// For runs whose output nobody checks, so that no helper needs building.
+    pub fn without_helpers(&self, limits: Limits) -> Problem {
+        Problem { limits, checker: Checker::Mode(Mode::Lines), interactor: None, ..self.clone() }
+    }
+
     /// For a report.
     pub fn checked_by(&self) -> String {
         if self.interactor.is_some() { "the interactor".into() } else { self.checker.to_string() }

@@ -26,6 +26,10 @@ impl Launch {
         Launch { command, folder: folder.into(), limits, environment: Environment::Bare }
     }
 
+    pub fn of_compiler(command: Vec<OsString>, folder: &Path) -> Launch {
+        Launch { environment: Environment::Compiler, ..Launch::new(command, folder, Limits::COMPILER) }
+    }
+
     pub(super) fn to_command(&self, [input, output, errors]: [File; 3]) -> Command {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).current_dir(&self.folder);

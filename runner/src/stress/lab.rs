@@ -8,15 +8,13 @@ use anyhow::{Context, Result, anyhow, ensure};
 use fastrand::Rng;
 
 use super::format::{Generated, Scale};
-use super::validation::Validation;
+use super::validation::{LARGEST_INPUT, Validation};
 use crate::build::{Builder, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
 use crate::clean_text::{Text, overwrite};
 use crate::judge::{Judge, Worker};
-use crate::model::{CaseResult, Checker, Limits, MIB, Mode, Problem, TestCase, Verdict};
+use crate::model::{CaseResult, Limits, Problem, TestCase, Verdict};
 use crate::process::Cancel;
-
-pub const LARGEST_INPUT: u64 = 1024 * MIB;
 
 pub struct Lab<'a> {
     pub problem: &'a Problem,
@@ -37,7 +35,7 @@ pub enum Answer {
 pub fn for_reference(problem: &Problem) -> Problem {
     let limits = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
     let limits = limits.with_time(problem.limits.time.max(Duration::from_secs(1)));
-    Problem { limits, checker: Checker::Mode(Mode::Lines), interactor: None, ..problem.clone() }
+    problem.without_helpers(limits)
 }
 
 impl<'a> Lab<'a> {

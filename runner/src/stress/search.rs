@@ -11,9 +11,10 @@ use anyhow::{Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::format::{Generated, Scale, Style};
-use super::lab::{self, Answer, LARGEST_INPUT, Lab};
+use super::lab::{self, Answer, Lab};
 use super::plain::Plain;
 use super::shrink::Shrinker;
+use super::validation::LARGEST_INPUT;
 use crate::clean_text::Text;
 use crate::judge::schedule::{Referee, in_order};
 use crate::judge::{Judge, Pool, Worker};

@@ -11,6 +11,8 @@ use crate::clean_text::Text;
 use crate::model::{Exit, Limits, MIB, Problem, Protocol};
 use crate::process::{Cancel, Launcher};
 
+pub const LARGEST_INPUT: u64 = 1024 * MIB;
+
 pub struct Validation {
     pub(super) format: Option<Format>,
     program: Option<Program>,
@@ -36,7 +38,7 @@ impl Validation {
     /// What is wrong with the input, if anything.
     pub fn flaw(&self, input: &Text, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<String>> {
         if let Some(format) = &self.format
-            && let Err(flaw) = format.validate(&input.bytes(1024 * MIB)?)
+            && let Err(flaw) = format.validate(&input.bytes(LARGEST_INPUT)?)
         {
             return Ok(Some(flaw));
         }

@@ -147,7 +147,7 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Finding> {
         verdict if verdict.is_failure() => {
             Finding { status: verdict.status(), ..Finding::failed(format!("{verdict}: {score}")) }
         }
-        _ if result.with_verdict(Verdict::Accepted).all(|case| case.limits_only) => {
+        _ if !result.has_checked_pass() => {
             let finding = Finding::failed("no test checks the output");
             Finding {
                 status: Status::NotJudged,

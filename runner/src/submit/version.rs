@@ -4,11 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::model::{Finding, Limits, Profile, Version};
-use crate::process::{self, Cancel, Environment, Launch, Launcher};
+use crate::model::{Finding, Profile, Version};
+use crate::process::{self, Cancel, Launch, Launcher};
 
-pub fn version_of(rustc: &Path) -> Option<Version> {
+fn version_of(rustc: &Path) -> Option<Version> {
     process::ask(rustc, &["-V"], Path::new(".")).ok()?.split(' ').nth(1)?.parse().ok()
+}
+
+fn local_version() -> Option<Version> {
+    version_of(&process::find_program("rustc")?)
 }
 
 /// An installed rustc of the judge's version. Nothing is ever downloaded.
@@ -41,7 +45,7 @@ pub fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> 
 /// `evidence` is what the compiler or the lint said.
 pub fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> Finding {
     let (name, date) = (&profile.name, profile.date.as_deref().unwrap_or("your runner.toml"));
-    let local = process::find_program("rustc").and_then(|rustc| version_of(&rustc)).unwrap_or(version);
+    let local = local_version().unwrap_or(version);
     Finding::failed(format!("too new for Rust {version}, says {by}")).quoting(evidence).help(format!(
         "{name} had Rust {version} as of {date}. If it has upgraded, put its version in runner.toml:\n  [judges.{name}]\n  rust = \"{local}\""
     ))
@@ -55,9 +59,7 @@ pub fn by_lint(profile: &Profile, folder: &Path, file: &Path, cancel: &Cancel) -
         return Ok(finding
             .help(format!("if you know it, add to runner.toml:\n  [judges.{name}]\n  rust = \"1.63\"")));
     };
-    if let Some(local) =
-        process::find_program("rustc").and_then(|rustc| version_of(&rustc)).filter(|local| *local < version)
-    {
+    if let Some(local) = local_version().filter(|local| *local < version) {
         return Ok(Finding::passed(format!(
             "builds with Rust {local}, which is older than the judge's {version}"
         )));
@@ -91,8 +93,7 @@ pub fn by_lint(profile: &Profile, folder: &Path, file: &Path, cancel: &Cancel) -
     let mut command = vec![clippy.into()];
     command.extend(words.map(String::from).into_iter().chain(profile.flags()).map(Into::into));
     command.push(Path::new(".").join(file).into());
-    let launch =
-        Launch { environment: Environment::Compiler, ..Launch::new(command, folder, Limits::COMPILER) };
+    let launch = Launch::of_compiler(command, folder);
     let run = Launcher::start()?.capture(&launch, None, None, cancel)?;
 
     let complaints: Vec<_> = run.log.lines().filter(|line| line.contains("MSRV")).take(5).collect();
