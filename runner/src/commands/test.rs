@@ -171,18 +171,21 @@ impl<'s> Session<'s> {
         target: &Target,
         awaited: &Mutex<Option<String>>,
     ) -> Judged {
-        let give_up = |error: &anyhow::Error| Judged {
-            results: vec![ProblemResult::not_judged(&target.name, None, error)],
+        let give_up = |source: Option<&Path>, error: &anyhow::Error| Judged {
+            results: vec![ProblemResult::not_judged(&target.name, source, error)],
             tests: Vec::new(),
         };
         let problem = match &target.problem {
             Ok(problem) => problem,
-            Err(error) => return give_up(error),
+            Err(error) => return give_up(None, error),
         };
         let (sources, cases) =
             match (self.sources(builder, problem), Cases::select(problem, self.args.case.as_deref())) {
                 (Ok(sources), Ok(cases)) => (sources, cases),
-                (Err(error), _) | (_, Err(error)) => return give_up(&error),
+                (Err(error), _) => return give_up(None, &error),
+                (Ok(sources), Err(error)) => {
+                    return give_up(self.class().is_none().then(|| &*sources[0]), &error);
+                }
             };
 
         let mut judged =

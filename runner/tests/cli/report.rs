@@ -101,3 +101,9 @@ fn colour_needs_a_terminal_and_yields_to_no_color() {
     Run::of(desk.command("").env("CLICOLOR_FORCE", "1")).says("\x1b[");
     Run::of(desk.command("").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1")).omits("\x1b");
 }
+
+#[test]
+fn json_names_the_solution_of_a_problem_with_no_tests() {
+    let solution = Desk::with(SUM).run("--format json").exits(2).json()["problems"][0]["solution"].clone();
+    assert_eq!(solution, "problems/a.rs");
+}
