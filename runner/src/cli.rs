@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 
 use anyhow::Result;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
-use crate::commands::{self, Replay};
-use crate::model::Status;
+use crate::commands::{self, replay};
+use crate::model::{Code, Diagnostic, Replay, Status};
 use crate::report::{console, json};
+use crate::workspace::Settings;
 
 /// A local judge: builds each solution as an online judge would, runs it on its tests, and says
 /// what is wrong and how to mend it.
@@ -60,32 +61,69 @@ pub fn run() -> Result<Status> {
     if words.get(1).is_none_or(is_test_flag) {
         words.insert(words.len().min(1), "test".into());
     }
-    let matches = Cli::command().try_get_matches_from(&words).unwrap_or_else(|error| {
-        let wants_json =
-            words.windows(2).any(|pair| pair == ["--format", "json"] || pair[1] == "--format=json");
+    let wants_json = words.windows(2).any(|pair| pair == ["--format", "json"] || pair[1] == "--format=json");
+    let matches = command().try_get_matches_from(&words).unwrap_or_else(|error| {
         if error.use_stderr() && wants_json {
-            json::print_error(error.render().to_string().trim());
+            json::print_error(&Diagnostic::error(Code::Setup, error.render().to_string().trim()));
         }
         error.exit()
     });
-    let replay = matches.subcommand().map(|(_, given)| Replay::new(given)).unwrap_or_default();
-    match Cli::from_arg_matches(&matches)? {
-        Cli::Test(args) if args.watch => commands::watch::run(&args, &replay),
-        Cli::Test(args) => commands::test::run(&args, &replay),
-        Cli::Verify(args) => commands::verify::run(&args, &replay),
+    let (_, given) = matches.subcommand().expect("clap insists on a command");
+    let status = dispatch(Cli::from_arg_matches(&matches)?, &replay::of(given));
+    if let (Err(error), true) = (&status, wants_json) {
+        json::print_error(&Diagnostic::of(error));
+    }
+    status
+}
+
+/// The settings that each command's `--help` shows. It takes the others too, and has no use for them.
+fn settings_of(command: &str) -> Vec<&'static str> {
+    let limits = ["time_limit", "memory_limit", "stack_limit", "output_limit"];
+    let files = ["input_file", "output_file", "clean_tests"];
+    let checker = ["checker", "checker_args", "final_newline", "protocol"];
+    let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor"]].concat();
+    let validation = ["input_format", "validator", "validator_args"];
+    let making = [&validation[..], &["generator", "reference"]].concat();
+    match command {
+        "run" => [&limits[..], &files].concat(),
+        "compare" => [&checker[..], &["clean_tests"]].concat(),
+        "gen" => [&making[..], &["time_limit", "protocol"]].concat(),
+        "verify" => [&judging[..], &validation, &["unvalidated"]].concat(),
+        "stress" => [judging, making].concat(),
+        "paste" => [&judging[..], &["url"]].concat(),
+        _ => judging,
+    }
+}
+
+fn command() -> clap::Command {
+    let settings = Settings::augment_args(clap::Command::new("settings"));
+    Cli::command().mut_subcommands(|command| {
+        let shown = settings_of(command.get_name());
+        command.mut_args(|flag| {
+            let is_setting = settings.get_arguments().any(|setting| setting.get_id() == flag.get_id());
+            let is_hidden = is_setting && !shown.contains(&flag.get_id().as_str());
+            flag.hide(is_hidden)
+        })
+    })
+}
+
+fn dispatch(cli: Cli, replay: &Replay) -> Result<Status> {
+    match cli {
+        Cli::Test(args) => commands::test::run(&args, replay),
+        Cli::Verify(args) => commands::verify::run(&args, replay),
         Cli::Compare(args) => commands::compare::run(args),
         Cli::Run(args) => commands::run::run(&args),
-        Cli::Paste(args) => commands::paste::run(&args, &replay),
-        Cli::Stress(args) => commands::stress::run(&args, &replay),
+        Cli::Paste(args) => commands::paste::run(&args, replay),
+        Cli::Stress(args) => commands::stress::run(&args, replay),
         Cli::Gen(args) => commands::generate::run(&args),
-        Cli::Import(args) => commands::import::run(&args),
-        Cli::Listen(args) => commands::listen::run(&args),
-        Cli::Init(args) => commands::init::run(args),
-        Cli::New(args) => commands::new::run(args),
-        Cli::Add(args) => commands::add::run(args),
+        Cli::Import(args) => commands::import::run(&args, replay),
+        Cli::Listen(args) => commands::listen::run(&args, replay),
+        Cli::Init(args) => commands::init::run(args, replay),
+        Cli::New(args) => commands::new::run(args, replay),
+        Cli::Add(args) => commands::add::run(args, replay),
         Cli::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "runner", &mut script);
+            clap_complete::generate(shell, &mut command(), "runner", &mut script);
             console::print_raw(&script);
             Ok(Status::Accepted)
         }

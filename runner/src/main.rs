@@ -5,19 +5,23 @@ mod check;
 mod clean_text;
 mod cli;
 mod commands;
+mod description;
 mod import;
+mod inputs;
 mod judge;
 mod model;
 mod process;
 mod report;
+mod rounds;
 mod scaffold;
 mod stress;
 mod submit;
+mod verify;
 mod workspace;
 
 use std::process::ExitCode;
 
-use model::Status;
+use model::{Code, Diagnostic, Status};
 use report::console;
 
 fn main() -> ExitCode {
@@ -26,7 +30,7 @@ fn main() -> ExitCode {
         Ok(status) => status,
         Err(error) if error.is::<process::Cancelled>() => Status::Interrupted,
         Err(error) => {
-            console::error(&format!("{error:#}"));
+            console::tell(&Diagnostic::of(&error));
             Status::NotJudged
         }
     };
@@ -34,7 +38,7 @@ fn main() -> ExitCode {
     if let Some(error) =
         console::stdout_failure().filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe)
     {
-        console::error(&format!("cannot write the report: {error}"));
+        console::tell(&Diagnostic::error(Code::Setup, format!("cannot write the report: {error}")));
         status = status.max(Status::NotJudged);
     }
     ExitCode::from(status as u8)

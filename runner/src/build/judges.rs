@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
 use serde::de::{Deserialize, Deserializer, Error};
 
-use crate::model::{Profile, Size, Version, parsed, suggest};
+use crate::model::{Profile, Size, Version, parsed, suggest, with_help};
 
-#[derive(Default, serde::Deserialize)]
+static BUILT_IN: LazyLock<BTreeMap<String, JudgeTable>> =
+    LazyLock::new(|| toml::from_str(include_str!("judges.toml")).expect("the built-in table is valid"));
+
+#[derive(Clone, Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct JudgeTable {
     #[serde(deserialize_with = "parsed")]
@@ -36,24 +40,39 @@ fn edition<'de, D: Deserializer<'de>>(source: D) -> Result<Option<u16>, D::Error
     }
 }
 
-pub fn profile(name: Option<&str>, own: BTreeMap<String, JudgeTable>, root: &Path) -> Result<Profile> {
-    let mut built_in: BTreeMap<String, JudgeTable> = toml::from_str(include_str!("judges.toml"))?;
-    let mut own: BTreeMap<_, _> = own.into_iter().map(|(name, table)| (name.to_lowercase(), table)).collect();
-    let name = name.unwrap_or("eolymp").to_lowercase();
-    if !built_in.contains_key(&name) && !own.contains_key(&name) {
-        let help = suggest(&name, built_in.keys().chain(own.keys()).map(String::as_str));
-        bail!("unknown judge `{name}`\nhelp: {help} (a [judges.NAME] table in runner.toml adds one)");
+/// The user's tables, over the built-in ones.
+#[derive(Default)]
+pub struct Judges {
+    own: BTreeMap<String, JudgeTable>,
+    /// What a `compiler` is relative to.
+    root: PathBuf,
+}
+
+impl Judges {
+    pub fn with(own: BTreeMap<String, JudgeTable>, root: &Path) -> Judges {
+        let own = own.into_iter().map(|(name, table)| (name.to_lowercase(), table)).collect();
+        Judges { own, root: root.into() }
     }
-    let (own, base) = (own.remove(&name).unwrap_or_default(), built_in.remove(&name).unwrap_or_default());
-    Ok(Profile {
-        name,
-        // The built-in date says nothing about the user's own version.
-        date: own.date.or(base.date.filter(|_| own.rust.is_none())),
-        rust: own.rust.or(base.rust),
-        edition: own.edition.or(base.edition),
-        flags: own.flags.or(base.flags),
-        stack: own.stack.or(base.stack).map(|size| size.0),
-        source_limit: own.source_limit.or(base.source_limit).map(|size| size.0),
-        compiler: own.compiler.map(|path| root.join(path)),
-    })
+
+    pub fn profile(&self, name: Option<&str>) -> Result<Profile> {
+        let name = name.unwrap_or("eolymp").to_lowercase();
+        if !BUILT_IN.contains_key(&name) && !self.own.contains_key(&name) {
+            let help = suggest(&name, BUILT_IN.keys().chain(self.own.keys()).map(String::as_str));
+            let help = format!("{help} (a [judges.NAME] table in runner.toml adds one)");
+            bail!(with_help(format!("unknown judge `{name}`"), help));
+        }
+        let own = self.own.get(&name).cloned().unwrap_or_default();
+        let base = BUILT_IN.get(&name).cloned().unwrap_or_default();
+        Ok(Profile {
+            name,
+            // The built-in date says nothing about the user's own version.
+            date: own.date.or(base.date.filter(|_| own.rust.is_none())),
+            rust: own.rust.or(base.rust),
+            edition: own.edition.or(base.edition),
+            flags: own.flags.or(base.flags),
+            stack: own.stack.or(base.stack).map(|size| size.0),
+            source_limit: own.source_limit.or(base.source_limit).map(|size| size.0),
+            compiler: own.compiler.map(|path| self.root.join(path)),
+        })
+    }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
-use crate::model::some_of;
+use crate::model::{Lang, some_of, with_help};
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +15,8 @@ pub struct LanguageTable {
     version: Option<Vec<String>>,
     build: Option<Vec<String>>,
     run: Option<Vec<String>>,
+    checks: Option<Vec<String>>,
+    sanitizers: Option<Vec<String>>,
 }
 
 #[derive(Clone)]
@@ -25,9 +27,23 @@ pub struct Language {
     pub version: Vec<String>,
     pub build: Vec<String>,
     pub run: Vec<String>,
+    /// What `{checks}` stands for in the checked build.
+    pub checks: Vec<String>,
+    /// The same, for flags that need a library which may be missing.
+    pub sanitizers: Vec<String>,
 }
 
 impl Language {
+    pub fn lang(&self) -> Lang {
+        Lang::named(&self.name)
+    }
+
+    /// Whether a checked build differs from the judge's. Python checks everything as it is.
+    pub fn has_checks(&self) -> bool {
+        let mark = if self.lang() == Lang::Rust { "{flags}" } else { "{checks}" };
+        self.lang() == Lang::Python || self.build.iter().chain(&self.run).any(|word| word.contains(mark))
+    }
+
     /// Whether the compiler lists the files that it reads. If not, it is given a lone copy of
     /// the source, so that the cache cannot miss a change.
     pub fn lists_files(&self) -> bool {
@@ -61,13 +77,16 @@ impl Languages {
                 version: own.version.or(base.version.filter(|_| own.build.is_none())).unwrap_or_default(),
                 build: own.build.or(base.build).unwrap_or_default(),
                 run: own.run.or(base.run).unwrap_or_default(),
+                checks: own.checks.or(base.checks).unwrap_or_default(),
+                sanitizers: own.sanitizers.or(base.sanitizers).unwrap_or_default(),
                 name,
             };
             ensure!(
                 !language.extensions.is_empty() && !language.run.is_empty(),
-                "[languages.{}] needs `extensions` and `run`\n\
-                 help: for example, extensions = [\"rb\"] and run = [\"ruby\", \"{{source}}\"]",
-                language.name
+                with_help(
+                    format!("[languages.{}] needs `extensions` and `run`", language.name),
+                    "for example, extensions = [\"rb\"] and run = [\"ruby\", \"{source}\"]"
+                )
             );
             languages.push(language);
         }
@@ -78,17 +97,19 @@ impl Languages {
         let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         self.0.iter().find(|language| language.extensions.contains(&ending)).with_context(|| {
             let known: Vec<_> = self.0.iter().flat_map(|language| &language.extensions).collect();
-            format!(
-                "cannot tell the language of {}\nhelp: the known extensions are {}; \
+            with_help(
+                format!("cannot tell the language of {}", source.display()),
+                format!(
+                    "the known extensions are {}; \
                  a [languages.NAME] table in runner.toml adds more",
-                source.display(),
-                some_of(&known, 20)
+                    some_of(&known, 20)
+                ),
             )
         })
     }
 
-    pub fn is_rust(&self, source: &Path) -> bool {
-        self.of(source).is_ok_and(|language| language.name == "rust")
+    pub fn lang_of(&self, source: &Path) -> Lang {
+        self.of(source).map_or(Lang::Other, Language::lang)
     }
 }
 

@@ -1,181 +1,113 @@
 //! Turns a source file into a [`Program`], as a judge would, and never runs a stale one.
 
 mod cache;
+mod context;
 mod inputs;
 mod java;
 mod judges;
 mod languages;
+mod messages;
+mod origin;
 mod plan;
+mod program;
+mod recipe;
+mod sanitizers;
 
-use std::collections::{BTreeSet, HashMap};
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::time::SystemTime;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail, ensure};
 
 pub use cache::{Cache, hash_into};
-pub use judges::{JudgeTable, profile};
+pub use context::Context;
+pub use judges::{JudgeTable, Judges};
 pub use languages::{LanguageTable, Languages};
+pub use messages::{RustcMessage, foreign_encoding};
+pub use origin::Origin;
+pub use program::{Checks, Program};
+pub use recipe::{Purpose, Recipe};
 
-use crate::model::{Event, Limits, Listener, Profile};
-use crate::process::{Cancel, Launch};
+use crate::model::{Code, Diagnostic, Event, Refusal, with_help};
 use cache::Lease;
-use inputs::Inputs;
-use languages::Marks;
 use plan::Plan;
 
-/// What to build, and how.
-#[derive(Clone, Copy)]
-pub struct Recipe<'a> {
-    pub source: &'a Path,
-    /// The compiler's working folder, to which `source` is relative.
-    pub folder: &'a Path,
-    pub purpose: Purpose,
-    /// Windows fixes the stack when it links.
-    pub stack: u64,
-    /// In place of the language's own.
-    pub compiler: Option<&'a Path>,
+/// Something made from a source, or why the source does not compile.
+pub enum Built<T> {
+    Ready(T),
+    Refused(Box<Refusal>),
 }
 
-impl<'a> Recipe<'a> {
-    pub fn new(source: &'a Path, purpose: Purpose, limits: &Limits) -> Recipe<'a> {
-        Recipe { source, folder: Path::new("."), purpose, stack: limits.stack, compiler: None }
-    }
-}
-
-/// Picks Rust's edition and flags.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// Just as the judge builds it.
-    Judged,
-    /// The same, with overflow checks.
-    Checked,
-    /// Unoptimised, with overflow checks and debug information.
-    Debug,
-    /// Never pasted, so not held to an old edition.
-    Helper,
-}
-
-pub enum Built {
-    Program(Program),
-    /// The compiler's own words.
-    Refused(String),
-}
-
-pub struct Program {
-    pub source: PathBuf,
-    pub binary: PathBuf,
-    /// Every file that the compiler read.
-    pub files: Vec<PathBuf>,
-    /// Whether it asked for an environment variable as it was built.
-    pub reads_variables: bool,
-    /// The copy of the source that it was built from, if it was.
-    copy: Option<PathBuf>,
-    run: Vec<String>,
-    marks: Marks,
-    _lease: Lease,
-}
-
-impl Program {
-    /// A traceback names the copy in the cache, which the user never saw.
-    pub fn with_own_name(&self, text: String) -> String {
-        match &self.copy {
-            Some(copy) => text.replace(&*copy.to_string_lossy(), &self.source.to_string_lossy()),
-            None => text,
+impl<T> Built<T> {
+    pub fn ready(self) -> Option<T> {
+        match self {
+            Built::Ready(value) => Some(value),
+            Built::Refused(_) => None,
         }
     }
+}
 
-    pub fn launch(&self, arguments: &[OsString], folder: &Path, limits: Limits) -> Launch {
-        let marks = (self.marks.clone())
-            .with("{memory_kib}", [(limits.memory >> 10).to_string()])
-            .with("{stack_kib}", [(limits.stack >> 10).min(1 << 20).to_string()]);
-        let mut command = marks.fill(&self.run);
-        command.extend_from_slice(arguments);
-        Launch::new(command, folder, limits)
+pub fn build(context: &Context, recipe: &Recipe) -> Result<Built<Program>> {
+    context.note_files([recipe.path()]);
+    let checks = match recipe.purpose.has_checks() {
+        true => sanitizers::available(context, recipe, context.languages.of(&recipe.source)?)?,
+        false => Checks::None,
+    };
+    build_with(context, recipe, checks)
+}
+
+fn build_with(context: &Context, recipe: &Recipe, checks: Checks) -> Result<Built<Program>> {
+    let mut known = None;
+    let mut attempts = 0;
+    loop {
+        let plan = Plan::new(context, recipe, checks)?;
+        let expected = known.or_else(|| context.cache.inputs(plan.key));
+        let key_before = expected.as_ref().and_then(|inputs| inputs.key(plan.key, &recipe.folder));
+        let cached = key_before.filter(|_| attempts == 0).and_then(|key| context.cache.find(key));
+        if let (Some(lease), Some(inputs)) = (cached, &expected) {
+            context.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
+            return Ok(Built::Ready(plan.program(lease, inputs)));
+        }
+
+        context.announce(Event::Building(&recipe.source));
+        let place = context.cache.new_build()?;
+        let start = SystemTime::now();
+        let (inputs, refusal) = plan.compile(place.path(), &context.cancel)?;
+        context.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
+        if let Some(refusal) = refusal {
+            return Ok(Built::Refused(refusal.into()));
+        }
+
+        // A file that was saved during the build must not lend its key to older code.
+        let key = inputs.key(plan.key, &recipe.folder);
+        let steady = plan.source_is_unchanged()
+            && (key == key_before || inputs.older_than(start, &plan.source_argument(), &recipe.folder));
+        attempts += 1;
+        let lease = match key {
+            Some(key) if steady => context.cache.publish(place, plan.key, &inputs, key),
+            Some(_) if attempts < 3 => {
+                known = Some(inputs);
+                continue;
+            }
+            _ => Lease::Private(place),
+        };
+        return Ok(Built::Ready(plan.program(lease, &inputs)));
     }
 }
 
-/// Lives for one round of judging, and asks each compiler for its version once.
-pub struct Builder<'a> {
-    pub languages: &'a Languages,
-    pub profile: &'a Profile,
-    pub cancel: Cancel,
-    pub listener: &'a dyn Listener,
-    pub cache: Cache,
-    identities: Mutex<HashMap<(PathBuf, PathBuf), String>>,
-    files_read: Mutex<BTreeSet<PathBuf>>,
-}
-
-impl<'a> Builder<'a> {
-    pub fn new(languages: &'a Languages, profile: &'a Profile, listener: &'a dyn Listener) -> Self {
-        let (cancel, identities, files_read) = Default::default();
-        Builder { languages, profile, cancel, listener, cache: Cache::open(), identities, files_read }
-    }
-
-    pub fn build(&self, recipe: Recipe) -> Result<Built> {
-        self.note_files([recipe.folder.join(recipe.source)]);
-        let mut known = None;
-        let mut attempts = 0;
-        loop {
-            let plan = Plan::new(self, recipe)?;
-            let key_of = |inputs: &Inputs| inputs.key(plan.key, recipe.folder);
-            let expected = known.or_else(|| self.cache.inputs(plan.key));
-            let key_before = expected.as_ref().and_then(key_of);
-            let cached = key_before.filter(|_| attempts == 0).and_then(|key| self.cache.find(key));
-            if let (Some(lease), Some(inputs)) = (cached, &expected) {
-                self.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
-                return Ok(Built::Program(plan.program(lease, inputs)));
-            }
-
-            self.listener.hear(Event::Building(recipe.source));
-            let (build, start) = (self.cache.new_build()?, SystemTime::now());
-            let (inputs, refusal) = plan.compile(build.path(), &self.cancel)?;
-            self.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
-            if let Some(words) = refusal {
-                return Ok(Built::Refused(words));
-            }
-
-            // A file that was saved during the build must not lend its key to older code.
-            let key = key_of(&inputs);
-            let steady = plan.source_is_unchanged()
-                && (key == key_before || inputs.older_than(start, &plan.source_argument(), recipe.folder));
-            attempts += 1;
-            let lease = match key {
-                Some(key) if steady => self.cache.publish(build, plan.key, &inputs, key),
-                Some(_) if attempts < 3 => {
-                    known = Some(inputs);
-                    continue;
-                }
-                _ => Lease::Private(build),
-            };
-            return Ok(Built::Program(plan.program(lease, &inputs)));
+/// Builds a checker or the like. That it does not compile is no verdict on any solution.
+pub fn helper(context: &Context, role: &str, recipe: &Recipe) -> Result<Program> {
+    let source = recipe.source.display();
+    ensure!(
+        recipe.path().is_file(),
+        with_help(
+            format!("there is no {role} at {source}"),
+            "a path in problem.toml is relative to that file"
+        )
+    );
+    match build(context, recipe)? {
+        Built::Ready(program) => Ok(program),
+        Built::Refused(refusal) => {
+            let finding = refusal.finding(format!("the {role} {source} does not compile"));
+            bail!(Diagnostic { code: Code::Setup, ..finding })
         }
-    }
-
-    /// Builds a checker or the like. That it does not compile is no verdict on any solution.
-    pub fn helper(&self, role: &str, source: &Path, limits: &Limits) -> Result<Program> {
-        anyhow::ensure!(
-            source.is_file(),
-            "there is no {role} at {}\nhelp: a path in problem.toml is relative to that file",
-            source.display()
-        );
-        match self.build(Recipe::new(source, Purpose::Helper, limits))? {
-            Built::Program(program) => Ok(program),
-            Built::Refused(words) => {
-                let words = words.lines().take(40).collect::<Vec<_>>().join("\n");
-                Err(anyhow!("the {role} {} does not compile:\n{words}", source.display()))
-            }
-        }
-    }
-
-    fn note_files(&self, files: impl IntoIterator<Item = PathBuf>) {
-        self.files_read.lock().unwrap().extend(files);
-    }
-
-    /// Every source and module met so far, in failed builds too.
-    pub fn files_read(&self) -> BTreeSet<PathBuf> {
-        self.files_read.lock().unwrap().clone()
     }
 }

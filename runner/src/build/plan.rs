@@ -4,24 +4,27 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::cache::Lease;
 use super::inputs::Inputs;
 use super::languages::{Language, Marks};
-use super::{Builder, Program, Purpose, Recipe, java};
+use super::{Checks, Context, Origin, Program, Purpose, Recipe, java, messages};
 use crate::clean_text::read_bytes;
-use crate::model::{Exit, Limits, MIB, Profile, Size, Stop};
-use crate::process::{self, Cancel, Launch, Launcher};
+use crate::model::{Cause, Exit, Lang, Limits, MIB, Place, Refusal, Size, Stop, with_help};
+use crate::process::{self, Cancel, Captured, Launch, Launcher};
 
 const LARGEST_SOURCE: u64 = 64 * MIB;
+/// Of a compiler's log. One message of rustc's, as JSON, can take tens of KiB.
+const LONGEST_LOG: u64 = MIB;
 
 pub struct Plan<'a> {
     /// Covers the commands, the compiler and the main source.
     pub key: u128,
-    recipe: Recipe<'a>,
+    recipe: &'a Recipe<'a>,
     language: &'a Language,
+    checks: Checks,
     text: Vec<u8>,
     compiler: Option<PathBuf>,
     /// The marks that do not depend on where the build lands.
@@ -31,21 +34,22 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(builder: &Builder<'a>, recipe: Recipe<'a>) -> Result<Plan<'a>> {
-        let text = read_source(&recipe)?;
-        let language = builder.languages.of(recipe.source)?;
-        let compiler = match (recipe.compiler, language.build.first()) {
+    pub fn new(context: &Context<'a>, recipe: &'a Recipe, checks: Checks) -> Result<Plan<'a>> {
+        let text = read_source(recipe)?;
+        let language = context.languages.of(&recipe.source)?;
+        let compiler = match (&recipe.compiler, language.build.first()) {
             (Some(compiler), _) => Some(compiler.to_owned()),
             (None, name) => name.map(|name| locate(name, language)).transpose()?,
         };
         let identity = match &compiler {
-            Some(compiler) => identify(builder, compiler, language, recipe.folder)?,
+            Some(compiler) => identify(context, compiler, language, &recipe.folder)?,
             None => String::new(),
         };
 
-        let (edition, flags) = rust_options(builder.profile, recipe.purpose);
+        let flags = recipe.rust_flags();
         let mut marks = Marks::default()
-            .with("{edition}", [edition.to_string()])
+            .with("{edition}", [recipe.edition().to_string()])
+            .with("{checks}", check_flags(language, recipe.purpose, checks))
             .with("{define}", flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1]))
             .with("{flags}", flags)
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
@@ -54,40 +58,41 @@ impl<'a> Plan<'a> {
         }
         let mut copies = Vec::new();
         if !language.lists_files() {
-            let text = read_bytes(&recipe.folder.join(recipe.source), LARGEST_SOURCE)?;
+            let text = read_bytes(&recipe.path(), LARGEST_SOURCE)?;
             let mut stem = "main".to_owned();
             if language.run.iter().any(|word| word.contains("{class}")) {
                 let classes = java::classes(&String::from_utf8_lossy(&text));
-                (stem, marks) = (classes.file, marks.with("{class}", [classes.main]));
+                stem = classes.file;
+                marks = marks.with("{class}", [classes.main]);
             }
             copies.push((format!("{stem}.{}", language.extensions[0]).into(), text));
-            copies.extend(neighbours(builder, &recipe, language)?);
+            copies.extend(neighbours(context, recipe, language)?);
         }
 
         let mut hasher = Xxh3::new();
-        let name = language.lists_files().then_some(recipe.source);
+        let name = language.lists_files().then_some(&recipe.source);
         hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
-        if recipe.purpose == Purpose::Debug {
+        if recipe.purpose == Purpose::Debug || (checks != Checks::None && language.lang().is_c_family()) {
             // Debug information names the sources by their full paths.
-            hasher.update(std::path::absolute(recipe.folder)?.as_os_str().as_encoded_bytes());
+            hasher.update(std::path::absolute(&recipe.folder)?.as_os_str().as_encoded_bytes());
         }
         for (name, text) in &copies {
             hasher.update(format!("{name:?}{}", text.len()).as_bytes());
             hasher.update(text);
         }
         hasher.update(&text);
-        Ok(Plan { key: hasher.digest128(), recipe, language, text, compiler, marks, copies })
+        Ok(Plan { key: hasher.digest128(), recipe, language, checks, text, compiler, marks, copies })
     }
 
     pub fn source_is_unchanged(&self) -> bool {
-        read_source(&self.recipe).is_ok_and(|text| text == self.text)
+        read_source(self.recipe).is_ok_and(|text| text == self.text)
     }
 
     /// The source's path, spelt so that no compiler takes it for a flag or a file of flags.
     pub fn source_argument(&self) -> PathBuf {
         match self.recipe.source.as_os_str().as_encoded_bytes() {
-            [b'-' | b'@', ..] => Path::new(".").join(self.recipe.source),
-            _ => self.recipe.source.into(),
+            [b'-' | b'@', ..] => Path::new(".").join(&self.recipe.source),
+            _ => self.recipe.source.clone(),
         }
     }
 
@@ -99,16 +104,17 @@ impl<'a> Plan<'a> {
             .with("{folder}", [files])
     }
 
-    /// What the compiler read, and its words if it refused the source.
-    pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<String>)> {
+    /// What the compiler read, and why it refused the source if it did.
+    pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<Refusal>)> {
+        let files = build.join("files");
         // Where rustc puts it unasked, since it cannot be given a path with a comma.
-        let (files, list) = (build.join("files"), build.join("files/main.d"));
+        let list = files.join("main.d");
         // In reverse, so that the source wins its name from a neighbour.
         for (name, text) in self.copies.iter().rev() {
             fs::write(files.join(name), text)
                 .with_context(|| format!("cannot write in {}", files.display()))?;
         }
-        let folder = if self.copies.is_empty() { self.recipe.folder } else { &files };
+        let folder = if self.copies.is_empty() { &self.recipe.folder } else { &files };
         let Some(compiler) = &self.compiler else {
             return Ok((Inputs::default(), None));
         };
@@ -116,6 +122,7 @@ impl<'a> Plan<'a> {
         command.extend(self.marks_in(&files).with("{deps}", [&list]).fill(&self.language.build[1..]));
         let launch = Launch::of_compiler(command, folder);
         let mut launcher = Launcher::start()?;
+        launcher.longest_log = LONGEST_LOG;
         let run = launcher.capture(&launch, None, None, cancel)?;
 
         let listed = fs::read(&list).map(|list| Inputs::parse(&String::from_utf8_lossy(&list)));
@@ -123,41 +130,79 @@ impl<'a> Plan<'a> {
         if run.execution.succeeded() {
             ensure!(
                 listed.is_ok() || !self.language.lists_files(),
-                "{} did not list the files that it read\nhelp: check {{deps}} in [languages.{}]",
-                compiler.display(),
-                self.language.name
+                with_help(
+                    format!("{} did not list the files that it read", compiler.display()),
+                    format!("check {{deps}} in [languages.{}]", self.language.name)
+                )
             );
+            if self.language.lang().is_c_family() && !run.log.is_empty() {
+                fs::write(files.join(messages::WARNINGS_FILE), &run.log)?;
+            }
             return Ok((listed.unwrap_or_default(), None));
         }
 
-        let mut words = run.log;
-        if let Some((name, _)) = self.copies.first() {
-            let inside = files.join("").to_string_lossy().into_owned();
-            words = words
-                .replace(&inside, "")
-                .replace(&*name.to_string_lossy(), &self.recipe.source.to_string_lossy());
-        }
         let has_room = |folder: &Path| process::has_room(folder, 8 * MIB as usize);
-        if words.contains("No space left on device") || !has_room(build) || !has_room(&launcher.path("")) {
-            bail!(
-                "cannot build: the disk is full\nhelp: free some space in {} and in the temporary folder",
-                build.display()
-            );
+        if run.log.contains("No space left on device") || !has_room(build) || !has_room(&launcher.path("")) {
+            bail!(with_help(
+                "cannot build: the disk is full",
+                format!("free some space in {} and in the temporary folder", build.display())
+            ));
         }
-        let words = match (run.execution.stopped, run.execution.exit) {
+        let inputs = listed.unwrap_or_default();
+        let refusal = self.refusal(compiler, &run, &self.origin(&files, &inputs))?;
+        Ok((inputs, Some(refusal)))
+    }
+
+    fn refusal(&self, compiler: &Path, run: &Captured, origin: &Origin) -> Result<Refusal> {
+        let mut refusal = messages::refusal(self.language.lang(), &run.log, origin);
+        if let Some(copy) = &origin.copy {
+            let name = copy.file_name().unwrap_or_default().to_string_lossy();
+            let inside = refusal.words.replace(&*copy.with_file_name("").to_string_lossy(), "");
+            refusal.words = inside.replace(&*name, &origin.source.to_string_lossy());
+        }
+        match (run.execution.stopped, run.execution.exit) {
             (Some(Stop::Memory), _) => {
-                format!("the compiler needs more than {}", Size(Limits::COMPILER.memory))
+                refusal.words = format!("the compiler needs more than {}", Size(Limits::COMPILER.memory));
             }
-            (Some(_), _) => format!("the compiler needs more than {} s", Limits::COMPILER.time.as_secs()),
+            (Some(_), _) => {
+                refusal.words = format!("the compiler needs more than {} s", Limits::COMPILER.time.as_secs());
+            }
             (None, exit @ Exit::Signal(_)) => {
-                bail!("{} crashed ({})\n{words}", compiler.display(), process::exit_name(exit))
+                bail!("{} crashed ({})\n{}", compiler.display(), process::exit_name(exit), refusal.words)
             }
-            _ if words.starts_with("error: linker `") => {
-                bail!("rustc has no linker: {words}help: install your system's C build tools")
+            _ if messages::lacks_linker(&run.log) => {
+                bail!(
+                    with_help("rustc has no linker", "install your system's C build tools")
+                        .quoting(refusal.words)
+                )
             }
-            _ => words,
-        };
-        Ok((listed.unwrap_or_default(), Some(words)))
+            _ => refusal = self.encoding_refusal().unwrap_or(refusal),
+        }
+        Ok(refusal)
+    }
+
+    /// One line in place of a screen of noise, where the encoding is what the compiler cannot take.
+    fn encoding_refusal(&self) -> Option<Refusal> {
+        // A copy is cleaned, so its UTF-16 is gone.
+        let given = self.copies.first().map_or(&self.text, |(_, text)| text);
+        let (line, encoding) = messages::foreign_encoding(given)?;
+        let needs_utf8 = matches!(self.language.lang(), Lang::Rust | Lang::Java | Lang::Python);
+        let place = Place { path: self.recipe.source.clone(), line, text: String::new() };
+        (needs_utf8 || given.contains(&0)).then(|| Refusal {
+            cause: Cause::SourceEncoding,
+            words: format!("{place}: the source is saved in {encoding}, and the compiler needs UTF-8"),
+            place: Some(place),
+            help: None,
+        })
+    }
+
+    fn origin(&self, files: &Path, inputs: &Inputs) -> Origin {
+        Origin {
+            source: self.recipe.source.clone(),
+            folder: self.recipe.folder.clone(),
+            files: inputs.files.clone(),
+            copy: self.copies.first().map(|(name, _)| files.join(name)),
+        }
     }
 
     pub fn program(self, lease: Lease, inputs: &Inputs) -> Program {
@@ -165,29 +210,41 @@ impl<'a> Plan<'a> {
         if !run[0].contains('{') {
             run[0] = "{interpreter}".into();
         }
-        let (source, marks) = (self.recipe.source.into(), self.marks_in(&lease.files()));
+        let files = lease.files();
         Program {
-            source,
-            binary: binary_in(&lease.files()),
-            files: inputs.files.clone(),
+            lang: self.language.lang(),
+            binary: binary_in(&files),
+            origin: self.origin(&files, inputs),
             reads_variables: !inputs.variables.is_empty(),
-            copy: self.copies.first().map(|(name, _)| lease.files().join(name)),
+            checks: self.checks,
             run,
-            marks,
-            _lease: lease,
+            marks: self.marks_in(&files),
+            lease,
         }
     }
 }
 
+fn check_flags(language: &Language, purpose: Purpose, checks: Checks) -> Vec<String> {
+    let mut flags = match checks {
+        Checks::None => return Vec::new(),
+        Checks::NoSanitizers => language.checks.clone(),
+        Checks::All => [&language.checks[..], &language.sanitizers].concat(),
+    };
+    if purpose == Purpose::Debug && language.lang().is_c_family() {
+        flags.extend(["-O0", "-g"].map(String::from));
+    }
+    flags
+}
+
 /// A helper may use the units, modules or classes beside it. A solution is one file.
-fn neighbours(builder: &Builder, recipe: &Recipe, language: &Language) -> Result<Vec<(OsString, Vec<u8>)>> {
+fn neighbours(context: &Context, recipe: &Recipe, language: &Language) -> Result<Vec<(OsString, Vec<u8>)>> {
     if recipe.purpose != Purpose::Helper {
         return Ok(Vec::new());
     }
-    let folder = recipe.folder.join(recipe.source).with_file_name("");
+    let folder = recipe.path().with_file_name("");
     let mut paths: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
     paths.retain(|path| {
-        path.is_file() && builder.languages.of(path).is_ok_and(|other| other.name == language.name)
+        path.is_file() && context.languages.of(path).is_ok_and(|other| other.name == language.name)
     });
     paths.sort();
     paths
@@ -201,8 +258,9 @@ fn binary_in(files: &Path) -> PathBuf {
 }
 
 fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {
-    let (path, name) = (recipe.folder.join(recipe.source), recipe.source.display());
-    ensure!(path.is_file(), "there is no source file at {name}\nhelp: check the path");
+    let path = recipe.path();
+    let name = recipe.source.display();
+    ensure!(path.is_file(), with_help(format!("there is no source file at {name}"), "check the path"));
     ensure!(
         path.metadata()?.len() <= LARGEST_SOURCE,
         "{name} is too large for a source: the limit is {}",
@@ -213,20 +271,20 @@ fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {
 
 fn locate(program: &str, language: &Language) -> Result<PathBuf> {
     process::find_program(program).with_context(|| match &*language.name {
-        "rust" => format!(
-            "cannot find the compiler `{program}` on PATH\n\
-             help: install Rust from https://rustup.rs, then open a new terminal"
+        "rust" => with_help(
+            format!("cannot find the compiler `{program}` on PATH"),
+            "install Rust from https://rustup.rs, then open a new terminal",
         ),
-        name => format!(
-            "cannot find `{program}` on PATH, and {name} sources need it\n\
-             help: install it, or name another under [languages.{name}] in runner.toml"
+        name => with_help(
+            format!("cannot find `{program}` on PATH, and {name} sources need it"),
+            format!("install it, or name another under [languages.{name}] in runner.toml"),
         ),
     })
 }
 
 /// Text that changes when the compiler does. rustup picks a toolchain by the folder.
-fn identify(builder: &Builder, compiler: &Path, language: &Language, folder: &Path) -> Result<String> {
-    let mut known = builder.identities.lock().unwrap();
+fn identify(context: &Context, compiler: &Path, language: &Language, folder: &Path) -> Result<String> {
+    let mut known = context.identities.lock().unwrap();
     let place = (compiler.to_owned(), folder.to_owned());
     if let Some(identity) = known.get(&place) {
         return Ok(identity.clone());
@@ -244,21 +302,4 @@ fn identify(builder: &Builder, compiler: &Path, language: &Language, folder: &Pa
     };
     known.insert(place, identity.clone());
     Ok(identity)
-}
-
-fn rust_options(profile: &Profile, purpose: Purpose) -> (u16, Vec<String>) {
-    let mut flags = profile.flags();
-    match purpose {
-        Purpose::Judged => {}
-        Purpose::Checked => flags.push("-Coverflow-checks=on".into()),
-        Purpose::Debug => {
-            // Older compilers refuse `-O` beside an `opt-level`.
-            flags.retain(|flag| flag != "-O");
-            flags.extend(
-                ["-Copt-level=0", "-Cdebug-assertions=off", "-Coverflow-checks=on", "-g"].map(String::from),
-            );
-        }
-        Purpose::Helper => return (profile.edition().max(Profile::DEFAULT_EDITION), vec!["-O".into()]),
-    }
-    (profile.edition(), flags)
 }

@@ -74,7 +74,7 @@ fn cut(mut source: impl Read, offset: u64, lines_from_focus: usize) -> io::Resul
 pub fn token_at_focus(excerpt: &Excerpt) -> Option<&[u8]> {
     let focus = excerpt.focus?;
     let bytes = &excerpt.lines.iter().find(|line| line.number == focus.line)?.bytes;
-    let in_token = |byte: &&u8| !super::modes::is_space(**byte);
+    let in_token = |byte: &&u8| !super::comparison::is_space(**byte);
     let (before, after) = bytes.split_at(focus.index.min(bytes.len()));
     let (back, on) =
         (before.iter().rev().take_while(in_token).count(), after.iter().take_while(in_token).count());

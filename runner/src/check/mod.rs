@@ -1,7 +1,9 @@
 //! Decides whether the output of a clean run is right.
 
+mod comparison;
 mod diagnose;
 pub mod excerpt;
+mod guess;
 mod modes;
 mod numbers;
 pub mod program;
@@ -9,9 +11,9 @@ mod stream;
 
 use anyhow::Result;
 
-use crate::build::{Builder, Program};
+use crate::build::{self, Context, Program, Purpose, Recipe};
 use crate::clean_text::Text;
-use crate::model::{Checker, Limits, Mode, Problem, Protocol, Ruling, Verdict};
+use crate::model::{Cause, Checker, Mode, Problem, Protocol, Ruling, Verdict};
 use crate::process::{Cancel, Launcher};
 use program::Call;
 
@@ -34,11 +36,15 @@ pub struct Texts<'a> {
 }
 
 impl Check {
-    pub fn prepare(builder: &Builder, problem: &Problem) -> Result<Check> {
+    pub fn prepare(context: &Context, problem: &Problem) -> Result<Check> {
         let method = match &problem.checker {
             Checker::Mode(mode) => Method::Mode(*mode),
             Checker::Program(source) => {
-                let program = builder.helper("checker", source, &Limits::HELPER)?;
+                let program = build::helper(
+                    context,
+                    "checker",
+                    &Recipe::new(source, &problem.profile, Purpose::Helper),
+                )?;
                 Method::Program(program.into(), problem.protocol, problem.checker_args.clone())
             }
         };
@@ -58,14 +64,17 @@ impl Check {
                 let call = Call::stage(launcher, *protocol, extra, texts.input, answer)?;
                 program::by_program(program, &call, output, launcher, cancel)?
             }
-            _ => Ruling::new(Verdict::Unchecked, "there is no answer to compare the output with")
-                .help("save the right output beside the input, with the ending .out"),
+            _ => Ruling::new(
+                Verdict::Unchecked,
+                Cause::NoAnswer,
+                "there is no answer to compare the output with",
+            ),
         };
         if ruling.verdict == Verdict::Accepted
             && self.needs_final_newline
             && output.last_byte()?.is_some_and(|last| last != b'\n')
         {
-            ruling = no_final_newline();
+            ruling = Ruling::new(Verdict::Presentation, Cause::NoFinalNewline, diagnose::NO_NEWLINE);
             ruling.evidence.output = Some(excerpt::around(output.reader()?, output.size()?)?);
         }
         if ruling.verdict != Verdict::Accepted && ruling.evidence.output.is_none() {
@@ -73,11 +82,4 @@ impl Check {
         }
         Ok(ruling)
     }
-}
-
-fn no_final_newline() -> Ruling {
-    Ruling::new(Verdict::Presentation, "the output does not end in a newline").help(
-        "end the output with `println!()`: some judges insist on a final newline. \
-         If yours does not, set final_newline = \"optional\" in problem.toml",
-    )
 }

@@ -1,30 +1,9 @@
 //! The built-in comparators. Each streams, and stops at the first difference that matters to it.
 
+use super::comparison::{Comparison, is_space};
 use super::numbers::{self, Rule};
 use super::stream::{Stream, skip_shared};
 use crate::model::Mode;
-
-#[derive(Debug, PartialEq)]
-pub enum Comparison {
-    /// `lenient` if the bytes were not the same.
-    Same { lenient: bool, warning: Option<String> },
-    /// The offsets of the difference.
-    Different { output: u64, answer: u64 },
-}
-
-impl Comparison {
-    pub fn same(lenient: bool) -> Comparison {
-        Comparison::Same { lenient, warning: None }
-    }
-
-    pub fn here(output: &Stream, answer: &Stream) -> Comparison {
-        Comparison::Different { output: output.offset(), answer: answer.offset() }
-    }
-
-    pub fn is_same(&self) -> bool {
-        matches!(self, Comparison::Same { .. })
-    }
-}
 
 pub fn compare(mode: Mode, output: &mut Stream, answer: &mut Stream) -> Comparison {
     match mode {
@@ -34,11 +13,6 @@ pub fn compare(mode: Mode, output: &mut Stream, answer: &mut Stream) -> Comparis
         Mode::Float(error) => numbers::compare(Rule::Testlib(error), output, answer),
         Mode::Icpc(flags) => numbers::compare(Rule::Icpc(flags), output, answer),
     }
-}
-
-/// The separators of testlib.
-pub fn is_space(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
 fn exact(output: &mut Stream, answer: &mut Stream) -> Comparison {

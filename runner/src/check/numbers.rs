@@ -1,6 +1,6 @@
 //! The modes that must look at whole tokens, since numbers may differ within a tolerance.
 
-use super::modes::{Comparison, is_space};
+use super::comparison::{Comparison, is_space};
 use super::stream::Stream;
 use crate::model::IcpcFlags;
 use crate::model::visible::quoted;

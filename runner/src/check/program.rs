@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::build::Program;
 use crate::clean_text::Text;
-use crate::model::{Execution, Exit, Limits, Protocol, Ruling, Stop, Verdict};
+use crate::model::{Cause, Execution, Exit, Limits, Protocol, Ruling, Stop, Verdict, with_help};
 use crate::process::{self, Cancel, Captured, Launcher};
 
 /// How Python, Java and Pascal begin to report a crash.
@@ -62,20 +62,23 @@ impl Call {
     pub fn ruling(&self, role: &str, program: &Program, run: &Captured) -> Ruling {
         let said = [self.feedback("judgemessage.txt"), self.feedback("teammessage.txt")];
         let said = said.into_iter().flatten().reduce(|a, b| a + "\n" + &b).unwrap_or_else(|| run.log.clone());
-        let rule =
-            |verdict, what: &str| Ruling::new(verdict, with_words(format!("the {role} {what}"), &said));
+        let words = |what: &str| with_words(format!("the {role} {what}"), &said);
+        let rule = |verdict, what: &str| Ruling::new(verdict, Cause::Checker, words(what));
         let fault = |what: &str| {
-            let ruling = rule(Verdict::JudgeError, &format!("{} {what}", program.source.display()));
-            ruling.help(match self.protocol {
-                Protocol::Testlib => format!(
-                    "mend the {role} or the test. By the testlib protocol it is called as `INPUT OUTPUT ANSWER` \
+            let message = words(&format!("{} {what}", program.source().display()));
+            Ruling::fault(with_help(
+                message,
+                match self.protocol {
+                    Protocol::Testlib => format!(
+                        "mend the {role} or the test. By the testlib protocol it is called as `INPUT OUTPUT ANSWER` \
                      and exits with 0 (AC), 1 (WA) or 2 (PE); if it exits with 42 and 43, set protocol = \"icpc\""
-                ),
-                Protocol::Icpc => format!(
-                    "mend the {role} or the test. By the icpc protocol it is called as `INPUT ANSWER FEEDBACK_DIR` \
+                    ),
+                    Protocol::Icpc => format!(
+                        "mend the {role} or the test. By the icpc protocol it is called as `INPUT ANSWER FEEDBACK_DIR` \
                      and exits with 42 (AC) or 43 (WA)"
-                ),
-            })
+                    ),
+                },
+            ))
         };
         let code = match exit_code(run) {
             Ok(code) => code,

@@ -4,12 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::check::{Check, Texts};
-use crate::clean_text::Text;
-use crate::judge::schedule::quirks_note;
+use crate::judge;
 use crate::model::{Checker, Status};
-use crate::process::{self, Launcher};
-use crate::report::console::{Page, YELLOW};
+use crate::process;
 use crate::report::progress::Progress;
 use crate::report::text;
 use crate::workspace::{Settings, Workspace};
@@ -34,22 +31,16 @@ pub fn run(args: Args) -> Result<Status> {
         _ => Workspace::open(None, None)?,
     };
     let problem = args.settings.resolve("compare", Path::new(""), &workspace.profile)?;
-    let output = Text::open(&args.output, false)?;
-    let answer = Text::open(&args.answer, problem.clean_tests)?;
-    let input = args.input.map(|path| Text::open(&path, problem.clean_tests)).transpose()?;
-
     process::catch_interrupts();
     let progress = Progress::default();
-    let builder = workspace.builder(&progress);
-    let texts = Texts { input: input.as_ref(), output: &output, answer: Some(&answer) };
-    let ruling = Check::prepare(&builder, &problem)?.rule(texts, &mut Launcher::start()?, &builder.cancel)?;
-
+    let result = judge::compare(
+        &workspace.context(&progress),
+        &problem,
+        &args.output,
+        &args.answer,
+        args.input.as_deref(),
+    )?;
     progress.clear();
-    let mut page = Page::default();
-    text::ruling(&mut page, &args.output.display().to_string(), &ruling, &problem.checker.to_string(), "");
-    for note in ruling.warning.iter().chain(&quirks_note(answer.quirks.take())) {
-        page.item(YELLOW, "  note: ", note);
-    }
-    page.print();
-    Ok(ruling.verdict.status())
+    text::comparison(&result, &problem.checker.to_string()).print();
+    Ok(result.verdict().status())
 }

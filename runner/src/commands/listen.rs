@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::import::{self, inbox};
-use crate::model::Status;
+use crate::model::{Diagnostic, Replay, Status};
 use crate::process;
-use crate::report::console::{self, CYAN, Page};
+use crate::report::console;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -17,23 +17,23 @@ pub struct Args {
     port: u16,
 }
 
-pub fn run(args: &Args) -> Result<Status> {
+pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     // A broken runner.toml is better met now than after a click.
     Workspace::find(None)?;
     let (port, deliveries) = inbox::open(args.port)?;
     process::catch_interrupts();
-    let advice = "Click Competitive Companion's green plus on a problem or a contest; Ctrl-C stops";
-    Page::default().line(CYAN, format!("listening on 127.0.0.1:{port}")).line(CYAN, advice).tell();
+    console::prompt(&format!("listening on 127.0.0.1:{port}"));
+    console::prompt("Click Competitive Companion's green plus on a problem or a contest; Ctrl-C stops");
     while !process::interrupted() {
         let outcome = match deliveries.recv_timeout(Duration::from_millis(100)) {
             Ok(Ok(body)) => {
-                import::from_json(&body).and_then(|package| super::import::bring_in(package, None))
+                import::from_json(&body).and_then(|package| super::import::bring_in(package, None, replay))
             }
             Ok(Err(reason)) => Err(anyhow::anyhow!("refused a request: {reason}")),
             Err(_) => Ok(()),
         };
         if let Err(error) = outcome {
-            console::error(&format!("{error:#}"));
+            console::tell(&Diagnostic::of(&error));
         }
     }
     Ok(Status::Interrupted)

@@ -2,15 +2,13 @@
 
 use anyhow::Result;
 
-use super::subject::Subject;
-use super::{Replay, source_of};
+use super::shared::{Output, Subject};
 use crate::judge::Pool;
-use crate::model::Status;
+use crate::model::{Delivery, Replay, Status};
 use crate::process;
-use crate::report::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, RED, YELLOW};
 use crate::report::progress::Progress;
-use crate::report::{checklist, text};
-use crate::submit::{self, clipboard, clipboard::Delivery};
+use crate::report::{checklist, console, json};
+use crate::submit::{self, clipboard};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,59 +19,40 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
     subject: Subject,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
     let (workspace, problem) = args.subject.open()?;
-    let source = source_of(&problem, args.subject.solution.as_deref())?;
+    let given = args.subject.solution.as_deref();
     let progress = Progress::default();
-    let builder = workspace.builder(&progress);
-    let inspection = submit::inspect(&builder, &problem, source, &mut Pool::new(None))?;
+    let inspection = submit::inspect(
+        &workspace.context(&progress),
+        &problem,
+        problem.solution(given)?,
+        &mut Pool::new(None),
+    )?;
     progress.clear();
 
-    let show = |page: &mut Page| if args.stdout { page.tell() } else { page.print() };
-    let mut page = Page::default();
-    page.line(BOLD, format!("{} for {}", problem.name, workspace.profile.name));
-    checklist::findings(&mut page, &inspection.findings);
-    if let Some(result) = &inspection.result {
-        for note in &result.warnings {
-            page.item(YELLOW, "  note     ", note);
-        }
-        if result.verdict().is_failure() {
-            text::details(&mut page, result, &|case| {
-                replay.test(Some(&problem.name), args.subject.solution.as_deref(), Some(case))
-            });
-        }
-    }
-    let status = inspection.status();
-    if status != Status::Accepted && !args.force {
-        let advice = "mend what failed. If the check is at fault, as when many answers are right and there is no checker, --force hands the text over";
-        show(page.item(RED.bold(), "refused: ", advice));
+    let is_refused = inspection.status() != Status::Accepted && !args.force;
+    let status = if is_refused { inspection.status() } else { inspection.status().min(Status::Rejected) };
+    if args.output.is_json() {
+        json::print_inspection(&inspection, is_refused);
         return Ok(status);
     }
-    show(&mut page);
-
-    let mut page = Page::default();
-    if args.stdout {
+    let show = |page: console::Page| if args.stdout { page.tell() } else { page.print() };
+    show(checklist::inspection(&inspection, replay, given));
+    let delivery = if is_refused {
+        Delivery::Refused
+    } else if args.stdout {
         console::print_raw(inspection.text.as_bytes());
+        Delivery::Printed
     } else {
-        let despite = if status == Status::Accepted { "" } else { ", despite the failed check" };
-        match clipboard::copy(&inspection.text)? {
-            Delivery::Copied => page.item(GREEN.bold(), "copied ", &format!("to the clipboard{despite}")),
-            Delivery::SentToTerminal => page.item(
-                GREEN.bold(),
-                "sent ",
-                &format!(
-                    "to your terminal's clipboard{despite}. Some terminals ignore that: then use --stdout"
-                ),
-            ),
-        };
-    }
-    if let Some(url) = &problem.url {
-        page.put(CYAN, "submit at ").line(PLAIN, url);
-    }
-    show(&mut page);
-    Ok(status.min(Status::Rejected))
+        clipboard::copy(&inspection.text)?
+    };
+    show(checklist::delivery(&inspection, delivery));
+    Ok(status)
 }

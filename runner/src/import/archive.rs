@@ -1,18 +1,18 @@
 //! A folder or a zip, seen as named files. No name or link in it leads outside it.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
-use zip::ZipArchive;
 
+use super::zip::{self, Zip};
 use crate::clean_text::{Clean, Quirks};
-use crate::model::{MIB, Size};
-use crate::workspace::{is_litter, shown};
+use crate::model::shown;
+use crate::model::{MIB, Size, with_help};
+use crate::workspace::is_litter;
 
 pub const MOST_ENTRIES: usize = 100_000;
 const LARGEST: u64 = 4096 * MIB;
@@ -21,7 +21,7 @@ const LONGEST_NAME: usize = 1024;
 #[derive(Clone)]
 enum Place {
     Disk(PathBuf),
-    Zipped(usize),
+    Zipped(zip::Place),
 }
 
 #[derive(Default)]
@@ -29,13 +29,14 @@ pub struct Archive {
     /// By name, with `/` between folders, each with its size.
     files: BTreeMap<String, (Place, u64)>,
     size: u64,
-    zip: Option<RefCell<ZipArchive<BufReader<File>>>>,
+    zip: Option<Zip>,
 }
 
 impl Archive {
     /// `None` if it is neither a folder nor a zip.
     pub fn open(path: &Path) -> Result<Option<Archive>> {
-        let (mut archive, mut magic) = (Archive::default(), [0; 2]);
+        let mut archive = Archive::default();
+        let mut magic = [0; 2];
         let cannot = || format!("cannot import {}", path.display());
         if path.is_dir() {
             archive.list_folder(path).with_context(cannot)?;
@@ -54,13 +55,15 @@ impl Archive {
         self.size = self.size.saturating_add(size);
         ensure!(
             self.size <= LARGEST,
-            "it is too large: the limit is {} unpacked\nhelp: import a part of it",
-            Size(LARGEST)
+            with_help(
+                format!("it is too large: the limit is {} unpacked", Size(LARGEST)),
+                "import a part of it"
+            )
         );
         within_count(self.files.len() + 1)?;
         ensure!(
             !self.files.contains_key(&name),
-            "it holds two files named {name}\nhelp: unpack it, and keep one"
+            with_help(format!("it holds two files named {name}"), "unpack it, and keep one")
         );
         self.files.insert(name, (place, size));
         Ok(())
@@ -84,28 +87,29 @@ impl Archive {
     }
 
     fn list_zip(&mut self, path: &Path) -> Result<()> {
-        let mut zip = ZipArchive::new(BufReader::new(File::open(path)?)).context("the zip is damaged")?;
-        within_count(zip.len())?;
-        ensure!(!zip.has_duplicate_names(), "it holds two files of one name\nhelp: unpack it, and keep one");
+        let zip = Zip::open(path)?;
+        within_count(zip.claimed_entries())?;
         let mut links = Vec::new();
-        for index in 0..zip.len() {
-            let entry = zip.by_index_data(index)?;
+        for entry in zip.entries(MOST_ENTRIES + 1)? {
             // Windows tools write `\`.
-            let written = entry.name()?.replace('\\', "/");
+            let written = entry.name.replace('\\', "/");
             let Some(name) = joined("", &written) else { return leads_outside(&written) };
             if written.ends_with('/') || name.split('/').any(|part| is_litter(part.as_ref())) {
                 continue;
             }
-            ensure!(!entry.encrypted(), "{name} needs a password\nhelp: unpack the zip, and give the folder");
-            if entry.is_symlink() {
+            ensure!(
+                !entry.is_encrypted,
+                with_help(format!("{name} needs a password"), "unpack the zip, and give the folder")
+            );
+            if entry.is_link {
                 let mut target = String::new();
-                zip.by_index(index)?.take(LONGEST_NAME as u64).read_to_string(&mut target)?;
+                zip.reader(entry.place)?.take(LONGEST_NAME as u64).read_to_string(&mut target)?;
                 let Some(target) = joined(name.rsplit_once('/').unwrap_or_default().0, &target) else {
                     return leads_outside(&name);
                 };
                 links.push((name, target));
             } else {
-                self.add(name, Place::Zipped(index), entry.size())?;
+                self.add(name, Place::Zipped(entry.place), entry.size)?;
             }
         }
         // A link may lead to another, so this goes round while any is resolved.
@@ -124,9 +128,12 @@ impl Archive {
             }
         }
         if let Some((name, _)) = links.first() {
-            bail!("the link {name} leads to no file in it\nhelp: ask for a package with real files");
+            bail!(with_help(
+                format!("the link {name} leads to no file in it"),
+                "ask for a package with real files"
+            ));
         }
-        self.zip = Some(RefCell::new(zip));
+        self.zip = Some(zip);
         Ok(())
     }
 
@@ -167,13 +174,9 @@ impl Archive {
 
     pub fn read<T>(&self, name: &str, consume: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let outcome = || match (self.files.get(name).context("the package has no such file")?, &self.zip) {
-            ((Place::Zipped(index), size), Some(zip)) => {
-                let mut zip = zip.borrow_mut();
+            ((Place::Zipped(place), size), Some(zip)) => {
                 // The limit on size means nothing if an entry may lie about its own.
-                let mut entry = zip
-                    .by_index(*index)
-                    .context("cannot unpack it; unpack the zip yourself, and give the folder")?
-                    .take(size + 1);
+                let mut entry = zip.reader(*place)?.take(size + 1);
                 let value = consume(&mut entry)?;
                 ensure!(entry.limit() > 0, "the zip is damaged: this file is larger than it says");
                 Ok(value)
@@ -198,13 +201,16 @@ impl Archive {
 fn within_count(entries: usize) -> Result<()> {
     ensure!(
         entries <= MOST_ENTRIES,
-        "it has too many entries: the limit is {MOST_ENTRIES}\nhelp: import a part of it"
+        with_help(format!("it has too many entries: the limit is {MOST_ENTRIES}"), "import a part of it")
     );
     Ok(())
 }
 
 fn leads_outside(name: &str) -> Result<()> {
-    bail!("{name} leads outside the package\nhelp: remove it, or put a real file in its place")
+    bail!(with_help(
+        format!("{name} leads outside the package"),
+        "remove it, or put a real file in its place"
+    ))
 }
 
 /// `path` from `folder`, without `.` and `..`. `None` if it is absolute, climbs out or is absurd.

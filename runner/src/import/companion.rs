@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::package::{Content, Package, Test, scalar};
+use crate::model::with_help;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -36,7 +37,10 @@ struct Stream {
 
 pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
     let task: Task = serde_json::from_slice(json).map_err(|error| {
-        anyhow!("not Competitive Companion's JSON: {error}\nhelp: mend that place; it must be JSON with at least `name` and `tests`")
+        anyhow!(with_help(
+            format!("not Competitive Companion's JSON: {error}"),
+            "mend that place; it must be JSON with at least `name` and `tests`"
+        ))
     })?;
     (package.format, package.title, package.is_interactive) =
         ("Competitive Companion", task.name, task.interactive == Some(true));
@@ -68,7 +72,7 @@ pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
     }
 
     if package.is_interactive {
-        package.notes.push("it is interactive, and has no interactor: write one and name it in problem.toml, or play it yourself with `runner run`".into());
+        package.settings_notes.push("it is interactive, and has no interactor: write one and name it in problem.toml, or play it yourself with `runner run`".into());
         package
             .left_out
             .extend((!task.tests.is_empty()).then(|| "the samples: they are dialogues, not inputs".into()));

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::LARGEST_JSON;
+use crate::model::with_help;
 
 const LARGEST_HEAD: u64 = 16 << 10;
 /// Browsers open connections that they never use, so several are served at once.
@@ -25,7 +26,7 @@ type Refusal = (&'static str, String);
 pub fn open(port: u16) -> Result<(u16, Receiver<Delivery>)> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         let cause = if error.kind() == io::ErrorKind::AddrInUse { "it is busy, in use by another program".into() } else { error.to_string() };
-        anyhow!("cannot listen on port {port}: {cause}\nhelp: close that program, or use --port with 1327, 4244, 6174, 10042 or 10045, which the extension also posts to")
+        anyhow!(with_help(format!("cannot listen on port {port}: {cause}"), "close that program, or use --port with 1327, 4244, 6174, 10042 or 10045, which the extension also posts to"))
     })?;
     let (sender, deliveries) = mpsc::sync_channel(64);
     for _ in 0..SERVERS {

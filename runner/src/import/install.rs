@@ -5,41 +5,30 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::package::{Content, Package, Test};
-use crate::build::{Builder, hash_into};
+use crate::build::{Context, hash_into};
 use crate::clean_text::{Clean, Quirks};
-use crate::model::{Event, count, some_of};
+use crate::model::{Diagnostic, Event, Imported, Listener, count, some_of};
 use crate::scaffold::{self, NewFiles, template};
 use crate::workspace::cases::Cases;
 use crate::workspace::{Settings, Workspace};
 
-pub struct Imported {
-    pub name: String,
-    pub format: &'static str,
-    pub took: Vec<String>,
-    pub left_out: Vec<String>,
-    pub notes: Vec<String>,
-}
-
 struct Installer<'a> {
     package: Package,
     workspace: &'a Workspace,
-    builder: &'a Builder<'a>,
+    context: &'a Context<'a>,
     files: &'a mut NewFiles,
     took: Vec<String>,
 }
 
-/// Nothing lasts until the caller keeps `files`.
-pub fn install(
-    mut package: Package,
-    name: Option<&str>,
-    workspace: &Workspace,
-    builder: &Builder,
-    files: &mut NewFiles,
-) -> Result<Imported> {
+/// Makes a workspace if there is none.
+pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener) -> Result<Imported> {
+    let mut files = NewFiles::default();
+    let workspace = &scaffold::workspace_or_new(&mut files)?;
+    let context = &workspace.context(listener);
     let name = match name {
         Some(name) if workspace.names()?.iter().any(|known| known == name) => name.into(),
         Some(name) => scaffold::problem_name(name)?,
@@ -58,13 +47,15 @@ pub fn install(
     }
 
     let folder = workspace.tests_folder(&name)?;
-    let mut installer = Installer { package, workspace, builder, files, took: Vec::new() };
+    let mut installer = Installer { package, workspace, context, files: &mut files, took: Vec::new() };
     match folder.is_dir() {
         true => installer.extend(&name, &folder)?,
         false => installer.create(&name, &folder)?,
     }
     let Installer { package, took, .. } = installer;
-    Ok(Imported { name, format: package.format, took, left_out: package.left_out, notes: package.notes })
+    let mut notes: Vec<_> = package.notes.into_iter().map(Diagnostic::note).collect();
+    notes.extend(scaffold::finish(workspace.root()?, files).note);
+    Ok(Imported { name, format: package.format, took, left_out: package.left_out, notes })
 }
 
 /// Two problems may share a title, and must not share their tests.
@@ -97,7 +88,7 @@ impl Installer<'_> {
         settings.resolve(name, &draft, &self.workspace.profile)?;
 
         let tests = std::mem::take(&mut self.package.tests);
-        write_tests(&self.package, self.builder, &tests, &draft, HashSet::new(), &mut staged)?;
+        write_tests(&self.package, self.context, &tests, &draft, HashSet::new(), &mut staged)?;
         self.took.push(count(tests.len(), "test"));
         for (path, entry) in &self.package.files {
             self.package.archive.read(entry, |file| staged.write(&draft.join(path), file))?;
@@ -109,18 +100,19 @@ impl Installer<'_> {
         fs::write(draft.join("problem.toml"), self.settings_text())?;
         if let Some(derivation) = self.package.derivation {
             let problem = self.workspace.problem_in(&draft, name, &Settings::default())?;
-            if let Some(seconds) = derivation.measure(self.builder, problem, &mut self.package.notes)? {
+            if let Some(seconds) = derivation.measure(self.context, problem, &mut self.package.notes)? {
                 self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
                 fs::write(draft.join("problem.toml"), self.settings_text())?;
             }
         }
+        self.package.notes.append(&mut self.package.settings_notes);
         self.took.extend(self.settings_text().lines().map(String::from));
         if !self.workspace.sources()?.contains_key(name) {
             let source = self.source(name)?;
             self.files
                 .write(&self.workspace.root()?.join(format!("problems/{name}.rs")), source.as_bytes())?;
         }
-        self.builder.cancel.check()?;
+        self.context.cancel.check()?;
         fs::rename(&draft, folder).with_context(|| format!("cannot make {}", folder.display()))?;
         staged.keep();
         Ok(())
@@ -169,10 +161,10 @@ impl Installer<'_> {
             known
                 .insert(on_disk(&case.input)?, (case.name, case.answer.as_deref().map(on_disk).transpose()?));
         }
-        self.builder.listener.hear(Event::Started { name: "comparing", tests: package.tests.len() });
+        self.context.announce(Event::Started { name: "comparing", steps: package.tests.len() });
         let (mut is_new, mut conflicts) = (Vec::new(), Vec::new());
         for test in &package.tests {
-            self.builder.cancel.check()?;
+            self.context.cancel.check()?;
             let of = |content: &Content| package.read(content, fingerprint);
             let (input, answer) = (of(&test.input)?, test.answer.as_ref().map(of).transpose()?);
             is_new.push(!known.contains_key(&input));
@@ -180,16 +172,16 @@ impl Installer<'_> {
             conflicts.extend(
                 (answer.is_some() && *their_answer != answer).then(|| format!("{} (as {twin})", test.name)),
             );
-            self.builder.listener.hear(Event::Copied);
+            self.context.announce(Event::Stepped);
         }
 
         let all = std::mem::take(&mut self.package.tests);
         let (total, mut is_new) = (all.len(), is_new.into_iter());
         let tests: Vec<_> = all.into_iter().filter(|_| is_new.next() == Some(true)).collect();
-        let stem = |path: &Path| crate::workspace::shown(&path.with_extension(""), folder).to_lowercase();
+        let stem = |path: &Path| crate::model::shown(&path.with_extension(""), folder).to_lowercase();
         let taken =
             crate::workspace::files_in(folder, usize::MAX, None)?.iter().map(|path| stem(path)).collect();
-        let names = write_tests(&self.package, self.builder, &tests, folder, taken, self.files)?;
+        let names = write_tests(&self.package, self.context, &tests, folder, taken, self.files)?;
         self.took.push(format!("{}; {} already there", count(tests.len(), "new test"), total - tests.len()));
         self.took.extend((!names.is_empty()).then(|| format!("as {}", some_of(&names, 8))));
         if !conflicts.is_empty() {
@@ -203,7 +195,6 @@ impl Installer<'_> {
                 "limits, settings, helpers and solutions: {name} exists, so only tests are added"
             ));
         }
-        self.package.notes.retain(|note| !note.contains("problem.toml"));
         self.package.notes.push(format!("{name} existed already. If this is another problem, remove the new tests and import it with --name"));
         Ok(())
     }
@@ -212,16 +203,16 @@ impl Installer<'_> {
 /// Returns their names. `taken` holds names in lower case, since many disks ignore case.
 fn write_tests(
     package: &Package,
-    builder: &Builder,
+    context: &Context,
     tests: &[Test],
     folder: &Path,
     mut taken: HashSet<String>,
     files: &mut NewFiles,
 ) -> Result<Vec<String>> {
     let mut written = Vec::new();
-    builder.listener.hear(Event::Started { name: "importing", tests: tests.len() });
+    context.announce(Event::Started { name: "importing", steps: tests.len() });
     for test in tests {
-        builder.cancel.check()?;
+        context.cancel.check()?;
         let mut base = scaffold::portable(&test.name);
         // These two folders mean something else here.
         if ["limits/", "solutions/"].iter().any(|special| base.to_lowercase().starts_with(special)) {
@@ -233,7 +224,7 @@ fn write_tests(
         {
             package.read(content, |file| files.write(&folder.join(format!("{name}.{ending}")), file))?;
         }
-        builder.listener.hear(Event::Copied);
+        context.announce(Event::Stepped);
         written.push(name);
     }
     Ok(written)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Result, bail, ensure};
 
 use super::package::Package;
-use crate::model::some_of;
+use crate::model::{some_of, with_help};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -91,18 +91,25 @@ pub fn read(package: &mut Package) -> Result<()> {
                     files.iter().find(|(.., path)| path == input).map_or(key, |(name, ..)| name.clone());
                 package.add_test(name, input.clone(), answers.pop());
             }
-            _ => bail!(
-                "cannot tell how these files pair up: {}\nhelp: keep one input and one answer of that name",
-                some_of(&[inputs, answers].concat(), 8)
-            ),
+            _ => bail!(with_help(
+                format!("cannot tell how these files pair up: {}", some_of(&[inputs, answers].concat(), 8)),
+                "keep one input and one answer of that name"
+            )),
         }
     }
     ensure!(
         !package.tests.is_empty(),
-        "found no tests among: {}\nhelp: name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt",
-        Some(some_of(&package.unused(), 8)).filter(|names| !names.is_empty()).unwrap_or("(no files)".into())
+        with_help(
+            format!(
+                "found no tests among: {}",
+                Some(some_of(&package.unused(), 8))
+                    .filter(|names| !names.is_empty())
+                    .unwrap_or("(no files)".into())
+            ),
+            "name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt"
+        )
     );
-    package.notes.push(
+    package.settings_notes.push(
         "loose tests bring no limits and no checker: copy those from the statement into problem.toml".into(),
     );
     Ok(())

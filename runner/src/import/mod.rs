@@ -10,17 +10,18 @@ mod loose;
 mod package;
 mod polygon;
 mod time_limit;
+mod zip;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-pub use install::{Imported, install};
+pub use install::install;
 pub use package::Package;
 
 use crate::build::Languages;
 use crate::clean_text::read_bytes;
-use crate::model::{MIB, some_of};
+use crate::model::{MIB, some_of, with_help};
 use archive::Archive;
 
 type Reader = fn(&mut Package, &Languages) -> Result<()>;
@@ -34,8 +35,7 @@ pub const LARGEST_JSON: u64 = 32 * MIB;
 pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
     ensure!(
         path.exists(),
-        "there is nothing at {}\nhelp: give a folder, a zip or a JSON file",
-        path.display()
+        with_help(format!("there is nothing at {}", path.display()), "give a folder, a zip or a JSON file")
     );
     let is_descriptor = path.is_file() && FORMATS.iter().any(|(marker, _)| path.ends_with(marker));
     let path = &if is_descriptor { Path::new(".").join(path).with_file_name("") } else { path.into() };
@@ -55,16 +55,21 @@ pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
                     || bytes.trim_ascii_start().starts_with(b"<")
                         && path.extension() != Some("xml".as_ref()) =>
             {
-                bail!(
-                    "{} is a web page, and pages change too often to be read reliably\n\
-                 help: use the Competitive Companion extension with `runner listen`, or save the samples as plain files 01.in and 01.out",
-                    path.display()
-                )
+                bail!(with_help(
+                    format!(
+                        "{} is a web page, and pages change too often to be read reliably",
+                        path.display()
+                    ),
+                    "use the Competitive Companion extension with `runner listen`, or save the samples as plain files 01.in and 01.out"
+                ))
             }
-            _ => bail!(
-                "{} is not a folder, a zip, or Competitive Companion's JSON of up to 32 MiB\nhelp: unpack any other archive, and give the folder",
-                path.display()
-            ),
+            _ => bail!(with_help(
+                format!(
+                    "{} is not a folder, a zip, or Competitive Companion's JSON of up to 32 MiB",
+                    path.display()
+                ),
+                "unpack any other archive, and give the folder"
+            )),
         };
     };
 
@@ -89,9 +94,10 @@ pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
     tops.sort_by_key(String::len);
     ensure!(
         tops.iter().all(|top| top.starts_with(&tops[0])),
-        "{} holds several packages: {}\nhelp: import their folders one at a time",
-        path.display(),
-        some_of(&tops, 5)
+        with_help(
+            format!("{} holds several packages: {}", path.display(), some_of(&tops, 5)),
+            "import their folders one at a time"
+        )
     );
     title = tops[0].rsplit('/').nth(1).map_or(title, String::from);
     archive.enter(&tops[0]);

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::archive::Archive;
 use super::time_limit::Derivation;
 use crate::build::Languages;
-use crate::model::{Size, Time, some_of};
+use crate::model::{Size, Time, some_of, with_help};
 
 pub enum Content {
     Entry(String),
@@ -21,6 +21,7 @@ pub struct Test {
     pub answer: Option<Content>,
 }
 
+#[derive(Default)]
 pub struct Package {
     /// What the problem is named after.
     pub(super) title: String,
@@ -35,26 +36,15 @@ pub struct Package {
     pub(super) derivation: Option<Derivation>,
     pub(super) left_out: Vec<String>,
     pub(super) notes: Vec<String>,
+    /// Notes that hold only if its settings are taken.
+    pub(super) settings_notes: Vec<String>,
     /// Entries that were read, or accounted for in a note.
     pub(super) used: BTreeSet<String>,
 }
 
 impl Package {
     pub(super) fn new(title: String, archive: Archive) -> Package {
-        let (tests, settings, files, left_out, notes, used) = Default::default();
-        Package {
-            title,
-            format: "",
-            archive,
-            tests,
-            settings,
-            files,
-            is_interactive: false,
-            derivation: None,
-            left_out,
-            notes,
-            used,
-        }
+        Package { title, archive, ..Package::default() }
     }
 
     pub(super) fn set(&mut self, key: &'static str, value: impl Into<toml::Value>) {
@@ -77,7 +67,10 @@ impl Package {
             }),
         };
         let exact = exact.map_err(|why| {
-            anyhow::anyhow!("its {}: {why}\nhelp: mend it in the package", key.replace('_', " "))
+            anyhow::anyhow!(with_help(
+                format!("its {}: {why}", key.replace('_', " ")),
+                "mend it in the package"
+            ))
         })?;
         self.set(key, exact);
         Ok(())
@@ -130,7 +123,7 @@ impl Package {
     /// by a wrong rule in silence.
     pub(super) fn lacks_helper(&mut self, key: &'static str, why: &str) {
         self.set(key, format!("{key}.cpp"));
-        self.notes.push(format!("the {key} was not imported, since {why}; nothing can be judged until you add {key}.cpp or change `{key}` in problem.toml"));
+        self.settings_notes.push(format!("the {key} was not imported, since {why}; nothing can be judged until you add {key}.cpp or change `{key}` in problem.toml"));
     }
 
     pub(super) fn leave_out(&mut self, entries: &[impl AsRef<str>], why: &str) {

@@ -6,7 +6,7 @@ use roxmltree::{Document, Node};
 use super::archive::MOST_ENTRIES;
 use super::package::{Package, base_name, folder_of};
 use crate::build::Languages;
-use crate::model::some_of;
+use crate::model::{some_of, with_help};
 
 /// The parser recurses, and a real descriptor nests less than ten deep.
 const DEEPEST: usize = 100;
@@ -37,7 +37,7 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
 
     let judging = *all(root, "judging")
         .first()
-        .context("problem.xml has no <judging>\nhelp: is this a Polygon package?")?;
+        .context(with_help("problem.xml has no <judging>", "is this a Polygon package?"))?;
     ensure!(
         judging.attribute("run-count").is_none_or(|runs| runs == "1"),
         "the problem runs a solution twice on each test, which the runner cannot do"

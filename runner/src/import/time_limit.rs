@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::build::Builder;
-use crate::judge::schedule::Round;
-use crate::judge::{Judge, Pool};
-use crate::model::{Checker, Mode, Problem, Time, Verdict};
+use crate::build::Context;
+use crate::judge::{Judge, Pool, Round, Variant};
+use crate::model::{Checker, Mode, Problem, Time, Verdict, shown};
 use crate::workspace::cases::Cases;
-use crate::workspace::{shown, sources_in};
+use crate::workspace::sources_in;
 
 /// For each test, while no limit is known.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -26,27 +25,24 @@ impl Derivation {
     /// The limit in seconds, if any solution could be timed. `notes` say how it was reached.
     pub fn measure(
         self,
-        builder: &Builder,
+        context: &Context,
         problem: Problem,
         notes: &mut Vec<String>,
     ) -> Result<Option<f64>> {
-        let problem = Problem {
-            limits: problem.limits.with_time(PATIENCE),
-            checker: Checker::Mode(Mode::Tokens),
-            ..problem
-        };
+        let patient = || Variant { limits: Some(problem.limits.with_time(PATIENCE)), ..Variant::default() };
+        let problem = Problem { checker: Checker::Mode(Mode::Tokens), ..problem.clone() };
         let mut cases = Cases::find(&problem.tests)?.all;
         cases.iter_mut().for_each(|case| case.limits_only = true);
         let folder = problem.tests.join("solutions/ac");
-        let sources = if folder.is_dir() { sources_in(&folder, 1, builder.languages)? } else { Vec::new() };
+        let sources = if folder.is_dir() { sources_in(&folder, 1, context.languages)? } else { Vec::new() };
 
         let (mut pool, mut slowest) = (Pool::new(None), None);
         for source in &sources {
             let name = shown(source, &problem.tests);
-            let result = Judge::of(builder, &problem, source).and_then(|judge| {
+            let result = Judge::of(context, &problem, source, patient()).and_then(|judge| {
                 Round::until_failure(&cases).judge(&problem, Path::new(&name), &judge, &mut pool)
             });
-            builder.cancel.check()?;
+            context.cancel.check()?;
             match result {
                 Ok(result) if matches!(result.verdict(), Verdict::Accepted | Verdict::Unchecked) => {
                     slowest = slowest.max(result.slowest().map(|time| (time, name)));

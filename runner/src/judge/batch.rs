@@ -12,8 +12,8 @@ use super::{Files, Judge, Worker};
 use crate::build::hash_into;
 use crate::check::{Texts, excerpt};
 use crate::clean_text::Text;
-use crate::model::{CaseResult, Ruling, TestCase, Verdict};
-use crate::process::{Cancel, Launch};
+use crate::model::{CaseResult, Cause, Ruling, TestCase, Verdict};
+use crate::process::Cancel;
 
 pub(super) fn judge(
     judge: &Judge,
@@ -36,35 +36,33 @@ pub(super) fn judge(
         }
         None => worker.reset_streams(write_input)?,
     };
-    let launch =
-        Launch { environment: judge.environment, ..judge.solution.launch(&[], &folder, problem.limits) };
-    let execution = worker.launcher.run(&launch, streams, cancel)?;
+    let execution = worker.launcher.run(&judge.launch(&folder, judge.limits), streams, cancel)?;
 
     let stdout = Text::raw(worker.stdout().try_clone()?, Path::new("the output"));
     let printed = stdout.size()?;
-    let output = match &problem.output_file {
-        Some(name) => Some(folder.join(name))
-            .filter(|path| path.is_file())
-            .map(|path| File::open(&path).map(|file| Text::raw(file, &path)))
-            .transpose()?,
+    let output = match problem.output_file.as_ref().map(|name| folder.join(name)) {
+        Some(path) if path.is_file() => Some(Text::raw(File::open(&path)?, &path)),
+        Some(_) => None,
         None => Some(stdout),
     };
     let output_bytes = output.as_ref().map_or(Ok(0), Text::size)?;
-    let run = Run::new(execution, output_bytes.max(printed), worker.stderr())?;
+    let run = Run::new(&judge.solution, execution, output_bytes.max(printed), worker.stderr())?;
+    // Now, since a checker program is about to take over the folder.
+    let stray = if output_bytes == 0 { written_file(&folder, problem.input_file.as_deref()) } else { None };
 
-    let mut ruling = match (classify(&problem.limits, &run), &output) {
-        (Some(ruling), _) => ruling,
-        (None, _) if case.limits_only => Ruling::plain(Verdict::Accepted),
-        (None, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),
-        (None, Some(output)) => {
+    let check = judge.helpers.as_ref().filter(|_| !case.limits_only).map(|helpers| &helpers.check);
+    let mut ruling = match (classify(&judge.limits, &run), check, &output) {
+        (Some(ruling), ..) => ruling,
+        (None, None, _) => Ruling::plain(Verdict::Accepted),
+        (None, _, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),
+        (None, Some(check), Some(output)) => {
             let texts = Texts { input: Some(&files.input), output, answer: files.answer.as_ref() };
-            judge.check.rule(texts, &mut worker.launcher, cancel)?
+            check.rule(texts, &mut worker.launcher, cancel)?
         }
     };
-    if let Some(name) = problem.input_file.as_ref().filter(|_| ruling.verdict == Verdict::RuntimeError)
-        && judge.source_lacks(name)
-    {
-        ruling.help.get_or_insert(format!("the input is in the file {name}; standard input is empty"));
+    if let Some(name) = stray.filter(|_| ruling.cause == Some(Cause::NoOutput)) {
+        ruling.cause = Some(Cause::StrayOutputFile);
+        ruling.message = Some(format!("it printed nothing, and wrote the file {name}"));
     }
     let mut output_hash = None;
     if let Some(output) = &output {
@@ -77,7 +75,7 @@ pub(super) fn judge(
             output_hash = Some(hasher.digest128());
         }
     }
-    ruling.evidence.panic_site = judge.panic_site(&run.stderr);
+    judge.place_crash(&run, &mut ruling);
     worker.last_output = output;
     let stderr = judge.shown_stderr(worker.stderr())?;
     Ok(CaseResult {
@@ -91,6 +89,12 @@ pub(super) fn judge(
 
 fn no_output_file(name: &str, printed: u64) -> Ruling {
     let instead = if printed > 0 { ", and printed to standard output instead" } else { "" };
-    Ruling::new(Verdict::WrongAnswer, format!("the solution did not create {name}{instead}"))
-        .help(format!("this problem sets output_file: write to `File::create(\"{name}\")`"))
+    let message = format!("the solution did not create {name}{instead}");
+    Ruling::new(Verdict::WrongAnswer, Cause::NoOutputFile, message)
+}
+
+/// The name of a file that the solution made.
+fn written_file(folder: &Path, input_file: Option<&str>) -> Option<String> {
+    let mut names = folder.read_dir().ok()?.flatten().map(|entry| entry.file_name().display().to_string());
+    names.find(|name| Some(&**name) != input_file)
 }

@@ -3,38 +3,67 @@
 use std::fs::File;
 use std::io;
 
-use super::panic::Panic;
-use crate::check::program::UNCAUGHT;
-use crate::model::{Crash, Execution, Exit, Limits, Ruling, Size, Stop, Time, Verdict};
+use super::crash::LastWords;
+use crate::build::{Checks, Program};
+use crate::model::{Cause, Crash, Execution, Exit, Lang, Limits, Ruling, Size, Stop, Time, Verdict};
 use crate::process::{self, MEMORY_SLACK};
+
+/// So much on standard error costs a good part of a second, a system call for each piece.
+const COSTLY_STDERR: u64 = 200_000;
 
 pub struct Run {
     pub execution: Execution,
+    pub lang: Lang,
     pub output_bytes: u64,
     pub stderr_bytes: u64,
     pub stderr: String,
+    /// Only if they count: words on standard error explain a crash, and never make one.
+    pub last_words: Option<LastWords>,
 }
 
 impl Run {
-    pub fn new(execution: Execution, output_bytes: u64, log: &mut File) -> io::Result<Run> {
-        let stderr = process::head_and_tail(log, 32 << 10)?;
+    /// In a checked build a failed check counts however the program then ends, since a thread's
+    /// panic is often swallowed.
+    pub fn new(
+        program: &Program,
+        execution: Execution,
+        output_bytes: u64,
+        log: &mut File,
+    ) -> io::Result<Run> {
+        let stderr = process::head_and_tail(log, 64 << 10)?;
         let stderr_bytes = if stderr.is_empty() { 0 } else { log.metadata()?.len() };
-        Ok(Run { execution, output_bytes, stderr_bytes, stderr })
+        let failed_check = |words: &LastWords| {
+            program.checks != Checks::None
+                && matches!(words.cause, Cause::Overflow | Cause::BelowZero | Cause::Assertion | Cause::Index)
+        };
+        let last_words = LastWords::find(program.lang, &stderr)
+            .filter(|words| has_died(&execution) || failed_check(words));
+        Ok(Run { execution, lang: program.lang, output_bytes, stderr_bytes, stderr, last_words })
     }
 
-    /// Words on standard error explain a crash, and never make one.
-    fn died_saying(&self, phrases: &[&str]) -> bool {
-        self.execution.stopped.is_none()
-            && self.execution.exit != Exit::Code(0)
-            && phrases.iter().any(|phrase| self.stderr.contains(phrase))
+    fn died_saying(&self, phrase: &str) -> bool {
+        has_died(&self.execution) && self.stderr.contains(phrase)
+    }
+
+    fn died_of(&self, cause: Cause) -> bool {
+        self.last_words.as_ref().is_some_and(|words| words.cause == cause)
     }
 }
 
+fn has_died(execution: &Execution) -> bool {
+    execution.stopped.is_none() && execution.exit != Exit::Code(0)
+}
+
 pub fn classify(limits: &Limits, run: &Run) -> Option<Ruling> {
-    too_much_output(limits, run)
+    let swallowed = run.last_words.as_ref().filter(|_| !has_died(&run.execution));
+    swallowed
+        .map(|words| {
+            Ruling::new(Verdict::RuntimeError, words.cause, format!("a check failed: {}", words.message))
+        })
+        .or_else(|| too_much_output(limits, run))
         .or_else(|| stack_overflow(limits, run))
         .or_else(|| too_much_memory(limits, run))
-        .or_else(|| too_much_time(limits, &run.execution))
+        .or_else(|| too_much_time(limits, run))
         .or_else(|| bad_exit(run))
 }
 
@@ -51,53 +80,58 @@ fn too_much_output(limits: &Limits, run: &Run) -> Option<Ruling> {
         return None;
     };
     let message = format!("{stream} passed the output limit of {}", Size(limits.output));
-    Some(Ruling::new(Verdict::OutputLimit, message).help("look for a loop that prints and never ends"))
+    Some(Ruling::new(Verdict::OutputLimit, Cause::Flood, message))
 }
 
 fn stack_overflow(limits: &Limits, run: &Run) -> Option<Ruling> {
     let stack = limits.stack.min(process::stack_ceiling());
     let peak = run.execution.memory.unwrap_or(0);
-    let overflowed = run.died_saying(&["has overflowed its stack", "StackOverflowError", "RecursionError"])
-        || match process::crash(run.execution.exit) {
-            Some(Crash::StackOverflow) => true,
-            // C and Pascal say nothing, but a full stack is resident.
-            Some(Crash::BadAddress) => peak >= stack,
-            _ => false,
-        };
-    if !overflowed || peak > limits.memory + MEMORY_SLACK {
+    if peak > limits.memory + MEMORY_SLACK {
         return None;
     }
-    let in_thread =
-        run.stderr.lines().any(|line| line.contains("has overflowed its stack") && !line.contains("'main'"));
+    if run.died_of(Cause::RecursionLimit) {
+        let message = "the recursion passed the language's own limit on depth (RecursionError)";
+        return Some(Ruling::new(Verdict::RuntimeError, Cause::RecursionLimit, message));
+    }
+    let crash = process::crash(run.execution.exit);
+    // C and Pascal say nothing of their stack, but a full one is resident.
+    let filled_it = peak >= stack && (crash == Some(Crash::BadAddress) || run.died_of(Cause::BadAddress));
+    let rust_says = "has overflowed its stack";
+    if !(run.died_saying(rust_says)
+        || run.died_of(Cause::Stack)
+        || crash == Some(Crash::StackOverflow)
+        || filled_it)
+    {
+        return None;
+    }
+    let in_thread = run.stderr.lines().any(|line| line.contains(rust_says) && !line.contains("'main'"));
     Some(match in_thread {
-        true => Ruling::new(Verdict::RuntimeError, "stack overflow in a spawned thread")
-            .help("a new thread has 2 MiB whatever the stack limit: ask for more with `thread::Builder::stack_size`"),
-        false => Ruling::new(Verdict::RuntimeError, format!("stack overflow: the stack is {}", Size(stack)))
-            .help("look for recursion that never ends or goes too deep, and keep large arrays in a `Vec`"),
+        true => Ruling::new(Verdict::RuntimeError, Cause::ThreadStack, "stack overflow in a spawned thread"),
+        false => stack_ruling(limits),
     })
+}
+
+pub fn stack_ruling(limits: &Limits) -> Ruling {
+    let stack = Size(limits.stack.min(process::stack_ceiling()));
+    Ruling::new(Verdict::RuntimeError, Cause::Stack, format!("stack overflow: the stack is {stack}"))
 }
 
 fn too_much_memory(limits: &Limits, run: &Run) -> Option<Ruling> {
     let limit = Size(limits.memory);
-    let message = match run.execution.memory.filter(|peak| *peak > limits.memory) {
-        Some(peak) if run.execution.stopped.is_some() => {
-            format!("it was stopped at {}; the limit is {limit}", Size(peak))
-        }
-        Some(peak) => format!("it used {}; the limit is {limit}", Size(peak)),
-        None if run.died_saying(&[
-            "memory allocation of ",
-            "std::bad_alloc",
-            "OutOfMemoryError",
-            "MemoryError",
-        ]) =>
-        {
-            format!("it asked for more memory than it could get; the limit is {limit}")
-        }
-        None => return None,
-    };
-    let help =
-        "store less: an `i64` takes 8 bytes, so a million of them take 8 MB. Deep recursion counts too";
-    Some(Ruling::new(Verdict::MemoryLimit, message).help(help))
+    let peak = run.execution.memory.unwrap_or(0);
+    let rule = |cause, message: String| Some(Ruling::new(Verdict::MemoryLimit, cause, message));
+    if peak > limits.memory {
+        let how = if run.execution.stopped.is_some() { "was stopped at" } else { "used" };
+        return rule(Cause::Memory, format!("it {how} {}; the limit is {limit}", Size(peak)));
+    }
+    if !run.died_of(Cause::Memory) && !run.died_saying("memory allocation of ") {
+        return None;
+    }
+    if run.lang == Lang::Java && peak < limits.memory / 2 {
+        let message = format!("Java refused one large request, with only {} of {limit} in use", Size(peak));
+        return rule(Cause::HeapLayout, message);
+    }
+    rule(Cause::Memory, format!("it asked for more memory than it could get; the limit is {limit}"))
 }
 
 /// Whether it spent nearly all its time waiting.
@@ -105,35 +139,33 @@ pub fn was_idle(execution: &Execution) -> bool {
     execution.stopped == Some(Stop::Wall) && execution.cpu.is_some_and(|cpu| cpu < execution.wall / 10)
 }
 
-fn too_much_time(limits: &Limits, execution: &Execution) -> Option<Ruling> {
-    let (limit, cpu) = (Time(limits.time), Time(execution.cpu.unwrap_or_default()));
-    let rule = |message: String, help| Some(Ruling::new(Verdict::TimeLimit, message).help(help));
+fn too_much_time(limits: &Limits, run: &Run) -> Option<Ruling> {
+    let execution = &run.execution;
+    let limit = Time(limits.time);
+    let cpu = Time(execution.cpu.unwrap_or_default());
+    let rule = |cause, message: String| Some(Ruling::new(Verdict::TimeLimit, cause, message));
     if cpu.0 > limits.time {
-        return match execution.stopped {
-            Some(_) => rule(
-                format!("it was still busy after {cpu} of CPU time; the limit is {limit}"),
-                "look for a loop that never ends, or find a faster method: a second buys about 10^8 simple steps",
-            ),
-            None => rule(
-                format!("it took {cpu} of CPU time; the limit is {limit}"),
-                "it is close. Read all input at once, and print through one `BufWriter`",
-            ),
+        let (cause, what) = match execution.stopped {
+            Some(_) => (Cause::Busy, "was still busy after"),
+            None => (Cause::NearMiss, "took"),
         };
+        let message = format!("it {what} {cpu} of CPU time; the limit is {limit}");
+        if run.stderr_bytes as f64 > COSTLY_STDERR as f64 * limits.time.as_secs_f64() {
+            let printed = Size(run.stderr_bytes);
+            return rule(Cause::DebugPrints, format!("{message}. It wrote {printed} to standard error"));
+        }
+        return rule(cause, message);
     }
     let cap = Time(limits.wall.filter(|cap| execution.stopped == Some(Stop::Wall) || execution.wall > *cap)?);
-    match was_idle(execution) {
-        _ if execution.cpu.is_none() => rule(
-            format!("it passed the wall-clock cap of {cap}"),
-            "it is too slow, or it waits for something that never comes",
-        ),
-        true => rule(
+    if execution.cpu.is_none() {
+        rule(Cause::Busy, format!("it passed the wall-clock cap of {cap}"))
+    } else if was_idle(execution) {
+        rule(
+            Cause::Idle,
             format!("it was idle, not busy: {cpu} of CPU time when the wall-clock cap of {cap} ended it"),
-            "it sleeps or waits for something that never comes: look for `sleep`, a lock or a child process",
-        ),
-        false => rule(
-            format!("it passed the wall-clock cap of {cap}, with {cpu} of CPU time"),
-            "it waits for part of the time, or this machine is overloaded",
-        ),
+        )
+    } else {
+        rule(Cause::PartlyIdle, format!("it passed the wall-clock cap of {cap}, with {cpu} of CPU time"))
     }
 }
 
@@ -143,25 +175,28 @@ fn bad_exit(run: &Run) -> Option<Ruling> {
         return None;
     }
     let how = process::exit_name(exit);
-    if let Some(panic) = Panic::find(&run.stderr) {
-        let ruling = Ruling::new(Verdict::RuntimeError, format!("it panicked ({how}): {}", panic.message));
-        return Some(Ruling { help: panic.advice().map(String::from), ..ruling });
+    let rule = |cause, message: String| Some(Ruling::new(Verdict::RuntimeError, cause, message));
+    if let Some(words) = &run.last_words {
+        return match run.lang {
+            _ if words.cause == Cause::SourceEncoding => rule(
+                words.cause,
+                "the source is saved in Windows-1251 or another old code page, and Python needs UTF-8".into(),
+            ),
+            Lang::Rust => rule(words.cause, format!("it panicked ({how}): {}", words.message)),
+            _ => rule(words.cause, format!("it stopped at an error ({how}): {}", words.message)),
+        };
     }
-    let what = match process::crash(exit) {
-        Some(Crash::BadAddress | Crash::StackOverflow) => "touched memory that is not its own",
-        Some(Crash::Abort) => "aborted",
-        Some(Crash::Arithmetic) => "divided by zero",
-        Some(Crash::IllegalInstruction) => "ran an illegal instruction",
-        Some(Crash::Killed | Crash::FileSize) => "was killed",
-        None if run.died_saying(&UNCAUGHT) => "stopped at an error that it did not catch",
-        None => {
-            let ruling = Ruling::new(Verdict::RuntimeError, format!("it ended with {how}"));
-            return Some(
-                ruling.help("judges take any exit code but 0 for a crash, even after a right answer"),
-            );
+    let (cause, what) = match process::crash(exit) {
+        Some(Crash::BadAddress | Crash::StackOverflow) => {
+            (Cause::BadAddress, "touched memory that is not its own")
         }
+        Some(Crash::Abort) => (Cause::Panic, "aborted"),
+        Some(Crash::Arithmetic) => (Cause::DivideByZero, "divided by zero"),
+        Some(Crash::IllegalInstruction) => (Cause::Panic, "ran an illegal instruction"),
+        Some(Crash::Killed | Crash::FileSize) => (Cause::Panic, "was killed"),
+        None => return rule(Cause::ExitCode, format!("it ended with {how}")),
     };
-    Some(Ruling::new(Verdict::RuntimeError, format!("it {what} ({how})")))
+    rule(cause, format!("it {what} ({how})"))
 }
 
 #[cfg(test)]
@@ -181,7 +216,14 @@ mod tests {
             cpu: Some(wall),
             memory: Some(memory_mib * MIB),
         };
-        let run = Run { execution, output_bytes: 0, stderr_bytes: 0, stderr: stderr.into() };
+        let run = Run {
+            execution,
+            lang: Lang::Rust,
+            output_bytes: 0,
+            stderr_bytes: 0,
+            stderr: stderr.into(),
+            last_words: None,
+        };
         classify(&limits, &run).map(|ruling| ruling.verdict)
     }
 

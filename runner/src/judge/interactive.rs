@@ -17,11 +17,11 @@ use anyhow::Result;
 use super::classify::{Run, classify, was_idle};
 use super::{Files, Judge, Worker};
 use crate::build::Program;
-use crate::check::Texts;
 use crate::check::program::Call;
+use crate::check::{Check, Texts};
 use crate::clean_text::Text;
 use crate::model::{
-    CaseResult, Checker, Limits, Mode, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
+    CaseResult, Cause, Checker, Limits, Mode, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
 };
 use crate::process::{self, Cancel, Captured};
 
@@ -35,6 +35,7 @@ const GRACE: Duration = Duration::from_secs(5);
 pub(super) fn judge(
     judge: &Judge,
     interactor: &Program,
+    check: &Check,
     worker: &mut Worker,
     case: &TestCase,
     files: &Files,
@@ -50,29 +51,34 @@ pub(super) fn judge(
         files.answer.as_ref(),
     )?;
     let notes = call.folder.join("output");
-    let room = Limits::HELPER.with_time(Limits::HELPER.time + 2 * problem.limits.time);
+    let room = Limits::HELPER.with_time(Limits::HELPER.time + 2 * judge.limits.time);
     let theirs = interactor.launch(&call.arguments(&notes), &call.folder, room);
-    let ours = process::Launch {
-        environment: judge.environment,
-        ..judge.solution.launch(&[], &launcher.fresh_folder()?, problem.limits)
-    };
+    let ours = judge.launch(&launcher.fresh_folder()?, judge.limits);
 
-    let ((our_input, to_solution), (from_solution, our_output)) = (process::pipe()?, process::pipe()?);
-    let ((their_input, to_interactor), (from_interactor, their_output)) =
-        (process::pipe()?, process::pipe()?);
-    let (mut our_log, mut their_log, mut unread) =
-        (launcher.new_log()?, partner.new_log()?, their_input.try_clone()?);
-    let (our_streams, their_streams) =
-        ([our_input, our_output, our_log.try_clone()?], [their_input, their_output, their_log.try_clone()?]);
-    let (stop_solution, stop_interactor, transcript) = (cancel.child(), cancel.child(), Mutex::default());
-    let ((tell_failure, has_failed), (tell_end, has_ended)) = (mpsc::channel(), mpsc::channel::<()>());
+    let (our_input, to_solution) = process::pipe()?;
+    let (from_solution, our_output) = process::pipe()?;
+    let (their_input, to_interactor) = process::pipe()?;
+    let (from_interactor, their_output) = process::pipe()?;
+    let mut our_log = launcher.new_log()?;
+    let mut their_log = partner.new_log()?;
+    let mut unread = their_input.try_clone()?;
+    let our_streams = [our_input, our_output, our_log.try_clone()?];
+    let their_streams = [their_input, their_output, their_log.try_clone()?];
+    let stop_solution = &cancel.child();
+    let stop_interactor = &cancel.child();
+    let transcript = &Mutex::<Transcript>::default();
+    let call = &call;
+    let (tell_failure, has_failed) = mpsc::channel();
+    let (tell_end, has_ended) = mpsc::channel::<()>();
 
     let (execution, sent, theirs) = thread::scope(|scope| {
-        let (transcript, stop_solution, stop_interactor, call) =
-            (&transcript, &stop_solution, &stop_interactor, &call);
         scope.spawn(move || relay(from_interactor, &to_solution, Speaker::Interactor, transcript, |_| {}));
         let sent = scope.spawn(move || {
-            let cap = |total| _ = (total > problem.limits.output).then(|| stop_solution.cancel());
+            let cap = |total| {
+                if total > judge.limits.output {
+                    stop_solution.cancel();
+                }
+            };
             let sent = relay(from_solution, &to_interactor, Speaker::Solution, transcript, cap);
             if has_failed.recv().unwrap_or(false) {
                 thread::sleep(SETTLING);
@@ -106,11 +112,12 @@ pub(super) fn judge(
         )
     });
     cancel.check()?;
-    let (execution, ((their_ruling, their_stop), left_unread)) = (execution?, theirs?);
+    let execution = execution?;
+    let ((their_ruling, their_stop), left_unread) = theirs?;
 
-    let run = Run::new(execution, sent, &mut our_log)?;
+    let run = Run::new(&judge.solution, execution, sent, &mut our_log)?;
     let stands_alone = their_ruling.verdict != Verdict::Accepted && their_stop.is_none() && left_unread;
-    let mut ruling = match classify(&problem.limits, &run) {
+    let mut ruling = match classify(&judge.limits, &run) {
         Some(ours) if ours.verdict == Verdict::OutputLimit => ours,
         _ if stands_alone || execution.stopped == Some(Stop::Cancelled) => their_ruling,
         // Nobody was waiting for the solution.
@@ -118,18 +125,15 @@ pub(super) fn judge(
         Some(ours)
             if was_idle(&execution) || (execution.stopped == Some(Stop::Wall) && execution.cpu.is_none()) =>
         {
-            ours.help(
-                "each side waits for the other. Flush after every query (in Rust, `stdout().flush()`), \
-             and read each reply before the next query, a line at a time and not to the end",
-            )
+            Ruling { cause: Some(Cause::Deadlock), ..ours }
         }
         Some(ours) => ours,
         None if their_ruling.verdict != Verdict::Accepted || case.limits_only => their_ruling,
-        None => check_notes(judge, worker, &notes, files, cancel)?,
+        None => check_notes(judge, check, worker, &notes, files, cancel)?,
     };
     if ruling.verdict != Verdict::Accepted {
-        ruling.evidence.transcript = transcript.into_inner().ok();
-        ruling.evidence.panic_site = judge.panic_site(&run.stderr);
+        ruling.evidence.transcript = Some(transcript.lock().unwrap().clone());
+        judge.place_crash(&run, &mut ruling);
     }
     let stderr = judge.shown_stderr(&mut our_log)?;
     Ok(CaseResult { execution: Some(execution), stderr, ..CaseResult::new(case, ruling) })
@@ -138,6 +142,7 @@ pub(super) fn judge(
 /// A testlib interactor may leave the last word to the checker, through its output file.
 fn check_notes(
     judge: &Judge,
+    check: &Check,
     worker: &mut Worker,
     notes: &std::path::Path,
     files: &Files,
@@ -154,7 +159,7 @@ fn check_notes(
     if !is_wanted || judge.problem.protocol == Protocol::Icpc {
         return Ok(Ruling::plain(Verdict::Accepted));
     }
-    judge.check.rule(
+    check.rule(
         Texts { input: Some(&files.input), output: &output, answer: files.answer.as_ref() },
         &mut worker.launcher,
         cancel,

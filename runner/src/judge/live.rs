@@ -10,6 +10,7 @@ use std::thread;
 use anyhow::Result;
 
 use super::classify::{Run, classify};
+use super::crash::starts_raw_backtrace;
 use super::{Judge, Worker};
 use crate::clean_text::{Clean, Quirks, Text};
 use crate::model::{CaseResult, Execution, Limits, Ruling, Stop, TestCase, Verdict};
@@ -18,10 +19,11 @@ use crate::process::{self, Cancel};
 impl Judge<'_> {
     /// Runs on a saved input, or else on the runner's own standard input.
     pub fn live(&self, worker: &mut Worker, input: Option<&Path>) -> Result<CaseResult> {
-        let (problem, cancel) = (self.problem, self.builder.cancel.child());
+        let problem = self.problem;
+        let cancel = self.context.cancel.child();
         let folder = worker.launcher.fresh_folder()?;
         let timed_out = Arc::new(AtomicBool::new(false));
-        let mut limits = problem.limits;
+        let mut limits = self.limits;
 
         let place = problem
             .input_file
@@ -38,8 +40,11 @@ impl Judge<'_> {
             process::own_stream(&io::stdin())?
         } else {
             // Waiting for a slow pipe is no fault, so the wall cap starts when the input ends.
-            let (cap, clean, (reader, writer)) = (limits.wall.take(), problem.clean_tests, process::pipe()?);
-            let (cancel, timed_out) = (cancel.clone(), timed_out.clone());
+            let cap = limits.wall.take();
+            let clean = problem.clean_tests;
+            let (reader, writer) = process::pipe()?;
+            let cancel = cancel.clone();
+            let timed_out = timed_out.clone();
             thread::spawn(move || {
                 let _ = forward_input(writer, clean);
                 thread::sleep(cap.unwrap_or_default());
@@ -51,24 +56,26 @@ impl Judge<'_> {
 
         let mut log = worker.launcher.new_log()?;
         let (mut execution, printed) = self.watch(worker, &folder, limits, stdin, &log, &cancel)?;
-        self.builder.cancel.check()?;
+        self.context.cancel.check()?;
         let mut output_bytes = printed;
         if let Some(file) = problem.output_file.as_ref().and_then(|name| File::open(folder.join(name)).ok()) {
             output_bytes = output_bytes.max(relay(file, &mut [&mut io::stdout()], limits.output, &cancel));
         }
         let mut is_cut_short = false;
         if execution.stopped == Some(Stop::Cancelled) && timed_out.load(Relaxed) {
-            (execution.stopped, limits) = (Some(Stop::Wall), problem.limits);
+            execution.stopped = Some(Stop::Wall);
+            limits = self.limits;
         } else if cancel.is_set() {
             is_cut_short = true;
         }
 
-        let run = Run::new(execution, output_bytes, &mut log)?;
+        let run = Run::new(&self.solution, execution, output_bytes, &mut log)?;
         // If our own reader went away, as `head` does, the solution is not to blame.
         let ruling =
             classify(&limits, &run).filter(|ruling| !is_cut_short || ruling.verdict == Verdict::OutputLimit);
         let mut ruling = ruling.unwrap_or(Ruling::plain(Verdict::Accepted));
-        ruling.evidence.panic_site = self.panic_site(&run.stderr);
+        self.place_crash(&run, &mut ruling);
+        self.advise(&mut ruling);
         Ok(CaseResult { execution: Some(execution), ..CaseResult::new(&TestCase::default(), ruling) })
     }
 
@@ -82,7 +89,8 @@ impl Judge<'_> {
         mut log: &File,
         cancel: &Cancel,
     ) -> Result<(Execution, u64)> {
-        let ((output, stdout), (errors, stderr)) = (process::pipe()?, process::pipe()?);
+        let (output, stdout) = process::pipe()?;
+        let (errors, stderr) = process::pipe()?;
         // C and Python hold their output back unless it goes to the terminal itself.
         let stdout = if io::stdout().is_terminal() {
             drop(stdout);
@@ -90,13 +98,36 @@ impl Judge<'_> {
         } else {
             stdout
         };
-        let launch = self.solution.launch(&[], folder, limits);
+        let launch = self.launch(folder, limits);
+        let mut terminal = ShortStderr { hides: self.recipe.purpose.has_checks(), is_hiding: false };
         thread::scope(|scope| {
             let printed = scope.spawn(|| relay(output, &mut [&mut io::stdout()], limits.output, cancel));
-            scope.spawn(move || relay(errors, &mut [&mut log, &mut io::stderr()], limits.output, cancel));
+            scope.spawn(move || relay(errors, &mut [&mut log, &mut terminal], limits.output, cancel));
             let execution = worker.launcher.run_until(&launch, [stdin, stdout, stderr], cancel)?;
             Ok((execution, printed.join().unwrap_or(0)))
         })
+    }
+}
+
+/// The runner's standard error, less the raw backtrace of a checked build.
+struct ShortStderr {
+    hides: bool,
+    is_hiding: bool,
+}
+
+impl Write for ShortStderr {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            self.is_hiding |= self.hides && starts_raw_backtrace(String::from_utf8_lossy(line).trim_end());
+            if !self.is_hiding {
+                io::stderr().write_all(line)?;
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

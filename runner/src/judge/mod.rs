@@ -1,43 +1,74 @@
 //! The one core: prepares a problem and a source once, then turns each test into a result.
 //! No command decides a verdict.
 
+mod advice;
 mod batch;
 pub mod classify;
+mod compare;
+mod crash;
+mod explain;
 mod interactive;
 mod live;
-mod panic;
+mod round;
 pub mod schedule;
 mod worker;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
 
+pub use advice::advice;
+pub use compare::compare;
+pub use round::Round;
 pub use worker::{Pool, Worker};
 
-use crate::build::{Builder, Built, Program, Purpose, Recipe};
+use crate::build::{self, Built, Context, Program, Purpose, Recipe};
 use crate::check::{Check, excerpt};
 use crate::clean_text::Text;
-use crate::model::{CaseResult, Limits, Problem, Ruling, TestCase, Verdict};
-use crate::process::{self, Cancel, Environment};
+use crate::model::{CaseResult, Diagnostic, Limits, Problem, Ruling, TestCase, Verdict, with_help};
+use crate::process::{self, Cancel, Environment, Launch};
 
 pub struct Judge<'a> {
+    pub context: &'a Context<'a>,
     pub problem: &'a Problem,
-    pub builder: &'a Builder<'a>,
-    pub solution: Program,
+    pub limits: Limits,
+    pub solution: Arc<Program>,
     recipe: Recipe<'a>,
-    check: Check,
-    interactor: Option<Program>,
-    environment: Environment,
+    /// `None` where only limits and the exit status are judged.
+    helpers: Option<Arc<Helpers>>,
     /// Whether results carry a hash of the output.
     pub hashes_output: bool,
     /// It stays set: another test may free the space before its neighbour looks.
     disk_was_full: AtomicBool,
 }
 
-/// A judge, or the compiler's words on why there is none.
-pub type Prepared<'a> = std::result::Result<Judge<'a>, String>;
+struct Helpers {
+    check: Check,
+    interactor: Option<Program>,
+}
+
+/// Another way to judge the same source. Whatever is left out stays as it is.
+#[derive(Default)]
+pub struct Variant {
+    pub limits: Option<Limits>,
+    pub purpose: Option<Purpose>,
+    pub compiler: Option<PathBuf>,
+    /// No checker and no interactor, so neither is built.
+    pub without_checker: bool,
+}
+
+impl Variant {
+    /// The checked build, with room for its checks.
+    pub fn checked(limits: Limits) -> Variant {
+        Variant {
+            purpose: Some(Purpose::Checked),
+            limits: Some(limits.for_checked_build()),
+            ..Variant::default()
+        }
+    }
+}
 
 /// The files of one test, open.
 struct Files {
@@ -46,39 +77,92 @@ struct Files {
 }
 
 impl<'a> Judge<'a> {
-    pub fn prepare(builder: &'a Builder, problem: &'a Problem, recipe: Recipe<'a>) -> Result<Prepared<'a>> {
-        let check = Check::prepare(builder, problem)?;
-        let interactor = problem
-            .interactor
-            .as_deref()
-            .map(|source| builder.helper("interactor", source, &Limits::HELPER))
-            .transpose()?;
-        Ok(match builder.build(recipe)? {
-            Built::Refused(words) => Err(words),
-            Built::Program(solution) => Ok(Judge {
-                problem,
-                builder,
-                solution,
-                recipe,
-                check,
-                interactor,
-                environment: Environment::Bare,
-                hashes_output: false,
-                disk_was_full: AtomicBool::new(false),
-            }),
+    /// Prepares a source as the judge would build it, or as `variant` says.
+    pub fn of(
+        context: &'a Context,
+        problem: &'a Problem,
+        source: &Path,
+        variant: Variant,
+    ) -> Result<Built<Judge<'a>>> {
+        Judge::prepare(context, problem, Recipe::new(source, &problem.profile, Purpose::Judged), variant)
+    }
+
+    pub fn prepare(
+        context: &'a Context,
+        problem: &'a Problem,
+        recipe: Recipe<'a>,
+        variant: Variant,
+    ) -> Result<Built<Judge<'a>>> {
+        let helpers = match variant.without_checker {
+            true => None,
+            false => Some(Arc::new(Helpers::prepare(context, problem)?)),
+        };
+        let limits = variant.limits.unwrap_or(problem.limits);
+        let recipe = Recipe {
+            purpose: variant.purpose.unwrap_or(recipe.purpose),
+            compiler: variant.compiler,
+            stack: limits.stack,
+            ..recipe
+        };
+        Ok(match build::build(context, &recipe)? {
+            Built::Ready(program) => {
+                Built::Ready(Judge::new(context, problem, recipe, program, limits, helpers))
+            }
+            Built::Refused(mut refusal) => {
+                refusal.help = advice(refusal.cause, context.languages.lang_of(&recipe.source));
+                Built::Refused(refusal)
+            }
         })
     }
 
-    /// Prepares a source just as the judge would build it.
-    pub fn of(builder: &'a Builder, problem: &'a Problem, source: &'a Path) -> Result<Prepared<'a>> {
-        Judge::prepare(builder, problem, Recipe::new(source, Purpose::Judged, &problem.limits))
+    /// A program of the problem's own, which reads and writes as a solution does and is not checked.
+    pub fn helper(
+        context: &'a Context,
+        problem: &'a Problem,
+        role: &str,
+        source: &Path,
+        limits: Limits,
+    ) -> Result<Judge<'a>> {
+        let recipe = Recipe { stack: limits.stack, ..Recipe::new(source, &problem.profile, Purpose::Helper) };
+        let program = build::helper(context, role, &recipe)?;
+        Ok(Judge::new(context, problem, recipe, program, limits, None))
+    }
+
+    fn new(
+        context: &'a Context,
+        problem: &'a Problem,
+        recipe: Recipe<'a>,
+        program: Program,
+        limits: Limits,
+        helpers: Option<Arc<Helpers>>,
+    ) -> Judge<'a> {
+        let solution = Arc::new(program);
+        let disk_was_full = AtomicBool::new(false);
+        Judge { context, problem, limits, solution, recipe, helpers, hashes_output: false, disk_was_full }
+    }
+
+    /// Judges it another way. A build that differs may not compile.
+    pub fn variant(&self, variant: Variant) -> Result<Built<Judge<'a>>> {
+        let helpers = self.helpers.clone().filter(|_| !variant.without_checker);
+        let whole = Variant {
+            limits: variant.limits.or(Some(self.limits)),
+            purpose: variant.purpose,
+            compiler: variant.compiler.or(self.recipe.compiler.clone()),
+            without_checker: true,
+        };
+        Ok(match Judge::prepare(self.context, self.problem, self.recipe.clone(), whole)? {
+            Built::Ready(judge) => {
+                Built::Ready(Judge { helpers, hashes_output: self.hashes_output, ..judge })
+            }
+            refused => refused,
+        })
     }
 
     /// Whatever keeps a test from being judged becomes its `JE`, and stops no other.
     pub fn case(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> CaseResult {
         let result = self
             .try_case(worker, case, cancel)
-            .unwrap_or_else(|error| CaseResult::new(case, Ruling::fault(&error)));
+            .unwrap_or_else(|error| CaseResult::new(case, Ruling::fault(Diagnostic::of(&error))));
         if !result.verdict().is_failure() {
             return result;
         }
@@ -88,20 +172,26 @@ impl<'a> Judge<'a> {
         if !self.disk_was_full.load(Relaxed) {
             return result;
         }
-        let ruling = Ruling::new(Verdict::JudgeError, "the disk that holds the run folders is full")
-            .help("free some space there, or name another folder in TMPDIR (TEMP on Windows)");
-        CaseResult::new(case, ruling)
+        let error = with_help(
+            "the disk that holds the run folders is full",
+            "free some space there, or name another folder in TMPDIR (TEMP on Windows)",
+        );
+        CaseResult::new(case, Ruling::fault(error))
     }
 
     fn try_case(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> Result<CaseResult> {
         let open = |path: &Path| Text::open(path, self.problem.clean_tests);
         let files =
             Files { input: open(&case.input)?, answer: case.answer.as_deref().map(open).transpose()? };
-        let mut result = match &self.interactor {
-            Some(interactor) => interactive::judge(self, interactor, worker, case, &files, cancel)?,
-            None => batch::judge(self, worker, case, &files, cancel)?,
+        let mut result = match self.helpers.as_deref() {
+            Some(Helpers { interactor: Some(interactor), check }) => {
+                interactive::judge(self, interactor, check, worker, case, &files, cancel)?
+            }
+            _ => batch::judge(self, worker, case, &files, cancel)?,
         };
         if result.verdict() != Verdict::Accepted {
+            self.name_java_overflow(worker, case, &mut result, cancel);
+            self.advise(&mut result.ruling);
             result.ruling.evidence.input = Some(excerpt::head(files.input.reader()?, 8)?);
         }
         for text in files.answer.iter().chain([&files.input]) {
@@ -110,20 +200,35 @@ impl<'a> Judge<'a> {
         Ok(result)
     }
 
-    fn source_lacks(&self, text: &str) -> bool {
-        std::fs::read_to_string(self.recipe.folder.join(self.recipe.source))
-            .is_ok_and(|source| !source.contains(text))
+    fn launch(&self, folder: &Path, limits: Limits) -> Launch {
+        let environment = match self.recipe.purpose {
+            Purpose::Debug => Environment::Backtrace,
+            Purpose::Checked => Environment::Checked,
+            Purpose::Judged | Purpose::Helper => Environment::Bare,
+        };
+        Launch { environment, ..self.solution.launch(&[], folder, limits) }
     }
 
     /// Keeps the output of the worker's last test, if the report cannot show all of it.
-    pub fn keep_output(&self, worker: &Worker, result: &mut CaseResult) {
+    fn keep_output(&self, worker: &Worker, result: &mut CaseResult) {
         let evidence = &mut result.ruling.evidence;
-        if let (Some(output), Some(false)) =
-            (&worker.last_output, evidence.output.as_ref().map(|shown| shown.is_whole()))
-        {
-            let place = std::path::absolute(&self.solution.source).unwrap_or_default();
-            let path = self.builder.cache.place_for_output(&format!("{} {}", place.display(), result.name));
+        let is_cut = evidence.output.as_ref().is_some_and(|shown| !shown.is_whole());
+        if let Some(output) = worker.last_output().filter(|_| is_cut) {
+            let place = std::path::absolute(self.solution.source()).unwrap_or_default();
+            let path = self.context.cache.place_for_output(&format!("{} {}", place.display(), result.name));
             evidence.full_output = output.save_as(&path).is_ok().then_some(path);
         }
+    }
+}
+
+impl Helpers {
+    fn prepare(context: &Context, problem: &Problem) -> Result<Helpers> {
+        let build = |source| {
+            build::helper(context, "interactor", &Recipe::new(source, &problem.profile, Purpose::Helper))
+        };
+        Ok(Helpers {
+            check: Check::prepare(context, problem)?,
+            interactor: problem.interactor.as_deref().map(build).transpose()?,
+        })
     }
 }

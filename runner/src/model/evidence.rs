@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::{Diagnostic, Place};
+
 #[derive(Clone, Debug, Default)]
 pub struct Evidence {
     pub input: Option<Excerpt>,
@@ -9,7 +11,10 @@ pub struct Evidence {
     pub output: Option<Excerpt>,
     /// A copy of the output, kept when the excerpt hides some of it.
     pub full_output: Option<PathBuf>,
-    pub panic_site: Option<SourceLine>,
+    /// The user's own calls that led to a crash, the innermost first.
+    pub backtrace: Vec<Call>,
+    /// The compiler's warnings that may explain the failure.
+    pub warnings: Vec<Diagnostic>,
     pub transcript: Option<Transcript>,
 }
 
@@ -48,10 +53,9 @@ pub struct Focus {
 }
 
 #[derive(Clone, Debug)]
-pub struct SourceLine {
-    pub path: PathBuf,
-    pub number: usize,
-    pub text: String,
+pub struct Call {
+    pub function: String,
+    pub place: Place,
 }
 
 /// The last lines that a solution and an interactor sent each other.
@@ -87,4 +91,12 @@ impl Quirk {
             Quirk::NoLastNewline => "no last newline",
         }
     }
+}
+
+/// Says once what was forgiven in the test files.
+pub fn quirks_note(quirks: &std::collections::BTreeSet<Quirk>) -> Option<Diagnostic> {
+    let names: Vec<_> = quirks.iter().map(|quirk| quirk.name()).collect();
+    let note =
+        format!("test files with {} were read as clean ones; the files are unchanged", names.join(", "));
+    (!names.is_empty()).then(|| Diagnostic::note(note))
 }

@@ -1,13 +1,65 @@
 //! What a stress test found, and how much it tried.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use super::CaseResult;
+use super::{CaseResult, Diagnostic, Excerpt, SavedTest, Status};
 
+pub struct Hunt {
+    pub problem: String,
+    pub checker: String,
+    pub seed: u64,
+    /// The saved test that it started from, in place of a search.
+    pub start: Option<String>,
+    pub has_generator: bool,
+    pub tally: Tally,
+    pub end: HuntEnd,
+    /// What went wrong besides.
+    pub error: Option<Diagnostic>,
+}
+
+pub enum HuntEnd {
+    Survived,
+    Interrupted,
+    NothingChecked,
+    Found(Box<Catch>),
+    ReferenceCrashed { reference: PathBuf, crash: Box<Find> },
+}
+
+impl Hunt {
+    pub fn status(&self) -> Status {
+        match self.end {
+            _ if self.error.is_some() => Status::NotJudged,
+            HuntEnd::Survived => Status::Accepted,
+            HuntEnd::Interrupted => Status::Interrupted,
+            HuntEnd::Found(_) => Status::Rejected,
+            HuntEnd::NothingChecked | HuntEnd::ReferenceCrashed { .. } => Status::NotJudged,
+        }
+    }
+}
+
+/// An input on which a program fails.
 pub struct Find {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub result: CaseResult,
+}
+
+/// A find, after it was shrunk and saved.
+pub struct Catch {
+    pub find: Find,
+    pub answer: Option<Excerpt>,
+    pub shrinking: Shrinking,
+    pub saved: Option<SavedTest>,
+}
+
+pub enum Shrinking {
+    /// Nothing tells a valid input from another.
+    Impossible,
+    Fruitless,
+    From {
+        bytes: u64,
+    },
 }
 
 #[derive(Default)]
@@ -17,6 +69,8 @@ pub struct Tally {
     pub passed: u64,
     pub invalid: u64,
     pub first_flaw: Option<String>,
+    /// What the generator was given for the last try.
+    pub argument: Option<u64>,
     /// Inputs for which the reference passed a limit.
     pub unanswered: u64,
     /// What a slow reference holds described inputs to.

@@ -41,6 +41,17 @@ impl Limits {
         let wall = Some(2 * time + Duration::from_secs(1));
         Limits { time, wall, ..self }
     }
+
+    /// Room for the checks themselves, which cost time, memory and stack.
+    pub fn for_checked_build(self) -> Limits {
+        let memory = 4 * self.memory + 256 * MIB;
+        Limits { memory, stack: (4 * self.stack).min(1024 * MIB), ..self.with_time(5 * self.time) }
+    }
+
+    /// An unoptimised build is about ten times slower.
+    pub fn for_debug_build(self) -> Limits {
+        self.for_checked_build().with_time(10 * self.time)
+    }
 }
 
 /// A number of bytes. `MB` means MiB, as on judges.

@@ -1,29 +1,57 @@
 //! Plain data that every other tier shares. Nothing here does I/O.
 
+mod cause;
+mod checklist;
+mod diagnostic;
+mod event;
 mod evidence;
 mod execution;
-mod finding;
 mod hunt;
 mod limits;
 mod mode;
 mod outcome;
 mod problem;
 mod profile;
+mod replay;
+mod ruling;
+mod saved;
 #[cfg(test)]
 pub mod testing;
 mod verdict;
 pub mod visible;
 
+use std::path::{Component, Path};
+
+pub use cause::*;
+pub use checklist::*;
+pub use diagnostic::*;
+pub use event::*;
 pub use evidence::*;
 pub use execution::*;
-pub use finding::*;
 pub use hunt::*;
 pub use limits::*;
 pub use mode::*;
 pub use outcome::*;
 pub use problem::*;
 pub use profile::*;
+pub use replay::*;
+pub use ruling::*;
+pub use saved::*;
 pub use verdict::*;
+
+/// A path below `base` as a name, with `/` on every system.
+pub fn shown(path: &Path, base: &Path) -> String {
+    let mut parts = Vec::new();
+    for part in path.strip_prefix(base).unwrap_or(path).components() {
+        match part {
+            Component::CurDir => {}
+            Component::RootDir if parts.is_empty() => parts.push("".into()),
+            Component::RootDir => {}
+            part => parts.push(part.as_os_str().to_string_lossy()),
+        }
+    }
+    parts.join("/")
+}
 
 /// "1 test", "2 tests".
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {

@@ -1,50 +1,15 @@
-//! The results of judging, and the events that carry them to a report.
+//! The results of judging: of one test, of one solution, and of one problem.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Evidence, Execution, Limits, Quirk, Status, Verdict};
-
-/// A verdict with its reason and its remedy.
-#[derive(Clone, Debug)]
-pub struct Ruling {
-    pub verdict: Verdict,
-    pub message: Option<String>,
-    pub help: Option<String>,
-    pub warning: Option<String>,
-    /// The output passed, but differs from the answer in its bytes.
-    pub lenient: bool,
-    pub evidence: Box<Evidence>,
-}
-
-impl Ruling {
-    pub fn plain(verdict: Verdict) -> Ruling {
-        let evidence = Box::default();
-        Ruling { verdict, message: None, help: None, warning: None, lenient: false, evidence }
-    }
-
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Ruling {
-        Ruling { message: Some(message.into()), ..Ruling::plain(verdict) }
-    }
-
-    pub fn help(self, help: impl Into<String>) -> Ruling {
-        Ruling { help: Some(help.into()), ..self }
-    }
-
-    /// The judge's side failed.
-    pub fn fault(error: &anyhow::Error) -> Ruling {
-        Ruling::new(Verdict::JudgeError, format!("{error:#}"))
-    }
-
-    pub fn reason(&self) -> &str {
-        self.message.as_deref().unwrap_or(self.verdict.meaning())
-    }
-}
+use super::{Code, Diagnostic, Execution, Limits, Quirk, Refusal, Ruling, Status, TestCase, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct CaseResult {
     pub name: String,
+    pub input: PathBuf,
     pub ruling: Ruling,
     pub limits_only: bool,
     pub execution: Option<Execution>,
@@ -57,9 +22,10 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
-    pub fn new(case: &super::TestCase, ruling: Ruling) -> CaseResult {
+    pub fn new(case: &TestCase, ruling: Ruling) -> CaseResult {
         CaseResult {
             name: case.name.clone(),
+            input: case.input.clone(),
             ruling,
             limits_only: case.limits_only,
             execution: None,
@@ -81,20 +47,14 @@ pub struct ProblemResult {
     pub name: String,
     pub solution: Option<PathBuf>,
     pub outcome: Outcome,
-    pub warnings: Vec<String>,
+    pub notes: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
 pub enum Outcome {
-    /// Why it could not be judged, with the remedy.
-    NotJudged(String),
-    /// The compiler's own words.
-    CompileError(String),
-    Judged {
-        limits: Limits,
-        checker: String,
-        cases: Vec<CaseResult>,
-    },
+    NotJudged(Diagnostic),
+    CompileError(Refusal),
+    Judged { limits: Limits, checker: String, cases: Vec<CaseResult> },
 }
 
 impl ProblemResult {
@@ -102,8 +62,8 @@ impl ProblemResult {
         ProblemResult {
             name: name.into(),
             solution: solution.map(Path::to_owned),
-            outcome: Outcome::NotJudged(format!("{error:#}")),
-            warnings: Vec::new(),
+            outcome: Outcome::NotJudged(Diagnostic::of(error)),
+            notes: Vec::new(),
         }
     }
 
@@ -118,13 +78,25 @@ impl ProblemResult {
         self.cases().iter().filter(move |case| case.verdict() == verdict)
     }
 
+    /// Tests under `limits/` among them.
     pub fn passed(&self) -> usize {
         self.with_verdict(Verdict::Accepted).count()
     }
 
-    /// A pass under `limits/` says nothing of the output.
-    pub fn has_checked_pass(&self) -> bool {
-        self.with_verdict(Verdict::Accepted).any(|case| !case.limits_only)
+    /// The tests whose output is judged.
+    pub fn checked(&self) -> Passed {
+        self.passed_among(false)
+    }
+
+    /// The tests under `limits/`, where a pass says nothing of the output.
+    pub fn limits_only(&self) -> Passed {
+        self.passed_among(true)
+    }
+
+    fn passed_among(&self, limits_only: bool) -> Passed {
+        let cases = || self.cases().iter().filter(|case| case.limits_only == limits_only);
+        let passed = cases().filter(|case| case.verdict() == Verdict::Accepted).count();
+        Passed { passed, total: cases().count() }
     }
 
     /// The test that gives the problem its verdict, unless all passed.
@@ -140,17 +112,19 @@ impl ProblemResult {
             (Outcome::NotJudged(_), _) => Verdict::JudgeError,
             (Outcome::CompileError(_), _) => Verdict::CompileError,
             (_, Some(case)) => case.verdict(),
-            _ if !self.has_checked_pass() => Verdict::Unchecked,
+            _ if self.checked().passed == 0 => Verdict::Unchecked,
             _ => Verdict::Accepted,
         }
     }
 
     /// What is wrong with the problem as a whole, if no one test is to blame.
-    pub fn message(&self) -> Option<&str> {
+    pub fn fault(&self) -> Option<Diagnostic> {
         match &self.outcome {
-            Outcome::NotJudged(message) | Outcome::CompileError(message) => Some(message),
+            Outcome::NotJudged(error) => Some(error.clone()),
+            Outcome::CompileError(refusal) => Some(refusal.finding("it does not compile")),
             _ if self.verdict() == Verdict::Unchecked && self.deciding_case().is_none() => {
-                Some("no output was checked: tests under limits/ judge only limits and exit status")
+                let message = "no output was checked: tests under limits/ judge only limits and exit status";
+                Some(Diagnostic::error(Code::Unchecked, message))
             }
             _ => None,
         }
@@ -170,24 +144,20 @@ impl ProblemResult {
     }
 }
 
-/// Progress, for whoever is watching.
-pub enum Event<'a> {
-    Building(&'a Path),
-    Started {
-        name: &'a str,
-        tests: usize,
-    },
-    Judged(&'a CaseResult),
-    /// One more test of an import.
-    Copied,
+#[derive(Clone, Copy, Debug)]
+pub struct Passed {
+    pub passed: usize,
+    pub total: usize,
 }
 
-pub trait Listener: Sync {
-    fn hear(&self, event: Event);
-}
-
-impl<F: Fn(Event) + Sync> Listener for F {
-    fn hear(&self, event: Event) {
-        self(event);
-    }
+/// One problem of `runner test`: its own solution, or each source of a folder.
+#[derive(Default)]
+pub struct Sheet {
+    pub results: Vec<ProblemResult>,
+    /// The tests that were to be judged, whether or not anything compiled.
+    pub tests: Vec<TestCase>,
+    /// The folder of a whole class, if that is what was judged.
+    pub class: Option<PathBuf>,
+    /// About files that got no result.
+    pub notes: Vec<Diagnostic>,
 }

@@ -1,8 +1,8 @@
 //! A problem with every default resolved, and its tests.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{Checker, Limits, Mode};
+use super::{Checker, Limits, Profile, with_help};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -11,6 +11,8 @@ pub struct Problem {
     pub source: Option<PathBuf>,
     /// `testdata/NAME`, or the folder given with `--tests`.
     pub tests: PathBuf,
+    /// The online judge that it is built for.
+    pub profile: Profile,
     pub limits: Limits,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -32,9 +34,16 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// For runs whose output nobody checks, so that no helper needs building.
-    pub fn without_helpers(&self, limits: Limits) -> Problem {
-        Problem { limits, checker: Checker::Mode(Mode::Lines), interactor: None, ..self.clone() }
+    /// The file named with `--solution`, or else the problem's own source.
+    pub fn solution<'a>(&'a self, given: Option<&'a Path>) -> anyhow::Result<&'a Path> {
+        let name = &self.name;
+        let missing = || {
+            with_help(
+                format!("{name} has tests but no source"),
+                format!("save the solution as problems/{name}.rs"),
+            )
+        };
+        Ok(given.or(self.source.as_deref()).ok_or_else(missing)?)
     }
 
     /// For a report.

@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 pub enum Environment {
     /// Next to nothing, so that the caller's shell cannot change a verdict.
     Bare,
-    /// The same, and a Rust panic prints its backtrace.
+    /// The same, and the options that the sanitizers need.
+    Checked,
+    /// Those too, and a Rust panic prints its backtrace.
     Backtrace,
     /// The caller's, which a compiler needs to find its own parts.
     Compiler,
@@ -39,6 +41,11 @@ impl Environment {
             return;
         }
         command.env_clear().envs(KEPT.iter().map(|(name, value)| (name, value)));
+        if self != Environment::Bare {
+            // A leak is no fault on a judge, and a failed assertion should say where it was called.
+            command.env("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:detect_stack_use_after_return=0");
+            command.env("UBSAN_OPTIONS", "print_stacktrace=1");
+        }
         if self == Environment::Backtrace {
             command.env("RUST_BACKTRACE", "1");
         }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use tempfile::TempDir;
 
 use super::{Cancel, Cancelled, Environment, system};
-use crate::model::{Execution, Limits, Size, Stop};
+use crate::model::{Execution, Limits, Size, Stop, with_help};
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Launch {
@@ -52,18 +52,20 @@ pub struct Launcher {
     folders: u64,
     /// Hundreds of runs are coming, so a quick start matters more than an exact small peak.
     pub in_bulk: bool,
+    /// How many bytes `capture` keeps of what a program says.
+    pub longest_log: u64,
 }
 
 impl Launcher {
     pub fn start() -> Result<Launcher> {
         let scratch = tempfile::Builder::new().prefix("runner-").tempdir().map_err(|error| {
-            anyhow::anyhow!(
-                "cannot make a run folder: {error}\n\
-                 help: free some space there, or name another folder in TMPDIR (TEMP on Windows)"
-            )
+            anyhow::anyhow!(with_help(
+                format!("cannot make a run folder: {error}"),
+                "free some space there, or name another folder in TMPDIR (TEMP on Windows)"
+            ))
         })?;
         let supervisor = system::Supervisor::start(scratch.path()).context("cannot start a launcher")?;
-        Ok(Launcher { supervisor, scratch, folders: 0, in_bulk: false })
+        Ok(Launcher { supervisor, scratch, folders: 0, in_bulk: false, longest_log: 32 << 10 })
     }
 
     /// A path in the scratch folder, which lasts as long as the launcher.
@@ -113,7 +115,7 @@ impl Launcher {
         let input = File::open(input.unwrap_or(Path::new(system::NULL_DEVICE)))?;
         let output = output.map_or_else(|| log.try_clone(), File::create)?;
         let execution = self.run(launch, [input, output, log.try_clone()?], cancel)?;
-        Ok(Captured { execution, log: head_and_tail(&mut log, 32 << 10)? })
+        Ok(Captured { execution, log: head_and_tail(&mut log, self.longest_log)? })
     }
 
     pub fn new_log(&self) -> io::Result<File> {

@@ -1,25 +1,70 @@
-//! What `paste` checked, a line each.
+//! What `paste` and `verify` checked, a line each.
 
-use super::console::{CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
-use crate::model::{Finding, Mark};
+use std::path::Path;
 
-const QUOTED_LINES: usize = 24;
+use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+use super::text;
+use crate::model::{Delivery, Diagnostic, Inspection, Replay, Severity, Status, Verification};
 
-pub fn findings(page: &mut Page, findings: &[Finding]) {
-    for finding in findings {
-        let (style, label) = match finding.mark {
-            Mark::Passed => (GREEN, "  ok       "),
-            Mark::Failed => (RED.bold(), "  FAIL     "),
-            Mark::Warning => (YELLOW.bold(), "  warning  "),
-            Mark::Unknown => (DIM, "  unknown  "),
-        };
-        page.item(style, label, &finding.text);
-        let margin = " ".repeat(label.len());
-        for line in finding.quote.lines().take(QUOTED_LINES) {
-            page.line(PLAIN, format!("{margin}  {}", super::text::clipped(line)).trim_end());
+pub fn finding(page: &mut Page, finding: &Diagnostic) {
+    let (style, label) = match finding.severity {
+        Severity::Ok => (GREEN, "ok"),
+        Severity::Note => (YELLOW, "note"),
+        Severity::Unknown => (DIM, "unknown"),
+        Severity::Warning => (YELLOW.bold(), "warning"),
+        Severity::Error => (RED.bold(), "FAIL"),
+    };
+    page.diagnostic(style, &format!("  {label:<9}"), finding);
+}
+
+/// `solution` is what `--solution` named.
+pub fn inspection(inspection: &Inspection, replay: &Replay, solution: Option<&Path>) -> Page {
+    let mut page = Page::default();
+    page.line(BOLD, format!("{} for {}", inspection.problem, inspection.judge));
+    let notes = inspection.result.iter().flat_map(|result| &result.notes);
+    for found in inspection.findings.iter().chain(notes) {
+        finding(&mut page, found);
+    }
+    if let Some(result) = inspection.result.as_ref().filter(|result| result.verdict().is_failure()) {
+        text::details(&mut page, result, &|case| replay.test(Some(&result.name), solution, Some(case)));
+    }
+    page
+}
+
+pub fn delivery(inspection: &Inspection, delivery: Delivery) -> Page {
+    let mut page = Page::default();
+    let despite = if inspection.status() == Status::Accepted { "" } else { ", despite the failed check" };
+    match delivery {
+        Delivery::Refused => {
+            let advice = "mend what failed. If the check is at fault, as when many answers are right and there \
+                          is no checker, --force hands the text over";
+            page.item(RED.bold(), "refused: ", advice);
+            return page;
         }
-        if let Some(help) = &finding.help {
-            page.item(CYAN, &format!("{margin}help: "), help);
+        Delivery::Printed => {}
+        Delivery::Copied => _ = page.item(GREEN.bold(), "copied ", &format!("to the clipboard{despite}")),
+        Delivery::SentToTerminal => {
+            let words = format!(
+                "to your terminal's clipboard{despite}. Some terminals ignore that: then use --stdout"
+            );
+            page.item(GREEN.bold(), "sent ", &words);
         }
     }
+    if let Some(url) = &inspection.url {
+        page.put(CYAN, "submit at ").line(PLAIN, url);
+    }
+    page
+}
+
+pub fn verification(verification: &Verification, replay: &Replay) -> Page {
+    let mut page = Page::default();
+    page.line(BOLD, &verification.problem);
+    for check in &verification.checks {
+        finding(&mut page, &check.finding);
+        if let Some(result) = &check.result {
+            let replay = |case: &str| replay.test(Some(&result.name), result.solution.as_deref(), Some(case));
+            text::details(&mut page, result, &replay);
+        }
+    }
+    page
 }

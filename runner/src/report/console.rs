@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::{Verdict, visible};
+use crate::model::{Diagnostic, Place, Severity, Verdict, visible};
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -19,6 +19,8 @@ pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
 /// The width that prose is wrapped to on a terminal.
 const WIDTH: usize = 79;
+
+const QUOTED_LINES: usize = 40;
 
 static STDOUT_FAILURE: OnceLock<io::Error> = OnceLock::new();
 
@@ -61,13 +63,52 @@ impl Page {
         self
     }
 
-    /// A message whose last line may be `help: …`.
-    pub fn problem(&mut self, style: Style, label: &str, message: &str) -> &mut Page {
-        let (message, help) =
-            message.rsplit_once("\nhelp: ").map_or((message, None), |(cause, help)| (cause, Some(help)));
-        let margin = &label[..label.len() - label.trim_start().len()];
-        self.item(style, label, message);
-        help.inspect(|help| _ = self.item(CYAN, &format!("{margin}help: "), help));
+    /// A label and the message, and under the message whatever else there is to it.
+    pub fn diagnostic(&mut self, style: Style, label: &str, diagnostic: &Diagnostic) -> &mut Page {
+        self.item(style, label, &diagnostic.message);
+        // A label such as `error: ` has its help under itself, and a checklist's under its text.
+        let indent = if label.ends_with(": ") { label.len() - label.trim_start().len() } else { label.len() };
+        let margin = " ".repeat(indent);
+        if let Some(place) =
+            diagnostic.place.as_ref().filter(|place| place.line > 0 && diagnostic.quote.is_empty())
+        {
+            self.place(&margin, place);
+        }
+        self.quote(&format!("{margin}  "), &diagnostic.quote);
+        if let Some(help) = &diagnostic.help {
+            self.item(CYAN, &format!("{margin}help: "), help);
+        }
+        self
+    }
+
+    /// A diagnostic under the name of its severity.
+    pub fn labelled(&mut self, margin: &str, diagnostic: &Diagnostic) -> &mut Page {
+        let (style, label) = match diagnostic.severity {
+            Severity::Ok | Severity::Note => (YELLOW, "note"),
+            Severity::Unknown => (YELLOW, "unknown"),
+            Severity::Warning => (YELLOW.bold(), "warning"),
+            Severity::Error => (RED.bold(), "error"),
+        };
+        self.diagnostic(style, &format!("{margin}{label}: "), diagnostic)
+    }
+
+    pub fn place(&mut self, margin: &str, place: &Place) -> &mut Page {
+        self.line(BOLD, format!("{margin}at {place}"));
+        if !place.text.is_empty() {
+            self.put(DIM, format!("{margin}{:>3} | ", place.line)).line(RED, clipped(place.text.trim()));
+        }
+        self
+    }
+
+    /// Somebody else's words, such as a compiler's, as they were laid out.
+    pub fn quote(&mut self, margin: &str, words: &str) -> &mut Page {
+        for line in words.trim_end().lines().take(QUOTED_LINES) {
+            let style = if line.starts_with("error") { RED } else { PLAIN };
+            self.line(style, format!("{margin}{}", clipped(line)).trim_end());
+        }
+        if words.trim_end().lines().count() > QUOTED_LINES {
+            self.line(DIM, format!("{margin}… the rest is hidden: mend the first error, and try again"));
+        }
         self
     }
 
@@ -87,7 +128,10 @@ fn wrap(line: &str, width: usize) -> Vec<&str> {
     if !io::stdout().is_terminal() || line.starts_with(' ') {
         return vec![line];
     }
-    let (mut lines, mut start, mut gap, mut in_code) = (Vec::new(), 0, None, false);
+    let mut lines = Vec::new();
+    let mut start = 0;
+    let mut gap = None;
+    let mut in_code = false;
     for (at, c) in line.char_indices().chain([(line.len(), ' ')]) {
         in_code ^= c == '`';
         if c == ' ' && (!in_code || at == line.len()) {
@@ -118,10 +162,19 @@ pub fn stdout_failure() -> Option<&'static io::Error> {
     STDOUT_FAILURE.get()
 }
 
-pub fn error(message: &str) {
-    Page::default().problem(RED.bold(), "error: ", message).tell();
+/// An error or a note, on standard error.
+pub fn tell(diagnostic: &Diagnostic) {
+    Page::default().labelled("", diagnostic).tell();
 }
 
-pub fn note(message: &str) {
-    Page::default().problem(YELLOW, "note: ", message).tell();
+/// Words for whoever sits at the terminal.
+pub fn prompt(text: &str) {
+    Page::default().line(CYAN, text).tell();
+}
+
+pub fn clipped(line: &str) -> String {
+    match line.char_indices().nth(160) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line.into(),
+    }
 }

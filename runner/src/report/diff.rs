@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use anstyle::Style;
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
+use similar::algorithms::{Capture, lcs};
 
 use super::console::{BOLD, DIM, GREEN, PLAIN, Page, RED};
 use crate::model::{Excerpt, ExcerptLine, Size, count, visible};
@@ -14,11 +15,16 @@ pub fn plain(page: &mut Page, title: &str, excerpt: &Excerpt) {
 
 /// The answer, then the output, with the lines that the other lacks in colour.
 pub fn pair(page: &mut Page, answer: &Excerpt, output: &Excerpt) {
-    // Excerpts are a few short lines, so this needs no deadline.
-    let changes = capture_diff_slices(Algorithm::Myers, &lines(answer), &lines(output));
-    let changes = || changes.iter().filter(|change| !matches!(change, DiffOp::Equal { .. }));
-    draw(page, "expected", answer, &changes().flat_map(DiffOp::old_range).collect(), GREEN);
-    draw(page, "output", output, &changes().flat_map(DiffOp::new_range).collect(), RED);
+    let changes = changes(&lines(answer), &lines(output));
+    draw(page, "expected", answer, &changes.iter().flat_map(DiffOp::old_range).collect(), GREEN);
+    draw(page, "output", output, &changes.iter().flat_map(DiffOp::new_range).collect(), RED);
+}
+
+/// Excerpts are a few short lines, so the plainest algorithm serves, and it needs no deadline.
+pub fn changes(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let mut capture = Capture::new();
+    let Ok(()) = lcs::diff_deadline_raw(&mut capture, old, 0..old.len(), new, 0..new.len(), None);
+    capture.into_ops().into_iter().filter(|change| !matches!(change, DiffOp::Equal { .. })).collect()
 }
 
 fn lines(excerpt: &Excerpt) -> Vec<&[u8]> {

@@ -1,8 +1,78 @@
 //! The words of `runner stress`.
 
-use super::console::{PLAIN, Page, YELLOW};
+use std::path::Path;
+
+use super::console::{CYAN, GREEN, PLAIN, Page, RED, YELLOW};
 use super::{diff, text};
-use crate::model::{Excerpt, Find, Size, Tally, Time, count};
+use crate::model::{
+    Catch, Code, Diagnostic, Hunt, HuntEnd, Replay, Severity, Shrinking, Size, Tally, Time, count, shown,
+};
+
+/// `solution` is what `--solution` named.
+pub fn page(hunt: &Hunt, replay: &Replay, solution: Option<&Path>) -> Page {
+    let mut page = Page::default();
+    let (style, label) = headline(hunt);
+    page.put(style.bold(), label).line(PLAIN, format!(" in {}", searched(hunt)));
+    match &hunt.end {
+        HuntEnd::Found(catch) => {
+            for line in argument(hunt).into_iter().chain([shrinking(catch, &hunt.tally)]) {
+                page.line(PLAIN, line);
+            }
+            let title = catch.saved.as_ref().map_or("the find".into(), |test| format!("test {}", test.name));
+            text::case(page.blank(), &title, &catch.find.result, &hunt.checker);
+            if let (Some(answer), None) = (&catch.answer, &catch.find.result.ruling.evidence.answer) {
+                diff::plain(&mut page, "the reference prints", answer);
+            }
+            if let Some(test) = &catch.saved {
+                let with = if catch.answer.is_some() { ", with its answer" } else { "" };
+                page.put(CYAN, "  saved:  ").line(PLAIN, shown(&test.input, Path::new("")) + with);
+                page.put(CYAN, "  replay: ")
+                    .line(PLAIN, replay.test(Some(&hunt.problem), solution, Some(&test.name)));
+            }
+        }
+        HuntEnd::ReferenceCrashed { reference, crash } => {
+            if let Some(line) = argument(hunt) {
+                page.line(PLAIN, line);
+            }
+            text::case(page.blank(), &reference.display().to_string(), &crash.result, "");
+        }
+        _ => {}
+    }
+    for caveat in caveats(hunt) {
+        page.labelled("", &caveat);
+    }
+    page
+}
+
+pub fn findings(hunt: &Hunt) -> Vec<Diagnostic> {
+    let summary = format!("{} in {}", headline(hunt).1, searched(hunt));
+    let main = match &hunt.end {
+        HuntEnd::Survived => Diagnostic::ok(Code::Tests, summary),
+        HuntEnd::Found(catch) => {
+            let ruling = &catch.find.result.ruling;
+            let lines: Vec<_> =
+                [format!("{summary}: {}", ruling.reason())].into_iter().chain(argument(hunt)).collect();
+            let input = catch.saved.as_ref().map(|test| test.input.clone());
+            Diagnostic { input, ..ruling.finding(Severity::Error, lines.join("\n")) }
+        }
+        _ => Diagnostic::unknown(Code::Tests, summary),
+    };
+    [main].into_iter().chain(caveats(hunt)).chain(hunt.error.clone()).collect()
+}
+
+fn headline(hunt: &Hunt) -> (anstyle::Style, String) {
+    match &hunt.end {
+        HuntEnd::Survived => (GREEN, "no failure".into()),
+        HuntEnd::Interrupted => (YELLOW, "stopped with no failure".into()),
+        HuntEnd::NothingChecked => (YELLOW, "nothing was checked".into()),
+        HuntEnd::Found(catch) => (RED, format!("found {}", catch.find.result.verdict())),
+        HuntEnd::ReferenceCrashed { .. } => (YELLOW, "the reference crashed".into()),
+    }
+}
+
+fn argument(hunt: &Hunt) -> Option<String> {
+    hunt.tally.argument.map(|argument| format!("the generator makes that input from the argument {argument}"))
+}
 
 pub fn live_line(tally: &Tally, size: usize) -> String {
     match tally.shrink_runs {
@@ -15,33 +85,40 @@ fn rate(tally: &Tally) -> f64 {
     tally.tries as f64 / tally.elapsed.as_secs_f64().max(1e-6)
 }
 
-pub fn totals(tally: &Tally, seed: u64) -> String {
+fn searched(hunt: &Hunt) -> String {
+    if let Some(name) = &hunt.start {
+        return format!("test {name}");
+    }
+    let tally = &hunt.tally;
     let tries = if tally.tries == 1 { "try" } else { "tries" };
     format!(
-        "{} {tries} ({} distinct) in {}, {:.0} a second, seed {seed}",
+        "{} {tries} ({} distinct) in {}, {:.0} a second, seed {}",
         tally.tries,
         tally.distinct,
         Time(tally.elapsed),
-        rate(tally)
+        rate(tally),
+        hunt.seed
     )
 }
 
-/// `first` is the input as it was found.
-pub fn shrinking(was_possible: bool, first: &[u8], find: &Find, tally: &Tally) -> String {
-    let (runs, [from, to]) =
-        (count(tally.shrink_runs, "more run"), [first, &find.input].map(|text| Size(text.len() as u64)));
-    match (was_possible, first == find.input, from == to) {
-        (false, ..) => "not shrunk: that needs input_format or a validator, to keep the input valid".into(),
-        (_, true, _) => format!("no simpler input failed in {runs}"),
-        (_, _, true) => format!("shrunk to simpler values in {runs}"),
-        _ => format!("shrunk from {from} to {to} in {runs}"),
+fn shrinking(catch: &Catch, tally: &Tally) -> String {
+    let runs = count(tally.shrink_runs, "more run");
+    let now = catch.find.input.len() as u64;
+    match catch.shrinking {
+        Shrinking::Impossible => {
+            "not shrunk: that needs input_format or a validator, to keep the input valid".into()
+        }
+        Shrinking::Fruitless => format!("no simpler input failed in {runs}"),
+        Shrinking::From { bytes } if bytes == now => format!("shrunk to simpler values in {runs}"),
+        Shrinking::From { bytes } => format!("shrunk from {} to {} in {runs}", Size(bytes), Size(now)),
     }
 }
 
 /// Whatever made the search weaker than it looks.
-pub fn caveats(page: &mut Page, tally: &Tally, has_generator: bool) {
+fn caveats(hunt: &Hunt) -> Vec<Diagnostic> {
+    let tally = &hunt.tally;
     let mut notes = Vec::new();
-    if has_generator && tally.tries > 1 && tally.distinct == 1 {
+    if hunt.has_generator && tally.tries > 1 && tally.distinct == 1 {
         notes.push(
             "the generator ignores its seed: it made 1 distinct input. The seed is its first argument"
                 .to_owned(),
@@ -71,19 +148,5 @@ pub fn caveats(page: &mut Page, tally: &Tally, has_generator: bool) {
             "shrinking stopped at its limit of effort; `--case` on the saved test goes on from there".into(),
         );
     }
-    for note in notes {
-        page.item(YELLOW, "warning: ", &note);
-    }
-}
-
-/// `answer` is shown where the checker has not shown it already.
-pub fn find(page: &mut Page, title: &str, find: &Find, checker: &str, answer: Option<&Excerpt>) {
-    text::case(page.blank(), title, &find.result, checker);
-    if let Some(answer) = answer.filter(|_| find.result.ruling.evidence.answer.is_none()) {
-        diff::plain(page, "the reference prints", answer);
-    }
-}
-
-pub fn headline(page: &mut Page, style: anstyle::Style, label: &str, rest: &str) {
-    page.put(style.bold(), label).line(PLAIN, rest);
+    notes.into_iter().map(|note| Diagnostic::warning(Code::Tests, note)).collect()
 }

@@ -1,18 +1,31 @@
-//! The JSON report. Scripts rely on these structs: fields may be added, and none may change.
+//! The JSON reports. Scripts rely on these structs: fields may be added, and none may change.
 
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::console;
-use crate::model::{CaseResult, Exit, Outcome, ProblemResult};
+use super::{console, hunt, saved};
+use crate::model::{
+    CaseResult, Diagnostic, Exit, Generated, Hunt, Inspection, Outcome, Place, ProblemResult, Refusal,
+    Severity, Verification,
+};
 
-#[derive(Serialize)]
+/// Every command's document. Each fills the parts that it has.
+#[derive(Default, Serialize)]
 struct Document<'a> {
     version: u32,
-    problems: Vec<Problem<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<&'a str>,
+    problems: Option<Vec<Problem<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    findings: Option<Vec<Finding<'a>>>,
+    /// `paste`'s, and `null` if it is refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<Option<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -20,11 +33,14 @@ struct Problem<'a> {
     name: &'a str,
     verdict: &'static str,
     solution: Option<String>,
-    message: Option<&'a str>,
-    warnings: &'a [String],
+    message: Option<String>,
+    warnings: Vec<&'a str>,
     checker: Option<&'a str>,
     passed: usize,
+    /// Those of `passed` whose output was checked.
+    checked: usize,
     tests: Vec<Test<'a>>,
+    findings: Vec<Finding<'a>>,
 }
 
 #[derive(Serialize)]
@@ -39,20 +55,76 @@ struct Test<'a> {
     stderr: &'a str,
     message: Option<&'a str>,
     help: Option<&'a str>,
+    code: Option<&'static str>,
+    file: Option<String>,
+    line: Option<usize>,
+    limits_only: bool,
 }
 
-pub fn print(results: &[&ProblemResult]) {
+#[derive(Serialize)]
+struct Finding<'a> {
+    code: &'static str,
+    severity: &'static str,
+    message: String,
+    help: Option<String>,
+    file: Option<String>,
+    line: Option<usize>,
+    input: Option<String>,
+    quote: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    problem: Option<&'a str>,
+}
+
+pub fn print_results(results: &[&ProblemResult]) {
     let none_judged = results.iter().all(|result| matches!(result.outcome, Outcome::NotJudged(_)));
-    let error = results.first().and_then(|result| result.message()).filter(|_| none_judged);
-    write(&Document { version: 1, problems: results.iter().copied().map(problem).collect(), error });
+    let problems: Vec<_> = results.iter().copied().map(problem).collect();
+    let error = problems.first().and_then(|first| first.message.clone()).filter(|_| none_judged);
+    write(Document { problems: Some(problems), error, ..Document::default() });
 }
 
-pub fn print_error(message: &str) {
-    write(&Document { version: 1, problems: Vec::new(), error: Some(message) });
+pub fn print_verifications(all: &[Verification]) {
+    let mut findings = Vec::new();
+    for verification in all {
+        let problem = Some(&*verification.problem);
+        findings.extend(verification.findings().map(|found| Finding { problem, ..finding(found) }));
+    }
+    write(Document { findings: Some(findings), ..Document::default() });
 }
 
-fn write(document: &Document) {
-    let text = serde_json::to_string(document).expect("these structs always serialise");
+pub fn print_inspection(inspection: &Inspection, is_refused: bool) {
+    let text = Some(&*inspection.text).filter(|_| !is_refused);
+    let notes = inspection.result.iter().flat_map(|result| &result.notes);
+    write(Document { text: Some(text), ..with_findings(inspection.findings.iter().chain(notes)) });
+}
+
+pub fn print_hunt(hunt: &Hunt) {
+    let error = hunt.error.as_ref().map(error_text);
+    write(Document { seed: Some(hunt.seed), error, ..with_findings(&hunt::findings(hunt)) });
+}
+
+pub fn print_generated(generated: &Generated) {
+    let error = generated.error.as_ref().map(Diagnostic::of);
+    let tests: Vec<_> = generated.tests.iter().map(saved::finding).collect();
+    let document = with_findings(tests.iter().chain(&generated.notes).chain(&error));
+    write(Document { seed: Some(generated.seed), error: error.as_ref().map(error_text), ..document });
+}
+
+pub fn print_refusal(refusal: &Refusal) {
+    write(with_findings([&refusal.finding("it does not compile")]));
+}
+
+/// Nothing could be done, so every list that a script may look for is there, and empty.
+pub fn print_error(error: &Diagnostic) {
+    write(Document { problems: Some(Vec::new()), error: Some(error_text(error)), ..with_findings([error]) });
+}
+
+fn with_findings<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> Document<'static> {
+    Document { findings: Some(all.into_iter().map(finding).collect()), ..Document::default() }
+}
+
+fn write(document: Document) {
+    let text =
+        serde_json::to_string(&Document { version: 1, ..document }).expect("these structs always serialise");
     // JSON leaves DEL and the C1 controls raw, and some terminals obey them.
     let mut line = String::with_capacity(text.len() + 1);
     for c in text.chars() {
@@ -65,22 +137,60 @@ fn write(document: &Document) {
     console::print_raw(line.as_bytes());
 }
 
+/// The fields `error` and `message` are one string, with the help as its last line.
+fn error_text(error: &Diagnostic) -> String {
+    let mut lines = vec![error.message.clone()];
+    lines.extend(Some(error.quote.trim_end().to_owned()).filter(|quote| !quote.is_empty()));
+    lines.extend(error.help.as_ref().map(|help| format!("help: {help}")));
+    lines.join("\n")
+}
+
+fn path(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn line_of(place: &Option<Place>) -> Option<usize> {
+    place.as_ref().map(|place| place.line).filter(|line| *line > 0)
+}
+
+fn finding(diagnostic: &Diagnostic) -> Finding<'static> {
+    Finding {
+        code: diagnostic.code.name(),
+        severity: match diagnostic.severity {
+            Severity::Ok | Severity::Note => "ok",
+            Severity::Unknown => "unknown",
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        },
+        message: diagnostic.message.clone(),
+        help: diagnostic.help.clone(),
+        file: diagnostic.place.as_ref().map(|place| path(&place.path)),
+        line: line_of(&diagnostic.place),
+        input: diagnostic.input.as_deref().map(path),
+        quote: Some(diagnostic.quote.clone()).filter(|quote| !quote.is_empty()),
+        problem: None,
+    }
+}
+
 fn problem(result: &ProblemResult) -> Problem<'_> {
+    let fault = result.fault();
     Problem {
         name: &result.name,
         verdict: result.verdict().code(),
-        solution: result
-            .solution
-            .as_ref()
-            .map(|path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")),
-        message: result.message(),
-        warnings: &result.warnings,
+        solution: result.solution.as_deref().map(path),
+        message: match &result.outcome {
+            Outcome::CompileError(refusal) => Some(refusal.words.clone()),
+            _ => fault.as_ref().map(error_text),
+        },
+        warnings: result.notes.iter().map(|note| &*note.message).collect(),
         checker: match &result.outcome {
             Outcome::Judged { checker, .. } => Some(checker),
             _ => None,
         },
         passed: result.passed(),
+        checked: result.checked().passed,
         tests: result.cases().iter().map(test).collect(),
+        findings: fault.iter().chain(&result.notes).map(finding).collect(),
     }
 }
 
@@ -102,5 +212,9 @@ fn test(case: &CaseResult) -> Test<'_> {
         stderr: &case.stderr,
         message: case.ruling.message.as_deref(),
         help: case.ruling.help.as_deref(),
+        code: case.ruling.code().map(|code| code.name()),
+        file: case.ruling.place.as_ref().map(|place| path(&place.path)),
+        line: line_of(&case.ruling.place),
+        limits_only: case.limits_only,
     }
 }

@@ -6,5 +6,7 @@ mod diff;
 pub mod hunt;
 pub mod json;
 pub mod progress;
-pub mod table;
+pub mod saved;
+pub mod sheets;
+mod table;
 pub mod text;

@@ -15,28 +15,28 @@ impl Listener for Progress {
     fn hear(&self, event: Event) {
         match event {
             Event::Building(source) => self.say(&format!("building {}", source.display())),
-            Event::Started { name, tests } => self.count(name, tests as u64),
-            Event::Judged(_) | Event::Copied => self.step(),
+            Event::Started { name, steps } => self.show("{msg} [{bar:24}] {pos}/{len}", name, steps as u64),
+            Event::Stepped => self.with_bar(|bar| bar.inc(1)),
+            Event::Doing(text) => self.say(text),
+            Event::Retried(case) => {
+                self.aside(&format!("test {}, the last failure, now gets {}", case.name, case.verdict()))
+            }
+            Event::Tried(tally, size) => {
+                self.with_bar(|bar| bar.set_message(super::hunt::live_line(tally, size)))
+            }
         }
     }
 }
 
 impl Progress {
-    pub fn say(&self, text: &str) {
+    fn say(&self, text: &str) {
         self.show("{wide_msg}", text, 0);
     }
 
-    /// Changes the words of the line, which are made only if there is one.
-    pub fn reword(&self, text: impl FnOnce() -> String) {
-        self.0.lock().unwrap().as_ref().inspect(|bar| bar.set_message(text()));
-    }
-
-    pub fn count(&self, text: &str, total: u64) {
-        self.show("{msg} [{bar:24}] {pos}/{len}", text, total);
-    }
-
-    pub fn step(&self) {
-        self.0.lock().unwrap().iter().for_each(|bar| bar.inc(1));
+    fn with_bar(&self, change: impl FnOnce(&ProgressBar)) {
+        if let Some(bar) = &*self.0.lock().unwrap() {
+            change(bar);
+        }
     }
 
     fn show(&self, template: &str, text: &str, total: u64) {
@@ -55,14 +55,16 @@ impl Progress {
     }
 
     /// A line that stays, above the live one.
-    pub fn aside(&self, text: &str) {
+    fn aside(&self, text: &str) {
         let tell = || Page::default().line(DIM, text).tell();
         self.0.lock().unwrap().as_ref().map_or_else(tell, |bar| bar.suspend(tell));
     }
 
     /// Must come before anything else is printed.
     pub fn clear(&self) {
-        self.0.lock().unwrap().take().inspect(|bar| bar.finish_and_clear());
+        if let Some(bar) = self.0.lock().unwrap().take() {
+            bar.finish_and_clear();
+        }
     }
 }
 

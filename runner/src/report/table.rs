@@ -1,17 +1,26 @@
 //! A whole class at a glance: solutions by tests, as text and as CSV.
 
+use std::path::Path;
+
 use super::console::{self, BOLD, DIM, PLAIN, Page, style_of};
-use crate::model::{Outcome, ProblemResult, Verdict, visible};
+use crate::model::{Outcome, ProblemResult, Sheet, TestCase, Verdict, shown, visible};
 
 /// With more tests than this, a cell is one letter.
 const WIDE_CELLS: usize = 14;
 
 /// One solution, under the name that the table gives it.
-pub struct Row<'a> {
-    pub name: String,
-    pub result: &'a ProblemResult,
-    /// The tests that were to be judged, whether or not it compiled.
-    pub tests: &'a [String],
+struct Row<'a> {
+    name: String,
+    result: &'a ProblemResult,
+    tests: &'a [TestCase],
+}
+
+fn rows(sheet: &Sheet) -> impl Iterator<Item = Row<'_>> {
+    sheet.results.iter().map(|result| {
+        let folder = sheet.class.as_deref().unwrap_or(Path::new(""));
+        let name = result.solution.as_deref().map(|path| shown(path, folder)).unwrap_or_default();
+        Row { name, result, tests: &sheet.tests }
+    })
 }
 
 impl Row<'_> {
@@ -21,7 +30,12 @@ impl Row<'_> {
     }
 
     fn score(&self) -> String {
-        format!("passed {} of {}", self.result.passed(), self.tests.len())
+        let apart = self.tests.iter().filter(|test| test.limits_only).count();
+        let score = format!("passed {} of {}", self.result.checked().passed, self.tests.len() - apart);
+        match apart {
+            0 => score,
+            _ => format!("{score}, and {} of {apart} for limits only", self.result.limits_only().passed),
+        }
     }
 
     fn was_judged(&self) -> bool {
@@ -29,14 +43,15 @@ impl Row<'_> {
     }
 }
 
-pub fn text(page: &mut Page, rows: &[Row]) {
-    let Some(tests) = rows.first().map(|row| row.tests) else { return };
+pub fn text(page: &mut Page, sheet: &Sheet) {
+    let rows: &Vec<_> = &rows(sheet).collect();
+    let tests: Vec<_> = sheet.tests.iter().map(|test| test.name.clone()).collect();
     let name = |row: &Row| visible::data(row.name.as_bytes(), false);
     let margin = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0);
     let is_wide = tests.len() <= WIDE_CELLS;
     let is_named = is_wide && tests.iter().all(|test| test.chars().count() <= 8);
     let titles: Vec<String> = match is_named {
-        true => tests.into(),
+        true => tests.clone(),
         false => (1..=tests.len())
             .map(|number| if is_wide { format!("#{number}") } else { (number % 10).to_string() })
             .collect(),
@@ -72,8 +87,9 @@ pub fn text(page: &mut Page, rows: &[Row]) {
 }
 
 /// A row for each solution, and a column for each test that any of them has.
-pub fn print_csv(rows: &[Row]) {
-    let mut tests: Vec<&String> = rows.iter().flat_map(|row| row.tests).collect();
+pub fn print_csv(sheets: &[Sheet]) {
+    let mut tests: Vec<&String> =
+        sheets.iter().flat_map(|sheet| &sheet.tests).map(|test| &test.name).collect();
     tests.sort_by(|a, b| alphanumeric_sort::compare_str(a, b));
     tests.dedup();
     let mut table = csv::Writer::from_writer(Vec::new());
@@ -82,11 +98,12 @@ pub fn print_csv(rows: &[Row]) {
 
     let titles = ["solution", "problem", "verdict"].into_iter().chain(tests.iter().map(|test| test.as_str()));
     write(titles.chain(["passed", "total"]).collect());
-    for row in rows {
-        let (passed, total) = (row.result.passed().to_string(), row.tests.len().to_string());
+    for row in sheets.iter().flat_map(rows) {
+        let passed = row.result.passed().to_string();
+        let total = row.tests.len().to_string();
         let mut own = row.tests.iter().enumerate().peekable();
         let verdicts = tests.iter().map(|test| {
-            own.next_if(|(_, name)| name == test).map_or("", |(index, _)| row.verdict(index).code())
+            own.next_if(|(_, own)| own.name == **test).map_or("", |(index, _)| row.verdict(index).code())
         });
         let start = [&*row.name, &row.result.name, row.result.verdict().code()];
         write(start.into_iter().chain(verdicts).chain([&*passed, &*total]).collect());

@@ -1,17 +1,17 @@
 //! The report that people read: one line for a pass, and for a failure what to do next.
 
 use std::collections::HashSet;
+use std::io::IsTerminal;
 
-use super::console::{BOLD, CYAN, DIM, PLAIN, Page, RED, YELLOW, style_of};
+use super::console::{BOLD, CYAN, DIM, PLAIN, Page, RED, YELLOW, clipped, style_of};
 use super::diff;
 use crate::model::{
-    CaseResult, Outcome, ProblemResult, Ruling, Size, Speaker, Time, Transcript, Verdict, count, some_of,
-    visible,
+    Call, CaseResult, Outcome, ProblemResult, Refusal, Ruling, Size, Speaker, Time, Transcript, Verdict,
+    count, quirks_note, some_of, visible,
 };
 
 /// Tests shown in full: the first of each verdict.
 const MOST_IN_FULL: usize = 2;
-const COMPILER_LINES: usize = 40;
 const STDERR_LINES: usize = 10;
 
 /// Gives the command that judges one test again.
@@ -20,8 +20,8 @@ pub type Replay<'a> = &'a dyn Fn(&str) -> String;
 /// `title` may be padded, so that the lines of several problems align.
 pub fn problem(page: &mut Page, title: &str, result: &ProblemResult, replay: Replay) {
     summary(page, title, result);
-    for warning in &result.warnings {
-        page.item(YELLOW, "  note: ", warning);
+    for note in &result.notes {
+        page.labelled("  ", note);
     }
     details(page, result, replay);
 }
@@ -29,26 +29,38 @@ pub fn problem(page: &mut Page, title: &str, result: &ProblemResult, replay: Rep
 pub fn summary(page: &mut Page, title: &str, result: &ProblemResult) {
     let verdict = result.verdict();
     page.put(style_of(verdict), format!("{verdict:<3} ")).put(BOLD, title);
-    let Outcome::Judged { limits, cases, .. } = &result.outcome else {
+    let Outcome::Judged { limits, .. } = &result.outcome else {
         page.line(PLAIN, format!("  {}", verdict.meaning()));
         return;
     };
     let unknown = || "?".to_owned();
     let time = result.slowest().map_or_else(unknown, |time| Time(time).to_string());
     let memory = result.peak_memory().map_or_else(unknown, |bytes| Size(bytes).to_string());
-    page.put(PLAIN, format!("  {:>5} passed", format!("{}/{}", result.passed(), cases.len())));
-    page.line(DIM, format!("  {time:>6} of {}  {memory:>7} of {}", Time(limits.time), Size(limits.memory)));
+    let checked = result.checked();
+    page.put(PLAIN, format!("  {:>5} passed", format!("{}/{}", checked.passed, checked.total)));
+    page.put(DIM, format!("  {time:>6} of {}  {memory:>7} of {}", Time(limits.time), Size(limits.memory)));
+    let apart = result.limits_only();
+    page.line(
+        PLAIN,
+        if apart.total == 0 {
+            String::new()
+        } else {
+            format!("  and {}/{} for limits only", apart.passed, apart.total)
+        },
+    );
 }
 
 /// Nothing, for a pass.
 pub fn details(page: &mut Page, result: &ProblemResult, replay: Replay) {
     let checker = match &result.outcome {
         Outcome::Judged { checker, .. } => checker,
-        Outcome::CompileError(words) => return compiler_words(page.blank(), words),
+        Outcome::CompileError(refusal) => return compiler_words(page.blank(), refusal),
         Outcome::NotJudged(_) => return,
     };
     let Some(deciding) = result.deciding_case() else {
-        result.message().inspect(|message| _ = page.item(PLAIN, "  ", message));
+        if let Some(fault) = result.fault() {
+            page.item(PLAIN, "  ", &fault.message);
+        }
         return;
     };
     let mut seen = HashSet::from([deciding.verdict(), Verdict::Accepted, Verdict::Skipped]);
@@ -73,41 +85,63 @@ pub fn details(page: &mut Page, result: &ProblemResult, replay: Replay) {
     page.blank();
 }
 
-pub fn compile_error(words: &str) -> Page {
+pub fn compile_error(refusal: &Refusal) -> Page {
     let mut page = Page::default();
-    compiler_words(page.line(RED.bold(), "CE, compile error"), words);
+    compiler_words(page.line(RED.bold(), "CE, compile error"), refusal);
     page
 }
 
-fn compiler_words(page: &mut Page, words: &str) {
-    for line in words.lines().take(COMPILER_LINES) {
-        page.line(
-            if line.starts_with("error") { RED } else { PLAIN },
-            format!("  {}", clipped(line)).trim_end(),
-        );
-    }
-    if words.lines().count() > COMPILER_LINES {
-        page.line(DIM, "  … the rest is hidden: mend the first error, and try again");
+fn compiler_words(page: &mut Page, refusal: &Refusal) {
+    page.quote("  ", &refusal.words);
+    if let Some(help) = &refusal.help {
+        page.item(CYAN, "  help: ", help);
     }
     page.blank();
+}
+
+/// After `runner run`, whose output has been seen already.
+pub fn live_run(title: &str, result: &CaseResult) -> Page {
+    let mut page = Page::default();
+    if result.verdict() != Verdict::Accepted {
+        case(page.blank(), title, result, "");
+    } else if let Some((time, memory)) = result.execution.and_then(|run| run.cpu.zip(run.memory))
+        && std::io::stderr().is_terminal()
+    {
+        page.line(DIM, format!("[{}, {}; the output was not checked]", Time(time), Size(memory)));
+    }
+    page
+}
+
+pub fn comparison(result: &CaseResult, checker: &str) -> Page {
+    let mut page = Page::default();
+    case(&mut page, &result.name, result, checker);
+    for note in result.ruling.warning.iter().chain(&quirks_note(&result.quirks).map(|note| note.message)) {
+        page.item(YELLOW, "  note: ", note);
+    }
+    page
 }
 
 pub fn case(page: &mut Page, title: &str, case: &CaseResult, checker: &str) {
     ruling(page, title, &case.ruling, checker, &case.stderr);
 }
 
-pub fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stderr: &str) {
-    let (verdict, evidence) = (ruling.verdict, &ruling.evidence);
+fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stderr: &str) {
+    let verdict = ruling.verdict;
+    let evidence = &ruling.evidence;
     page.put(BOLD, format!("  {title}: "))
         .put(style_of(verdict), format!("{verdict}, {}", verdict.meaning()));
     let was_checked = matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::Presentation);
     page.line(DIM, if was_checked { format!(" (checked by {checker})") } else { String::new() });
     if let Some(message) = &ruling.message {
-        page.problem(PLAIN, "  ", message);
+        page.item(PLAIN, "  ", message);
     }
-    if let Some(site) = &evidence.panic_site {
-        page.line(BOLD, format!("  at {}:{}", site.path.display(), site.number));
-        page.put(DIM, format!("{:>5} | ", site.number)).line(RED, clipped(site.text.trim()));
+    if let Some(place) = &ruling.place {
+        page.place("  ", place);
+    }
+    backtrace(page, &evidence.backtrace);
+    for warning in &evidence.warnings {
+        let place = warning.place.as_ref().map(ToString::to_string).unwrap_or_default();
+        page.item(YELLOW, "  the compiler warned: ", &format!("{place}: {}", warning.message));
     }
     if let Some(input) = &evidence.input {
         diff::plain(page, "input", input);
@@ -126,6 +160,15 @@ pub fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stde
     }
     if let Some(help) = &ruling.help {
         page.item(CYAN, "  help: ", help);
+    }
+}
+
+/// The first call is the line that was just shown.
+fn backtrace(page: &mut Page, calls: &[Call]) {
+    for Call { function, place } in calls.iter().skip(1) {
+        let within = if function.is_empty() { String::new() } else { format!(", in {function}") };
+        page.line(PLAIN, format!("  called from {place}{within}"));
+        page.put(DIM, format!("{:>5} | ", place.line)).line(PLAIN, clipped(place.text.trim()));
     }
 }
 
@@ -160,12 +203,5 @@ fn debug_prints(page: &mut Page, stderr: &str) {
         } else if index == hidden.start {
             page.line(DIM, "      | …");
         }
-    }
-}
-
-pub(super) fn clipped(line: &str) -> String {
-    match line.char_indices().nth(160) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.into(),
     }
 }

@@ -9,7 +9,8 @@ use anyhow::{Context, Result};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::clean_text::read_settings;
-use crate::workspace::{files_in, shown};
+use crate::model::shown;
+use crate::workspace::files_in;
 
 /// Does nothing without a manifest. Entries whose files still exist stay as the user left them.
 pub fn refresh(root: &Path) -> Result<()> {

@@ -1,17 +1,20 @@
 //! Makes workspaces, problems and tests. It never overwrites a user's file.
 
-pub mod cargo_targets;
+mod cargo_targets;
 mod name;
 mod new_files;
 pub mod saved_test;
 pub mod template;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use name::{name_from_title, portable, problem_name};
 pub use new_files::NewFiles;
+
+use crate::model::{Diagnostic, Made, with_help};
+use crate::workspace::Workspace;
 
 /// What makes a folder pleasant to work in. Judging needs none of it.
 const STARTERS: [(&str, &str); 4] = [
@@ -21,8 +24,58 @@ const STARTERS: [(&str, &str); 4] = [
     ("testdata/lib.rs", include_str!("starter/lib.txt")),
 ];
 
+/// `runner init`.
+pub fn init(root: &Path) -> Result<Made> {
+    let mut files = NewFiles::default();
+    add_starters(root, &mut files)?;
+    Ok(finish(root, files))
+}
+
+/// `runner new`.
+pub fn new_problem(name: &str, template: &str) -> Result<Made> {
+    let rendered = template::render(template, name)?;
+    let mut files = NewFiles::default();
+    let workspace = workspace_or_new(&mut files)?;
+    let root = workspace.root()?;
+    let tests = workspace.tests_folder(name)?;
+    if let Some(source) = workspace.sources()?.get(name) {
+        let help = format!("choose another name, or give it a test with `runner add {name}`");
+        bail!(with_help(format!("{} already exists", source.display()), help));
+    }
+
+    files.folder(&tests)?;
+    for (path, bytes) in rendered {
+        // A template may bring a library that an earlier problem has brought.
+        let path = root.join(path);
+        if path.starts_with(&tests) || !path.exists() {
+            files.write(&path, &bytes[..])?;
+        }
+    }
+    Ok(finish(root, files))
+}
+
+/// The workspace round the current folder, or else a new one in it.
+pub fn workspace_or_new(files: &mut NewFiles) -> Result<Workspace> {
+    let root = match Workspace::find_root()? {
+        Some(root) => root,
+        None => add_starters("".as_ref(), files).map(|()| PathBuf::new())?,
+    };
+    Workspace::open(Some(root), None)
+}
+
+/// Keeps the files, and brings the manifest up to date. Only editors need that, so trouble with it
+/// fails nothing.
+pub fn finish(root: &Path, files: NewFiles) -> Made {
+    let files = files.keep();
+    let trouble = cargo_targets::refresh(root).err();
+    let note = trouble.map(|error| {
+        Diagnostic::note(format!("{error:#}")).help("mend it and run `runner init`; judging works without it")
+    });
+    Made { files, note }
+}
+
 /// Adds whatever `root` lacks of a workspace.
-pub fn init(root: &Path, files: &mut NewFiles) -> Result<()> {
+fn add_starters(root: &Path, files: &mut NewFiles) -> Result<()> {
     for (name, text) in STARTERS {
         if root.join(name).symlink_metadata().is_err() {
             files.write(&root.join(name), text.as_bytes())?;

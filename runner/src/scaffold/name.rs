@@ -3,17 +3,31 @@
 use anyhow::{Result, ensure};
 use heck::ToSnakeCase;
 
+use crate::model::with_help;
+
 const LONGEST: usize = 64;
 
 /// In snake case, as cargo-generate spells it.
 pub fn problem_name(given: &str) -> Result<String> {
     let name = given.strip_suffix(".rs").unwrap_or(given).to_snake_case();
-    let advice = "help: use letters, digits and underscores, as in `two_sum` or `1850a`";
+    let advice = "use letters, digits and underscores, as in `two_sum` or `1850a`";
     let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
-    ensure!(!given.contains(is_odd) && !given.starts_with('.'), "`{given}` is a path, not a name\n{advice}");
-    ensure!(!name.is_empty(), "`{given}` has no letter or digit to make a name of\n{advice}");
-    ensure!(name.chars().count() <= LONGEST, "the name is too long\nhelp: keep to {LONGEST} characters");
-    ensure!(!is_reserved(&name), "`{name}` is the name of a device on Windows\nhelp: try `{name}_problem`");
+    ensure!(
+        !given.contains(is_odd) && !given.starts_with('.'),
+        with_help(format!("`{given}` is a path, not a name"), advice)
+    );
+    ensure!(
+        !name.is_empty(),
+        with_help(format!("`{given}` has no letter or digit to make a name of"), advice)
+    );
+    ensure!(
+        name.chars().count() <= LONGEST,
+        with_help("the name is too long", format!("keep to {LONGEST} characters"))
+    );
+    ensure!(
+        !is_reserved(&name),
+        with_help(format!("`{name}` is the name of a device on Windows"), format!("try `{name}_problem`"))
+    );
     Ok(name)
 }
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
+use crate::model::with_help;
+
 /// Whatever was made is removed again, unless [`NewFiles::keep`] is reached.
 #[derive(Default)]
 pub struct NewFiles {
@@ -27,7 +29,10 @@ impl NewFiles {
         self.folder(path.parent().unwrap_or(Path::new("")))?;
         let mut file = match File::create_new(path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                bail!("{} already exists\nhelp: choose another name, or move that file away", path.display())
+                bail!(with_help(
+                    format!("{} already exists", path.display()),
+                    "choose another name, or move that file away"
+                ))
             }
             file => file.with_context(|| format!("cannot write {}", path.display()))?,
         };

@@ -7,8 +7,9 @@ use heck::ToKebabCase;
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::clean_text::read_bytes;
-use crate::model::{MIB, suggest};
-use crate::workspace::{files_in, shown};
+use crate::model::shown;
+use crate::model::{MIB, suggest, with_help};
+use crate::workspace::files_in;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
@@ -38,7 +39,10 @@ pub fn render(template: &str, name: &str) -> Result<Files> {
         rendered
             .iter()
             .any(|(path, _)| PathBuf::from(path).with_extension("") == Path::new("problems").join(name)),
-        "the template {template} makes no solution\nhelp: it needs a file named problems/{{{{crate_name}}}}.rs"
+        with_help(
+            format!("the template {template} makes no solution"),
+            "it needs a file named problems/{{crate_name}}.rs"
+        )
     );
     Ok(rendered)
 }
@@ -55,17 +59,18 @@ fn embedded(folder: &Dir, base: &Path, files: &mut Files) {
 fn on_disk(folder: &Path) -> Result<Files> {
     if !folder.is_dir() {
         let names = BUILT_IN.dirs().filter_map(|folder| folder.path().to_str());
-        bail!(
-            "`{}` is neither a built-in template nor a folder\nhelp: {}",
-            folder.display(),
+        bail!(with_help(
+            format!("`{}` is neither a built-in template nor a folder", folder.display()),
             suggest(&folder.to_string_lossy(), names)
-        );
+        ));
     }
     let paths = files_in(folder, usize::MAX, None)?;
     ensure!(
         paths.len() <= MOST_FILES,
-        "{} has over {MOST_FILES} files\nhelp: name the template's own folder",
-        folder.display()
+        with_help(
+            format!("{} has over {MOST_FILES} files", folder.display()),
+            "name the template's own folder"
+        )
     );
     paths.iter().map(|path| Ok((shown(path, folder), read_bytes(path, 16 * MIB)?))).collect()
 }
@@ -82,7 +87,7 @@ fn fill(text: &str, name: &str) -> Result<String> {
     }
     ensure!(
         !text.contains("{% "),
-        "Liquid tags are not supported\nhelp: use `cargo generate` for this template"
+        with_help("Liquid tags are not supported", "use `cargo generate` for this template")
     );
     let mut pieces = text.split("{{");
     let mut filled = pieces.next().unwrap_or_default().to_owned();
@@ -94,7 +99,10 @@ fn fill(text: &str, name: &str) -> Result<String> {
             Some(("crate_name", rest)) => filled.extend([name, rest]),
             Some(("project-name", rest)) => filled.extend([&name.to_kebab_case(), rest]),
             Some((mark, _)) if is_mark(mark) => {
-                bail!("unknown mark `{mark}`\nhelp: the runner fills in only crate_name and project-name")
+                bail!(with_help(
+                    format!("unknown mark `{mark}`"),
+                    "the runner fills in only crate_name and project-name"
+                ))
             }
             _ => filled.extend(["{{", piece]),
         }

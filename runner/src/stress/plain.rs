@@ -1,7 +1,7 @@
 //! An input with no description: lines of tokens. Which number counts which list is guessed, and
 //! the validator throws the wrong guesses out.
 
-use super::shrink::{Cut, Structure};
+use crate::description::{Cut, Structure};
 
 /// How many numbers before a list may be its count.
 const GUESSES: usize = 6;

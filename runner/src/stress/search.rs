@@ -10,32 +10,29 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::format::{Generated, Scale, Style};
-use super::lab::{self, Answer, Lab};
 use super::plain::Plain;
 use super::shrink::Shrinker;
-use super::validation::LARGEST_INPUT;
 use crate::clean_text::Text;
+use crate::description::{Generated, Scale, Style};
+use crate::inputs::{self, Answer, Inputs, LARGEST_INPUT, Staged};
 use crate::judge::schedule::{Referee, in_order};
 use crate::judge::{Judge, Pool, Worker};
-use crate::model::{CaseResult, Find, Tally, TestCase, Verdict};
+use crate::model::{CaseResult, Diagnostic, Event, Find, Tally, TestCase, Verdict, visible, with_help};
 use crate::process::Cancel;
 
 /// Shrinking is bounded by counts and not by the clock, so that it repeats exactly.
 const MOST_SHRINK_RUNS: usize = 20_000;
 const MOST_SHRINK_TIMEOUTS: usize = 12;
-const STRANGERS: u64 = 1500;
+const FRESH_STARTS: u64 = 1500;
 /// So many tries with none judged mean that none will be.
 const HOPELESS: u64 = 200;
 
-pub struct Hunt<'a> {
-    pub lab: &'a Lab<'a>,
+pub struct Search<'a> {
+    pub inputs: &'a Inputs<'a>,
     pub judge: &'a Judge<'a>,
     pub seed: u64,
     pub runs: Option<usize>,
     pub time: Option<Duration>,
-    /// Hears the tally after each try, and the size of its input in bytes.
-    pub listener: &'a (dyn Fn(&Tally, usize) + Sync),
 }
 
 pub enum Trial {
@@ -48,23 +45,29 @@ pub enum Trial {
     ReferenceCrashed(Box<Find>),
 }
 
-impl Hunt<'_> {
+impl Search<'_> {
     /// Returns the trial that ended the search, if one did.
-    pub fn search(&self, pool: &mut Pool, tally: &mut Tally) -> Result<Option<Trial>> {
-        let (start, cancel) = (Instant::now(), &self.judge.builder.cancel);
+    pub fn run(&self, pool: &mut Pool, tally: &mut Tally) -> Result<Option<Trial>> {
+        let (start, cancel) = (Instant::now(), &self.judge.context.cancel);
         let (mut seen, mut longest_answered) = (HashSet::new(), 0);
         let workers = pool.workers(self.runs.unwrap_or(usize::MAX))?;
         let (referee, in_company) = (Referee::default(), workers.len() > 1);
         loop {
             let (caps, mut end) = ((tally.length_cap, tally.bits_cap), None);
             let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
-                let seed = self.lab.seed(self.seed, index as u64);
-                let input = self.lab.make(worker, seed, scale(index as u64, seed, caps), cancel)?;
+                let seed = self.inputs.seed(self.seed, index as u64);
+                let input = self.inputs.make(worker, seed, scale(index as u64, seed, caps), cancel)?;
                 let judge = |worker: &mut Worker, case: &TestCase| {
                     referee.judge(self.judge, worker, case, in_company, cancel)
                 };
                 anyhow::Ok((
-                    self.attempt(worker, &input.text, !self.lab.problem.judges_lone_input(), judge, cancel)?,
+                    self.attempt(
+                        worker,
+                        &input.text,
+                        !self.inputs.problem.judges_lone_input(),
+                        judge,
+                        cancel,
+                    )?,
                     input,
                 ))
             };
@@ -77,11 +80,13 @@ impl Hunt<'_> {
                         return Break(());
                     }
                 };
+                tally.argument =
+                    self.inputs.has_generator().then(|| self.inputs.seed(self.seed, tally.tries));
                 tally.tries += 1;
                 // Past a million, a count is not worth its memory.
                 tally.distinct += u64::from(seen.len() < 1 << 20 && seen.insert(xxh3_64(&input.text)));
                 tally.elapsed = start.elapsed();
-                (self.listener)(tally, input.text.len());
+                self.judge.context.announce(Event::Tried(tally, input.text.len()));
                 match trial {
                     Trial::Passed => {
                         (tally.passed, longest_answered) =
@@ -120,7 +125,7 @@ impl Hunt<'_> {
 
     /// If the reference has answered an input as long, the values are to blame.
     fn lower_caps(&self, tally: &mut Tally, input: &Generated, longest_answered: u64) {
-        if self.lab.has_generator() {
+        if self.inputs.has_generator() {
             return;
         }
         if input.bits > 4 && (input.length <= longest_answered || input.length <= 4) {
@@ -138,12 +143,12 @@ impl Hunt<'_> {
         judge: impl Fn(&mut Worker, &TestCase) -> CaseResult,
         cancel: &Cancel,
     ) -> Result<Trial> {
-        let mut case = match self.lab.stage(worker, text, cancel)? {
-            Ok(case) => case,
-            Err(flaw) => return Ok(Trial::Invalid(flaw)),
+        let mut case = match self.inputs.stage(worker, text, cancel)? {
+            Staged::Valid(case) => case,
+            Staged::Invalid(flaw) => return Ok(Trial::Invalid(flaw)),
         };
-        if let Some(reference) = self.lab.reference.as_ref().filter(|_| asks_reference) {
-            match self.lab.answer(reference, worker, &case, cancel)? {
+        if let Some(reference) = self.inputs.reference.as_ref().filter(|_| asks_reference) {
+            match inputs::answer(reference, worker, &case, cancel)? {
                 Answer::Given(path) => case.answer = Some(path),
                 Answer::TooLarge => case.limits_only = true,
                 Answer::Crashed(result) => {
@@ -164,25 +169,24 @@ impl Hunt<'_> {
                 let answer = case.answer.map(std::fs::read).transpose()?;
                 Trial::Failed(Box::new(Find { input: text.into(), answer, result }))
             }
-            _ => bail!(
-                "{}\nits input began: {}{}",
-                result.ruling.reason(),
-                crate::model::visible::quoted(text),
-                result.ruling.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default()
-            ),
+            _ => {
+                let message =
+                    format!("{}\nits input began: {}", result.ruling.reason(), visible::quoted(text));
+                bail!(Diagnostic { message, ..result.ruling.error() })
+            }
         })
     }
 
     /// Starts from a saved test in place of a search. `None` if the solution passes it.
     pub fn saved(&self, worker: &mut Worker, case: &TestCase) -> Result<Option<Find>> {
-        let (problem, cancel) = (self.lab.problem, &self.judge.builder.cancel);
+        let (problem, cancel) = (self.inputs.problem, &self.judge.context.cancel);
         let read = |path: &std::path::Path| Text::open(path, problem.clean_tests)?.bytes(LARGEST_INPUT);
         let input = read(&case.input)?;
-        if let Err(flaw) = self.lab.stage(worker, &input, cancel)? {
-            bail!(
-                "test {} is not valid, so it cannot be shrunk: {flaw}\nhelp: mend the test or the description",
-                case.name
-            );
+        if let Staged::Invalid(flaw) = self.inputs.stage(worker, &input, cancel)? {
+            bail!(with_help(
+                format!("test {} is not valid, so it cannot be shrunk: {flaw}", case.name),
+                "mend the test or the description"
+            ));
         }
         let judge = |worker: &mut Worker, case: &TestCase| self.judge.case(worker, case, cancel);
         let result = judge(worker, case);
@@ -193,17 +197,17 @@ impl Hunt<'_> {
             Trial::Failed(find) => Some(*find),
             _ if result.verdict() == Verdict::Accepted => None,
             Trial::Passed => None,
-            _ => bail!(
-                "test {} has no answer, and the reference cannot give one\nhelp: save it as {0}.out",
-                case.name
-            ),
+            _ => bail!(with_help(
+                format!("test {} has no answer, and the reference cannot give one", case.name),
+                format!("save it as {}.out", case.name)
+            )),
         })
     }
 
     /// Ctrl-C ends it early, and `find` is then the best so far.
     pub fn shrink(&self, worker: &mut Worker, find: &mut Find, tally: &mut Tally) -> Result<()> {
         let (cancel, start, verdict) =
-            (&self.judge.builder.cancel, find.input.clone(), find.result.verdict());
+            (&self.judge.context.cancel, find.input.clone(), find.result.verdict());
         let (mut timeouts, mut failure) = (0, None);
         let mut fails = |text: &[u8]| {
             let judge = |worker: &mut Worker, case: &TestCase| self.judge.case(worker, case, cancel);
@@ -223,29 +227,30 @@ impl Hunt<'_> {
             );
             let smaller = match trial {
                 Trial::Failed(smaller)
-                    if is_same_failure(find, &smaller, self.lab.problem.judges_lone_input()) =>
+                    if is_same_failure(find, &smaller, self.inputs.problem.judges_lone_input()) =>
                 {
                     Some(*smaller)
                 }
                 _ => None,
             };
             let is_smaller = smaller.map(|smaller| *find = smaller).is_some();
-            (self.listener)(tally, find.input.len());
+            self.judge.context.announce(Event::Tried(tally, find.input.len()));
             tally.shrink_gave_up = tally.shrink_runs >= MOST_SHRINK_RUNS || timeouts >= MOST_SHRINK_TIMEOUTS;
             (!tally.shrink_gave_up).then_some(is_smaller)
         };
 
-        if let Some(format) = &self.lab.validation.format {
+        if let Some(format) = &self.inputs.validation.format {
             // Where a generator makes the inputs, the description may not say all that they promise.
-            let count = if self.lab.has_generator() || verdict == Verdict::TimeLimit { 0 } else { STRANGERS };
-            let strangers = (0..count).filter_map(|index| {
+            let count =
+                if self.inputs.has_generator() || verdict == Verdict::TimeLimit { 0 } else { FRESH_STARTS };
+            let fresh = (0..count).filter_map(|index| {
                 let scale =
                     Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3, style: Style::Narrow };
-                Some(format.generate(scale, &mut lab::rng(index)).ok()?.text)
+                Some(format.generate(scale, &mut inputs::rng(index)).ok()?.text)
             });
             let read = |text: &[u8]| format.sample(text).ok();
-            read(&start).and_then(|sample| Shrinker::new(sample, &read, &mut fails).run(strangers));
-        } else if self.lab.validation.exists() {
+            read(&start).and_then(|sample| Shrinker::new(sample, &read, &mut fails).run(fresh));
+        } else if self.inputs.validation.exists() {
             Plain::read(&start)
                 .and_then(|plain| Shrinker::new(plain, &Plain::read, &mut fails).run(std::iter::empty()));
         }
@@ -262,7 +267,7 @@ fn is_same_failure(find: &Find, smaller: &Find, reference_decides: bool) -> bool
 /// Most tries stay small, where most faults show. Every fourth may be as long as a ceiling that
 /// doubles every forty.
 fn scale(index: u64, seed: u64, (length_cap, bits_cap): (Option<u64>, Option<u32>)) -> Scale {
-    let mut rng = lab::rng(!seed);
+    let mut rng = inputs::rng(!seed);
     let ceiling = (1 + index / 40).min(20) as u32;
     let length = match index % 4 {
         3 => {

@@ -4,37 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use crate::description::{Cut, Structure};
+
 /// Moves on two numbers at once are tried only among this many.
 const MOST_PAIRED: usize = 14;
-
-/// Take `size` things out of a list, from index `at` on.
-#[derive(Clone, Copy)]
-pub struct Cut {
-    pub list: usize,
-    pub at: usize,
-    pub size: usize,
-}
-
-/// An input seen as numbers and lists. Its edits need not be valid.
-pub trait Structure {
-    fn values(&self) -> Vec<i64>;
-    /// Counts change by cuts alone.
-    fn is_count(&self, index: usize) -> bool;
-    /// The length of each thing that can be cut.
-    fn lists(&self) -> Vec<usize>;
-    fn with_values(&self, values: Vec<i64>) -> Option<Vec<u8>>;
-    /// The inputs that the cut could mean.
-    fn cut(&self, cut: Cut) -> Vec<Vec<u8>>;
-
-    /// How many things it holds.
-    fn size(&self) -> usize {
-        self.values().len()
-    }
-
-    fn plain_indices(&self) -> Vec<usize> {
-        (0..self.values().len()).filter(|&index| !self.is_count(index)).collect()
-    }
-}
 
 /// Less is simpler. Every step lowers it, so shrinking ends.
 fn weight(input: &impl Structure) -> (usize, u128, Vec<u128>) {
@@ -64,9 +37,9 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         Shrinker { best: start, read, fails, tried: HashSet::new(), steps: 0 }
     }
 
-    /// The last input for which `fails` said yes is the smallest. `strangers` are unrelated small
+    /// The last input for which `fails` said yes is the smallest. `fresh_starts` are unrelated small
     /// inputs, the way out of a dead end.
-    pub fn run(&mut self, mut strangers: impl Iterator<Item = Vec<u8>>) -> Option<()> {
+    pub fn run(&mut self, mut fresh_starts: impl Iterator<Item = Vec<u8>>) -> Option<()> {
         loop {
             let before = self.steps;
             self.cut_lists()?;
@@ -81,7 +54,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
                 self.merge_items()?;
             }
             while self.steps == before {
-                self.offer(strangers.next()?)?;
+                self.offer(fresh_starts.next()?)?;
             }
         }
     }

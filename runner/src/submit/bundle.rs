@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use crate::clean_text::read_bytes;
-use crate::model::{MIB, Size};
+use crate::model::{MIB, Size, with_help};
 
 const LARGEST: u64 = 8 * MIB;
 /// Of brackets and modules together.
@@ -57,7 +57,7 @@ impl Bundle {
             Size(LARGEST)
         );
         String::from_utf8(bytes).ok().with_context(|| {
-            format!("{} is not UTF-8\nhelp: save it as UTF-8 in your editor", file.display())
+            with_help(format!("{} is not UTF-8", file.display()), "save it as UTF-8 in your editor")
         })
     }
 
@@ -81,8 +81,10 @@ impl Bundle {
         use TokenTree::{Group, Ident, Punct};
         ensure!(
             scope.depth < DEEPEST,
-            "{} nests over {DEEPEST} deep\nhelp: look for a module that includes itself",
-            scope.file.display()
+            with_help(
+                format!("{} nests over {DEEPEST} deep", scope.file.display()),
+                "look for a module that includes itself"
+            )
         );
         let tokens: Vec<_> = tokens.into_iter().collect();
         let place = |token: &TokenTree| format!("{}:{}", scope.file.display(), token.span().start().line);

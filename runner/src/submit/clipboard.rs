@@ -5,11 +5,7 @@ use std::io::{IsTerminal, Write};
 use anyhow::{Result, bail};
 use base64::Engine;
 
-pub enum Delivery {
-    Copied,
-    /// Whether the terminal obeyed cannot be seen.
-    SentToTerminal,
-}
+use crate::model::{Delivery, with_help};
 
 pub fn copy(text: &str) -> Result<Delivery> {
     let is_remote = is_set("SSH_CONNECTION") || is_set("SSH_TTY");
@@ -20,9 +16,10 @@ pub fn copy(text: &str) -> Result<Delivery> {
         write!(terminal, "\x1b]52;c;{}\x07", base64::engine::general_purpose::STANDARD.encode(text))?;
         return Ok(Delivery::SentToTerminal);
     }
-    bail!(
-        "nothing was copied, since there is no clipboard: {cause:#}\nhelp: `--stdout` prints the text instead"
-    )
+    bail!(with_help(
+        format!("nothing was copied, since there is no clipboard: {cause:#}"),
+        "`--stdout` prints the text instead"
+    ))
 }
 
 fn is_set(variable: &str) -> bool {

@@ -4,8 +4,30 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::model::{Finding, Profile, Version};
-use crate::process::{self, Cancel, Launch, Launcher};
+use crate::build::{Built, RustcMessage};
+use crate::judge::{Judge, Variant};
+use crate::model::{Code, Diagnostic, Profile, Version, with_help};
+use crate::process::{self, Launch, Launcher};
+
+const LINT: &str = "clippy::incompatible_msrv";
+
+/// If the judge's own compiler is here, `judge` goes on with what that one builds.
+pub fn check(judge: &mut Judge) -> Result<Diagnostic> {
+    let profile = &judge.problem.profile;
+    let Some((rustc, version)) = judges_compiler(profile)? else { return by_lint(judge) };
+    Ok(match judge.variant(Variant { compiler: Some(rustc), ..Variant::default() })? {
+        Built::Ready(built) => {
+            *judge = built;
+            Diagnostic::ok(
+                Code::Version,
+                format!("builds with rustc {version}, the judge's own compiler version"),
+            )
+        }
+        Built::Refused(refusal) => {
+            too_new(profile, version, &format!("rustc {version} itself"), refusal.words).at(refusal.place)
+        }
+    })
+}
 
 fn version_of(rustc: &Path) -> Option<Version> {
     process::ask(rustc, &["-V"], Path::new(".")).ok()?.split(' ').nth(1)?.parse().ok()
@@ -16,17 +38,18 @@ fn local_version() -> Option<Version> {
 }
 
 /// An installed rustc of the judge's version. Nothing is ever downloaded.
-pub fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> {
+fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> {
     if let Some(named) = &profile.compiler {
         let found = process::find_program(named).and_then(|rustc| Some((version_of(&rustc)?, rustc)));
-        let help = format!("help: mend `compiler` under [judges.{}] in runner.toml", profile.name);
+        let mistake = |message| {
+            with_help(message, format!("mend `compiler` under [judges.{}] in runner.toml", profile.name))
+        };
         let (version, rustc) =
-            found.with_context(|| format!("{} is not a working rustc\n{help}", named.display()))?;
+            found.with_context(|| mistake(format!("{} is not a working rustc", named.display())))?;
         let wanted = profile.rust.unwrap_or(version);
         anyhow::ensure!(
             version == wanted,
-            "{} is Rust {version}, and the judge has {wanted}\n{help}",
-            rustc.display()
+            mistake(format!("{} is Rust {version}, and the judge has {wanted}", rustc.display()))
         );
         return Ok(Some((rustc, version)));
     }
@@ -43,37 +66,42 @@ pub fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> 
 }
 
 /// `evidence` is what the compiler or the lint said.
-pub fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> Finding {
-    let (name, date) = (&profile.name, profile.date.as_deref().unwrap_or("your runner.toml"));
+fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> Diagnostic {
+    let name = &profile.name;
+    let date = profile.date.as_deref().unwrap_or("your runner.toml");
     let local = local_version().unwrap_or(version);
-    Finding::failed(format!("too new for Rust {version}, says {by}")).quoting(evidence).help(format!(
+    Diagnostic::error(Code::Version, format!("too new for Rust {version}, says {by}")).quoting(evidence).help(format!(
         "{name} had Rust {version} as of {date}. If it has upgraded, put its version in runner.toml:\n  [judges.{name}]\n  rust = \"{local}\""
     ))
 }
 
-/// The second best check, for want of the judge's own compiler. `file` builds alone in `folder`.
-pub fn by_lint(profile: &Profile, folder: &Path, file: &Path, cancel: &Cancel) -> Result<Finding> {
+/// The second best check, for want of the judge's own compiler.
+fn by_lint(judge: &Judge) -> Result<Diagnostic> {
+    let profile = &judge.problem.profile;
+    let origin = &judge.solution.origin;
     let name = &profile.name;
     let Some(version) = profile.rust else {
-        let finding = Finding::unknown(format!("{name}'s compiler version is unknown"));
+        let finding = Diagnostic::unknown(Code::Version, format!("{name}'s compiler version is unknown"));
         return Ok(finding
             .help(format!("if you know it, add to runner.toml:\n  [judges.{name}]\n  rust = \"1.63\"")));
     };
     if let Some(local) = local_version().filter(|local| *local < version) {
-        return Ok(Finding::passed(format!(
-            "builds with Rust {local}, which is older than the judge's {version}"
-        )));
+        return Ok(Diagnostic::ok(
+            Code::Version,
+            format!("builds with Rust {local}, which is older than the judge's {version}"),
+        ));
     }
     let install = format!("`rustup toolchain install {version} --profile minimal`");
     let unchecked = || {
-        Finding::unknown(format!(
-            "whether it builds with Rust {version}: neither that compiler nor clippy is installed"
-        ))
+        Diagnostic::unknown(
+            Code::Version,
+            format!("whether it builds with Rust {version}: neither that compiler nor clippy is installed"),
+        )
         .help(format!("{install} gets the real one"))
     };
     let Some(clippy) = process::find_program("clippy-driver") else { return Ok(unchecked()) };
 
-    std::fs::write(folder.join("clippy.toml"), format!("msrv = \"{version}\"\n"))?;
+    std::fs::write(origin.folder.join("clippy.toml"), format!("msrv = \"{version}\"\n"))?;
     let edition = profile.edition().to_string();
     // Forced, since `#![allow(warnings)]` would silence it.
     let words = [
@@ -84,33 +112,33 @@ pub fn by_lint(profile: &Profile, folder: &Path, file: &Path, cancel: &Cancel) -
         "--emit",
         "metadata",
         "--error-format",
-        "short",
+        "json",
         "--cap-lints",
         "allow",
         "--force-warn",
-        "clippy::incompatible_msrv",
+        LINT,
     ];
     let mut command = vec![clippy.into()];
     command.extend(words.map(String::from).into_iter().chain(profile.flags()).map(Into::into));
-    command.push(Path::new(".").join(file).into());
-    let launch = Launch::of_compiler(command, folder);
-    let run = Launcher::start()?.capture(&launch, None, None, cancel)?;
+    command.push(Path::new(".").join(&origin.source).into());
+    let launch = Launch::of_compiler(command, &origin.folder);
+    let run = Launcher::start()?.capture(&launch, None, None, &judge.context.cancel)?;
 
-    let complaints: Vec<_> = run.log.lines().filter(|line| line.contains("MSRV")).take(5).collect();
-    Ok(if !complaints.is_empty() {
-        let evidence = complaints
-            .join("\n")
-            .replace("warning: current MSRV (Minimum Supported Rust Version)", "the judge's Rust");
-        too_new(
-            profile,
-            version,
-            "clippy's minimum-version lint",
-            evidence.replace("./", "").replace(".\\", ""),
-        )
+    let complaints: Vec<_> =
+        RustcMessage::all_in(&run.log).filter(|said| said.code() == LINT).take(5).collect();
+    Ok(if let Some(first) = complaints.first() {
+        let quoted = |said: &RustcMessage| {
+            let place = said.place(origin).map(|place| format!("{place}: {}\n  ", place.text.trim()));
+            place.unwrap_or_default() + &said.message
+        };
+        let evidence: Vec<_> = complaints.iter().map(quoted).collect();
+        too_new(profile, version, "clippy's minimum-version lint", evidence.join("\n"))
+            .at(first.place(origin))
     } else if run.execution.succeeded() {
-        Finding::passed(format!(
-            "no library call newer than Rust {version}, says clippy's minimum-version lint"
-        ))
+        Diagnostic::ok(
+            Code::Version,
+            format!("no library call newer than Rust {version}, says clippy's minimum-version lint"),
+        )
         .help(format!(
             "the lint can miss newer syntax; {install} gets the judge's own compiler, which misses nothing"
         ))

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::locate::{files_in, shown};
-use crate::model::{Problem, TestCase, some_of, suggest};
+use super::locate::files_in;
+use crate::model::{Diagnostic, Problem, TestCase, shown, some_of, suggest, with_help};
 
 pub struct Cases {
     pub all: Vec<TestCase>,
     /// About files that look like tests and are not.
-    pub warnings: Vec<String>,
+    pub notes: Vec<Diagnostic>,
 }
 
 impl Cases {
@@ -20,16 +20,23 @@ impl Cases {
         let mut cases = Cases::find(&problem.tests)?;
         ensure!(
             !cases.all.is_empty(),
-            "no tests in {}{}\nhelp: save an input there as 01.in and its answer as 01.out, \
+            with_help(
+                format!(
+                    "no tests in {}{}",
+                    problem.tests.display(),
+                    cases.notes.iter().map(|warning| format!("; {warning}")).collect::<String>()
+                ),
+                format!(
+                    "save an input there as 01.in and its answer as 01.out, \
              or type them into `runner add {}`",
-            problem.tests.display(),
-            cases.warnings.iter().map(|warning| format!("; {warning}")).collect::<String>(),
-            problem.name
+                    problem.name
+                )
+            )
         );
         if let Some(name) = only {
             let Some(at) = cases.all.iter().position(|case| case.name == name) else {
                 let help = suggest(name, cases.all.iter().map(|case| case.name.as_str()));
-                bail!("no test named `{name}` in {}\nhelp: {help}", problem.tests.display());
+                bail!(with_help(format!("no test named `{name}` in {}", problem.tests.display()), help));
             };
             cases.all = vec![cases.all.swap_remove(at)];
         }
@@ -37,7 +44,10 @@ impl Cases {
     }
 
     pub fn find(folder: &Path) -> Result<Cases> {
-        ensure!(folder.is_dir(), "no folder of tests at {}\nhelp: check the path", folder.display());
+        ensure!(
+            folder.is_dir(),
+            with_help(format!("no folder of tests at {}", folder.display()), "check the path")
+        );
         let mut by_name: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
         let mut strays = Vec::new();
         for path in files_in(folder, usize::MAX, Some(&folder.join("solutions")))? {
@@ -52,7 +62,10 @@ impl Cases {
                 continue;
             };
             if let Some(twin) = by_name.entry(name.into()).or_default()[role].replace(path) {
-                bail!("{} and {file} differ only in letter case\nhelp: remove one", twin.display());
+                bail!(with_help(
+                    format!("{} and {file} differ only in letter case", twin.display()),
+                    "remove one"
+                ));
             }
         }
 
@@ -70,7 +83,7 @@ impl Cases {
         let warning = (!strays.is_empty()).then(|| {
             format!("not used: {} (a test is NAME.in with NAME.out or NAME.ans)", some_of(&strays, 5))
         });
-        Ok(Cases { all, warnings: warning.into_iter().collect() })
+        Ok(Cases { all, notes: warning.map(Diagnostic::note).into_iter().collect() })
     }
 }
 

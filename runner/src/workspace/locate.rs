@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{Settings, toml_file};
-use crate::build::{Builder, JudgeTable, LanguageTable, Languages, profile};
-use crate::model::{Listener, Problem, Profile, some_of, suggest};
+use crate::build::{Context, JudgeTable, Judges, LanguageTable, Languages};
+use crate::model::{Lang, Listener, Problem, Profile, some_of, suggest, with_help};
 
 #[derive(Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -52,21 +52,20 @@ impl Workspace {
         Ok(Workspace {
             root,
             defaults: file.defaults.written_in(&path, &text),
-            profile: profile(judge.or(file.judge.as_deref()), file.judges, &folder)?,
+            profile: Judges::with(file.judges, &folder).profile(judge.or(file.judge.as_deref()))?,
             languages: Languages::with(file.languages).with_context(|| path.display().to_string())?,
         })
     }
 
-    pub fn builder<'a>(&'a self, listener: &'a dyn Listener) -> Builder<'a> {
-        Builder::new(&self.languages, &self.profile, listener)
+    pub fn context<'a>(&'a self, listener: &'a dyn Listener) -> Context<'a> {
+        Context::new(&self.languages, listener)
     }
 
     pub fn root(&self) -> Result<&Path> {
-        self.root.as_deref().context(
-            "no workspace here: neither this folder nor one above it holds problems/ and testdata/\n\
-             help: start one with `runner init`, or judge one file with \
-             `runner test --solution FILE --tests DIR`",
-        )
+        self.root.as_deref().context(with_help(
+            "no workspace here: neither this folder nor one above it holds problems/ and testdata/",
+            "start one with `runner init`, or judge one file with `runner test --solution FILE --tests DIR`",
+        ))
     }
 
     pub fn tests_folder(&self, name: &str) -> Result<PathBuf> {
@@ -78,7 +77,7 @@ impl Workspace {
         let mut sources = BTreeMap::new();
         for path in sources_in(&self.root()?.join("problems"), 1, &self.languages)? {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if !sources.contains_key(&name) || self.languages.is_rust(&path) {
+            if !sources.contains_key(&name) || self.languages.lang_of(&path) == Lang::Rust {
                 sources.insert(name, path);
             }
         }
@@ -117,16 +116,18 @@ impl Workspace {
         if let Some(name) = self.source_named(word)? {
             ensure!(
                 names.contains(&name),
-                "{name} is not a problem, since it has no folder testdata/{name}\n\
-                 help: give it a first test with `runner add {name}`"
+                with_help(
+                    format!("{name} is not a problem, since it has no folder testdata/{name}"),
+                    format!("give it a first test with `runner add {name}`")
+                )
             );
             return Ok(name);
         }
         if Path::new(word).is_file() {
-            bail!(
-                "{word} is not the source of any problem here\n\
-                 help: judge it with `runner test PROBLEM --solution {word}`"
-            );
+            bail!(with_help(
+                format!("{word} is not the source of any problem here"),
+                format!("judge it with `runner test PROBLEM --solution {word}`")
+            ));
         }
         // Problem 12 is not problem 123.
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
@@ -134,12 +135,21 @@ impl Workspace {
         match matches[..] {
             [name] => Ok(name.clone()),
             [] if names.is_empty() => {
-                bail!("unknown problem `{word}`\nhelp: make it with `runner new {word}`")
+                bail!(with_help(
+                    format!("unknown problem `{word}`"),
+                    format!("make it with `runner new {word}`")
+                ))
             }
             [] => {
-                bail!("unknown problem `{word}`\nhelp: {}", suggest(word, names.iter().map(String::as_str)))
+                bail!(with_help(
+                    format!("unknown problem `{word}`"),
+                    suggest(word, names.iter().map(String::as_str))
+                ))
             }
-            _ => bail!("`{word}` could be {}\nhelp: type more of the name", some_of(&matches, 8)),
+            _ => bail!(with_help(
+                format!("`{word}` could be {}", some_of(&matches, 8)),
+                "type more of the name"
+            )),
         }
     }
 
@@ -186,11 +196,4 @@ pub fn sources_in(folder: &Path, depth: usize, languages: &Languages) -> Result<
     let mut files = files_in(folder, depth, None)?;
     files.retain(|path| languages.of(path).is_ok());
     Ok(files)
-}
-
-/// A path below `base` as a name, with `/` on every system.
-pub fn shown(path: &Path, base: &Path) -> String {
-    let parts =
-        path.strip_prefix(base).unwrap_or(path).components().filter(|part| *part != Component::CurDir);
-    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
 }

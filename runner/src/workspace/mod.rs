@@ -4,7 +4,9 @@ pub mod cases;
 pub mod changes;
 mod locate;
 mod settings;
+mod targets;
 mod toml_file;
 
-pub use locate::{Workspace, files_in, is_litter, shown, sources_in};
+pub use locate::{Workspace, files_in, is_litter, sources_in};
 pub use settings::Settings;
+pub use targets::{Choice, Target};

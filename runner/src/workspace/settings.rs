@@ -8,7 +8,9 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer};
 
 use super::toml_file;
-use crate::model::{Checker, FormatText, Limits, MIB, Mode, Problem, Profile, Protocol, Size, Time, parsed};
+use crate::model::{
+    Checker, FormatText, Limits, MIB, Mode, Problem, Profile, Protocol, Size, Time, parsed, with_help,
+};
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
@@ -182,6 +184,7 @@ impl Settings {
             name: name.into(),
             source: None,
             tests: tests.into(),
+            profile: profile.clone(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
             input_file: self.input_file.map(|name| name.0),
             output_file: self.output_file.map(|name| name.0),
@@ -202,8 +205,10 @@ impl Settings {
         };
         ensure!(
             problem.interactor.is_none() || (problem.input_file.is_none() && problem.output_file.is_none()),
-            "an interactor talks through standard input and output\n\
-             help: remove input_file and output_file from the settings of {name}"
+            with_help(
+                "an interactor talks through standard input and output",
+                format!("remove input_file and output_file from the settings of {name}")
+            )
         );
         Ok(problem)
     }

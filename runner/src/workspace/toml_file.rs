@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use serde::de::DeserializeOwned;
 
 use crate::clean_text::read_settings;
-use crate::model::{suggest, visible};
+use crate::model::{Code, Diagnostic, Place, suggest, visible, with_help};
 
 /// The file's value and its text. A missing file has the default value.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, String)> {
@@ -15,9 +15,10 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, String)> {
         let misnamed = path.with_added_extension("txt");
         anyhow::ensure!(
             !misnamed.exists(),
-            "{} has an extra ending\nhelp: rename it to {}",
-            misnamed.display(),
-            path.display()
+            with_help(
+                format!("{} has an extra ending", misnamed.display()),
+                format!("rename it to {}", path.display())
+            )
         );
         return Ok(Default::default());
     }
@@ -52,6 +53,7 @@ fn explain(path: &Path, text: &str, error: &toml::de::Error) -> anyhow::Error {
         );
     }
     let line = visible::data(&line.as_bytes()[..line.floor_char_boundary(100)], false);
-    let help = help.map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-    anyhow!("{}, line {number}: {message}\n  {number} | {line}{help}", path.display())
+    let error = Diagnostic::error(Code::Setup, format!("{}, line {number}: {message}", path.display()));
+    let place = Place { path: path.into(), line: number, text: line };
+    Diagnostic { help, ..error.at(Some(place)) }.into()
 }

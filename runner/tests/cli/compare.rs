@@ -74,7 +74,11 @@ fn icpc_follows_its_flags() {
 #[test]
 fn the_final_newline_is_required_under_every_mode() {
     for mode in ["lines", "exact", "tokens", "float:1e-6", "icpc"] {
-        compare(mode, "71", "71\n").exits(1).says("PE").says("does not end in a newline").says("println!()");
+        compare(mode, "71", "71\n")
+            .exits(1)
+            .says("PE")
+            .says("does not end in a newline")
+            .says("end the output with a newline");
     }
     compare("lines", "72", "71\n").exits(1).says("WA");
     compare("lines", "", "").exits(0);

@@ -34,6 +34,20 @@ impl Desk {
         desk
     }
 
+    /// The same, with the solution in the language of that ending.
+    pub fn written_in(ending: &str, source: impl AsRef<[u8]>) -> Desk {
+        let desk = Desk::empty();
+        desk.0.child("testdata/a").create_dir_all().unwrap();
+        desk.file(&format!("problems/a.{ending}"), source);
+        desk
+    }
+
+    pub fn copy_of(folder: &Path) -> Desk {
+        let desk = Desk::empty();
+        desk.0.copy_from(folder, &["**"]).unwrap();
+        desk
+    }
+
     /// Problem `a` with the actor as its solution, and a test for each script, answered by `ok`.
     pub fn acting(scripts: &[&str]) -> Desk {
         let desk = Desk::with(ACTOR);
@@ -54,6 +68,10 @@ impl Desk {
 
     pub fn settings(&self, text: &str) -> &Desk {
         self.file("testdata/a/problem.toml", text)
+    }
+
+    pub fn described(&self, description: &str) -> &Desk {
+        self.settings(&format!("input_format = '''\n{description}\n'''\n"))
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
@@ -163,6 +181,43 @@ impl Run {
     pub fn says(&self, words: &str) -> &Run {
         assert!(self.all().contains(words), "`{words}` is not in:\n{}", self.all());
         self
+    }
+
+    /// On standard output, where reports go.
+    #[track_caller]
+    pub fn prints(&self, words: &str) -> &Run {
+        assert!(
+            self.out.replace('\\', "/").contains(&words.replace('\\', "/")),
+            "`{words}` is not printed in:\n{}",
+            self.all()
+        );
+        self
+    }
+
+    /// On standard error, where errors and notes go.
+    #[track_caller]
+    pub fn tells(&self, words: &str) -> &Run {
+        assert!(
+            self.err.replace('\\', "/").contains(&words.replace('\\', "/")),
+            "`{words}` is not told in:\n{}",
+            self.all()
+        );
+        self
+    }
+
+    /// The findings of a JSON report that have this code and severity.
+    #[track_caller]
+    pub fn findings(&self, code: &str, severity: &str) -> Vec<Value> {
+        let all = self.json()["findings"].as_array().unwrap().clone();
+        all.into_iter().filter(|found| found["code"] == code && found["severity"] == severity).collect()
+    }
+
+    /// The first of those, which must be there.
+    #[track_caller]
+    pub fn finding(&self, code: &str, severity: &str) -> Value {
+        let mut found = self.findings(code, severity);
+        assert!(!found.is_empty(), "no {severity} of the code {code} in:\n{}", self.all());
+        found.remove(0)
     }
 
     #[track_caller]

@@ -2,12 +2,15 @@
 
 mod desk;
 
+mod advice;
 mod cache;
 mod checkers;
 mod class;
 mod companion;
 mod compare;
+mod debug;
 mod discovery;
+mod findings;
 mod import;
 mod interactive;
 mod languages;
@@ -23,4 +26,5 @@ mod scaffold;
 mod settings;
 mod stress;
 mod verify;
+mod version_1;
 mod watch;

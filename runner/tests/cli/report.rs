@@ -39,9 +39,10 @@ fn json_keeps_its_shape() {
         &Desk::acting(&["debug hi\nprint ok"]).run("--format json").exits(1).out,
         concat!(
             r#"{"version":1,"problems":[{"name":"a","verdict":"PE","solution":"problems/a.rs","message":null,"#,
-            r#""warnings":[],"checker":"lines","passed":0,"tests":[{"name":"1","verdict":"PE","cpu_ms":[..],"#,
+            r#""warnings":[],"checker":"lines","passed":0,"checked":0,"tests":[{"name":"1","verdict":"PE","cpu_ms":[..],"#,
             r#""wall_ms":[..],"memory_kib":[..],"exit_code":0,"signal":null,"stderr":"hi/n","#,
-            r#""message":"the output does not end in a newline","help":"[..]"}]}]}"#,
+            r#""message":"the output does not end in a newline","help":"[..]","code":"presentation","#,
+            r#""file":null,"line":null,"limits_only":false}],"findings":[]}]}"#,
             "\n"
         )
     );
@@ -106,4 +107,28 @@ fn colour_needs_a_terminal_and_yields_to_no_color() {
 fn json_names_the_solution_of_a_problem_with_no_tests() {
     let solution = Desk::with(SUM).run("--format json").exits(2).json()["problems"][0]["solution"].clone();
     assert_eq!(solution, "problems/a.rs");
+}
+
+#[test]
+fn tests_under_limits_are_counted_apart() {
+    let desk = Desk::with("fn main() { println!(\"5\"); }");
+    desk.test("01", "2 3\n", "5\n");
+    for number in 1..=3 {
+        desk.file(&format!("testdata/a/limits/{number}.in"), "9 9\n");
+    }
+    desk.run("").exits(0).prints("1/1 passed").prints("and 3/3 for limits only").omits("4/4");
+    desk.run("paste a --stdout").tells("1 of 1 test passed, and 3 of 3 for limits only");
+    desk.run("test a --solution problems").prints("passed 1 of 1, and 3 of 3 for limits only");
+    let problem = desk.judged("");
+    assert_eq!((&problem["passed"], &problem["checked"]), (&4.into(), &1.into()));
+}
+
+#[test]
+fn help_shows_the_settings_that_matter_and_the_others_are_still_taken() {
+    let desk = Desk::with(SUM);
+    desk.run("run --help").prints("--time-limit").omits("--checker").omits("--generator");
+    desk.run("compare --help").prints("--checker").omits("--time-limit");
+    desk.run("test --help").prints("--checker").omits("--generator").omits("--url");
+    desk.run("gen --help").prints("--generator").omits("--final-newline");
+    desk.test("1", "2 3\n", "5\n").run("run a --case 1 --checker tokens --url x").exits(0);
 }

@@ -1,0 +1,49 @@
+//! What every part of one command shares: its languages, its cache, its audience and its way to stop.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use super::{Cache, Languages};
+use crate::model::{Event, Listener};
+use crate::process::Cancel;
+
+/// Lives for one round of judging.
+pub struct Context<'a> {
+    pub languages: &'a Languages,
+    pub cancel: Cancel,
+    pub cache: Cache,
+    listener: &'a dyn Listener,
+    /// What each compiler said its version is, in each folder.
+    pub(super) identities: Mutex<HashMap<(PathBuf, PathBuf), String>>,
+    /// Whether the sanitizers of each language work here.
+    pub(super) sanitizers: Mutex<HashMap<String, bool>>,
+    files_read: Mutex<BTreeSet<PathBuf>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(languages: &'a Languages, listener: &'a dyn Listener) -> Self {
+        Context {
+            languages,
+            cancel: Cancel::default(),
+            cache: Cache::open(),
+            listener,
+            identities: Mutex::default(),
+            sanitizers: Mutex::default(),
+            files_read: Mutex::default(),
+        }
+    }
+
+    pub fn announce(&self, event: Event) {
+        self.listener.hear(event);
+    }
+
+    pub(super) fn note_files(&self, files: impl IntoIterator<Item = PathBuf>) {
+        self.files_read.lock().unwrap().extend(files);
+    }
+
+    /// Every source and module met so far, in failed builds too.
+    pub fn files_read(&self) -> BTreeSet<PathBuf> {
+        self.files_read.lock().unwrap().clone()
+    }
+}

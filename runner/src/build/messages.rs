@@ -1,0 +1,144 @@
+//! What a compiler says, as data. rustc gives JSON, and the others `FILE:LINE` at the start of a line.
+
+use serde::Deserialize;
+
+use super::origin::Origin;
+use crate::model::{Cause, Lang, Place, Refusal};
+
+/// Kept beside a C or C++ program, since a cached build must still explain itself.
+pub const WARNINGS_FILE: &str = "warnings.txt";
+
+/// The warnings of gcc and clang that nearly always mean a fault.
+const TELLING: [&str; 11] = [
+    "return-type",
+    "uninitialized",
+    "format",
+    "array-bounds",
+    "aggressive-loop-optimizations",
+    "overflow",
+    "div-by-zero",
+    "shift-count-overflow",
+    "return-local-addr",
+    "infinite-recursion",
+    "sequence-point",
+];
+
+pub struct Warning {
+    pub message: String,
+    pub place: Place,
+    pub is_missing_return: bool,
+}
+
+#[derive(Deserialize)]
+pub struct RustcMessage {
+    pub message: String,
+    pub level: String,
+    code: Option<RustcCode>,
+    spans: Vec<RustcSpan>,
+    children: Vec<RustcMessage>,
+    rendered: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct RustcCode {
+    code: String,
+}
+
+#[derive(Deserialize)]
+struct RustcSpan {
+    file_name: String,
+    line_start: usize,
+    is_primary: bool,
+    label: Option<String>,
+}
+
+impl RustcMessage {
+    pub fn all_in(log: &str) -> impl Iterator<Item = RustcMessage> {
+        log.lines().filter_map(|line| serde_json::from_str(line).ok())
+    }
+
+    /// Such as `E0432`, or the name of a lint.
+    pub fn code(&self) -> &str {
+        self.code.as_ref().map_or("", |code| &code.code)
+    }
+
+    pub fn place(&self, origin: &Origin) -> Option<Place> {
+        let span = self.spans.iter().find(|span| span.is_primary)?;
+        origin.place(&span.file_name, span.line_start)
+    }
+
+    fn cause(&self) -> Cause {
+        let labels = self.spans.iter().filter_map(|span| span.label.as_ref());
+        let mut words = labels.chain(self.children.iter().map(|child| &child.message)).chain([&self.message]);
+        match self.code() {
+            "E0463" => Cause::OutsideCrate,
+            // The same codes serve for a misspelt name, where rustc speaks of no crate.
+            "E0432" | "E0433" if words.any(|text| text.contains(" crate")) => Cause::OutsideCrate,
+            "" if self.message.starts_with("couldn't read") => Cause::IncludedFile,
+            _ => Cause::Syntax,
+        }
+    }
+}
+
+/// Whether rustc itself is at fault, for want of a linker.
+pub fn lacks_linker(log: &str) -> bool {
+    RustcMessage::all_in(log).any(|said| said.message.starts_with("linker `"))
+}
+
+pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
+    let mut refusal = Refusal { cause: Cause::Syntax, words: String::new(), place: None, help: None };
+    let mut errors = Vec::new();
+    let mut in_warning = false;
+    for line in log.lines() {
+        if let Ok(said) = serde_json::from_str::<RustcMessage>(line) {
+            refusal.words += said.rendered.as_deref().unwrap_or_default();
+            errors.extend((said.level == "error").then_some(said));
+        } else if !line.starts_with("{\"") {
+            // Warnings would bury the error.
+            if lang.is_c_family() && !line.starts_with(' ') && !line.contains(": note: ") {
+                in_warning = line.contains(": warning: ");
+            }
+            if !in_warning {
+                refusal.words += line;
+                refusal.words.push('\n');
+                refusal.place = refusal.place.or_else(|| place_at_start(line, origin));
+            }
+        }
+    }
+    if let Some(first) = errors.first() {
+        refusal.cause = first.cause();
+        refusal.place = first.place(origin);
+    }
+    refusal
+}
+
+/// `a.c:3:5: …`, `a.java:3: …`, `a.pas(3,5) …` or `File "a.py", line 3`.
+fn place_at_start(line: &str, origin: &Origin) -> Option<Place> {
+    let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+    if let Some((file, rest)) =
+        line.trim_start().strip_prefix("File \"").and_then(|s| s.split_once("\", line "))
+    {
+        return origin.place(file, number(rest)?);
+    }
+    let mut splits = line.match_indices([':', '(']).take(4);
+    splits.find_map(|(at, _)| origin.place(&line[..at], number(&line[at + 1..])?))
+}
+
+pub fn warnings(log: &str, origin: &Origin) -> Vec<Warning> {
+    let read = |line: &str| {
+        let (message, flag) = line.split_once(": warning: ")?.1.rsplit_once(" [-W")?;
+        let flag = flag.trim_end_matches([']', '=']);
+        let place = TELLING.contains(&flag).then(|| place_at_start(line, origin))??;
+        Some(Warning { message: message.into(), place, is_missing_return: flag == "return-type" })
+    };
+    log.lines().filter_map(read).take(4).collect()
+}
+
+/// The line and the likely encoding of a source that is not UTF-8.
+pub fn foreign_encoding(source: &[u8]) -> Option<(usize, &'static str)> {
+    if source.starts_with(b"\xFF\xFE") || source.starts_with(b"\xFE\xFF") {
+        return Some((1, "UTF-16"));
+    }
+    let valid = str::from_utf8(source).err()?.valid_up_to();
+    Some((memchr::memchr_iter(b'\n', &source[..valid]).count() + 1, "Windows-1251 or another old code page"))
+}

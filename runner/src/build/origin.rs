@@ -1,0 +1,49 @@
+//! From a file and a line that a compiler or a crash names, back to a line that the user can open.
+
+use std::path::{Path, PathBuf};
+
+use crate::clean_text::read_settings;
+use crate::model::Place;
+
+#[derive(Clone)]
+pub struct Origin {
+    pub source: PathBuf,
+    /// What `source` and `files` are relative to.
+    pub folder: PathBuf,
+    /// Every file that the compiler read.
+    pub files: Vec<PathBuf>,
+    /// The name of the copy that the compiler was given, if it got one.
+    pub copy: Option<PathBuf>,
+}
+
+impl Origin {
+    /// `None` unless the file is the user's own.
+    pub fn place(&self, file: &str, line: usize) -> Option<Place> {
+        let path = self.own_file(Path::new(file))?;
+        let text = read_settings(&self.folder.join(path)).ok()?;
+        let text = text.lines().nth(line.checked_sub(1)?).unwrap_or_default();
+        Some(Place { path: path.into(), line, text: text.into() })
+    }
+
+    fn own_file(&self, file: &Path) -> Option<&Path> {
+        if let Some(copy) = &self.copy {
+            // Java and Pascal name a file without its folder.
+            return (file == copy || Some(file.as_os_str()) == copy.file_name()).then_some(&self.source);
+        }
+        let real = |path: &Path| self.folder.join(path).canonicalize().ok();
+        let file = real(file)?;
+        let home = real(&self.source)?.with_file_name("");
+        // A C compiler lists the system's headers too, by their absolute paths.
+        let is_own = |path: &&PathBuf| path.is_relative() || file.starts_with(&home);
+        let known = [&self.source].into_iter().chain(&self.files);
+        known.filter(is_own).find(|path| real(path).as_ref() == Some(&file)).map(PathBuf::as_path)
+    }
+
+    /// A traceback names the copy in the cache, which the user never saw.
+    pub fn with_own_name(&self, text: String) -> String {
+        match &self.copy {
+            Some(copy) => text.replace(&*copy.to_string_lossy(), &self.source.to_string_lossy()),
+            None => text,
+        }
+    }
+}

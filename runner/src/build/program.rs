@@ -1,0 +1,53 @@
+//! A program that is built and ready to run.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::cache::Lease;
+use super::languages::Marks;
+use super::messages::{self, Warning};
+use super::origin::Origin;
+use crate::model::{Lang, Limits};
+use crate::process::Launch;
+
+pub struct Program {
+    pub lang: Lang,
+    pub binary: PathBuf,
+    pub origin: Origin,
+    /// Whether it asked for an environment variable as it was built.
+    pub reads_variables: bool,
+    pub checks: Checks,
+    pub(super) run: Vec<String>,
+    pub(super) marks: Marks,
+    pub(super) lease: Lease,
+}
+
+/// How much a build checks as it runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Checks {
+    None,
+    /// The compiler lacks its sanitizers, so only the library's assertions are there.
+    NoSanitizers,
+    All,
+}
+
+impl Program {
+    pub fn source(&self) -> &Path {
+        &self.origin.source
+    }
+
+    pub fn launch(&self, arguments: &[OsString], folder: &Path, limits: Limits) -> Launch {
+        let marks = (self.marks.clone())
+            .with("{memory_kib}", [(limits.memory >> 10).to_string()])
+            .with("{stack_kib}", [(limits.stack >> 10).min(1 << 20).to_string()]);
+        let mut command = marks.fill(&self.run);
+        command.extend_from_slice(arguments);
+        Launch::new(command, folder, limits)
+    }
+
+    /// Those of the compiler's warnings that may explain a failure.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let log = std::fs::read_to_string(self.lease.files().join(messages::WARNINGS_FILE));
+        messages::warnings(&log.unwrap_or_default(), &self.origin)
+    }
+}

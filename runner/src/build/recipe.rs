@@ -1,0 +1,77 @@
+//! What to build, and how.
+
+use std::path::{Path, PathBuf};
+
+use crate::model::{Limits, Profile};
+
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    pub source: PathBuf,
+    /// The compiler's working folder, to which `source` is relative.
+    pub folder: PathBuf,
+    pub profile: &'a Profile,
+    pub purpose: Purpose,
+    /// Windows fixes the stack when it links.
+    pub stack: u64,
+    /// In place of the language's own.
+    pub compiler: Option<PathBuf>,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn new(source: &Path, profile: &'a Profile, purpose: Purpose) -> Recipe<'a> {
+        Recipe {
+            source: source.into(),
+            folder: ".".into(),
+            profile,
+            purpose,
+            stack: Limits::HELPER.stack,
+            compiler: None,
+        }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.folder.join(&self.source)
+    }
+
+    pub(super) fn edition(&self) -> u16 {
+        match self.purpose {
+            Purpose::Helper => self.profile.edition().max(Profile::DEFAULT_EDITION),
+            _ => self.profile.edition(),
+        }
+    }
+
+    pub(super) fn rust_flags(&self) -> Vec<String> {
+        let mut flags = self.profile.flags();
+        let checks = ["-Coverflow-checks=on", "-Cdebug-assertions=on"].map(String::from);
+        match self.purpose {
+            Purpose::Judged => {}
+            Purpose::Checked => flags.extend(checks),
+            Purpose::Debug => {
+                // Older compilers refuse `-O` beside an `opt-level`.
+                flags.retain(|flag| flag != "-O");
+                flags.extend(checks);
+                flags.extend(["-Copt-level=0", "-g"].map(String::from));
+            }
+            Purpose::Helper => flags = vec!["-O".into()],
+        }
+        flags
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    /// Just as the judge builds it.
+    Judged,
+    /// The same, with every check that the language has.
+    Checked,
+    /// Checked and unoptimised, so that a backtrace or a debugger sees every call.
+    Debug,
+    /// Never pasted, so not held to an old edition.
+    Helper,
+}
+
+impl Purpose {
+    pub fn has_checks(self) -> bool {
+        matches!(self, Purpose::Checked | Purpose::Debug)
+    }
+}

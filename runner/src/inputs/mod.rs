@@ -1,0 +1,158 @@
+//! New inputs for a problem: what makes them, what validates them, and what answers them.
+
+mod new_tests;
+mod validation;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use fastrand::Rng;
+
+pub use new_tests::{Order, write_tests};
+pub use validation::{LARGEST_INPUT, Validation};
+
+use crate::build::{self, Context, Program, Purpose, Recipe};
+use crate::check::program::{ending, with_words};
+use crate::clean_text::{Text, overwrite};
+use crate::description::{Generated, Scale};
+use crate::judge::{Judge, Worker};
+use crate::model::{CaseResult, Limits, Problem, TestCase, Verdict, with_help};
+use crate::process::Cancel;
+
+pub struct Inputs<'a> {
+    pub problem: &'a Problem,
+    pub validation: Validation,
+    generator: Option<Program>,
+    pub reference: Option<Judge<'a>>,
+}
+
+/// An input, put where a program can read it.
+pub enum Staged {
+    Valid(TestCase),
+    Invalid(String),
+}
+
+/// What the reference made of an input.
+pub enum Answer {
+    Given(PathBuf),
+    /// It passed a limit.
+    TooLarge,
+    Crashed(Box<CaseResult>),
+}
+
+impl<'a> Inputs<'a> {
+    pub fn prepare(context: &'a Context, problem: &'a Problem) -> Result<Inputs<'a>> {
+        let validation = Validation::prepare(context, problem)?;
+        let generator = |source| {
+            build::helper(context, "generator", &Recipe::new(source, &problem.profile, Purpose::Helper))
+        };
+        let roomy = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
+        let roomy = roomy.with_time(problem.limits.time.max(Duration::from_secs(1)));
+        // Nothing can stand in for the other side of a conversation.
+        let reference = problem.reference.as_deref().filter(|_| problem.interactor.is_none());
+        Ok(Inputs {
+            problem,
+            validation,
+            generator: problem.generator.as_deref().map(generator).transpose()?,
+            reference: reference
+                .map(|source| Judge::helper(context, problem, "reference", source, roomy))
+                .transpose()?,
+        })
+    }
+
+    pub fn has_generator(&self) -> bool {
+        self.generator.is_some()
+    }
+
+    pub fn needs_source(&self) -> Result<()> {
+        let help = "describe them in its problem.toml, or name a `generator` program there. \
+                    For example:\n  input_format = '''\n  n in 1..100\n  a[n] in 1..10^9\n  '''";
+        ensure!(
+            self.has_generator() || self.validation.format.is_some(),
+            with_help(format!("{} has no way to make inputs", self.problem.name), help)
+        );
+        Ok(())
+    }
+
+    pub fn needs_answers(&self) -> Result<()> {
+        let name = &self.problem.name;
+        let help = format!(
+            "save a slow but sure solution as testdata/{name}/brute.rs, \
+             and add reference = \"brute.rs\" to the problem.toml there"
+        );
+        ensure!(
+            self.reference.is_some() || self.problem.judges_lone_input(),
+            with_help(format!("{name} has no reference to give the answers"), help)
+        );
+        Ok(())
+    }
+
+    /// The seed of one input. A generator's stays small, to fit whatever it is parsed into; for a
+    /// description, two searches with neighbouring seeds share nothing.
+    pub fn seed(&self, seed: u64, index: u64) -> u64 {
+        index.wrapping_add(if self.has_generator() { seed } else { rng(seed).u64(..) })
+    }
+
+    /// A generator chooses the size itself, and takes only the seed.
+    pub fn make(&self, worker: &mut Worker, seed: u64, scale: Scale, cancel: &Cancel) -> Result<Generated> {
+        let Some(generator) = &self.generator else {
+            let format = self.validation.format.as_ref().context("there is no description")?;
+            return format.generate(scale, &mut rng(seed));
+        };
+        let folder = worker.launcher.fresh_folder()?;
+        let launch = generator.launch(&[seed.to_string().into()], &folder, Limits::HELPER);
+        let path = folder.join("input");
+        let run = worker.launcher.capture(&launch, None, Some(&path), cancel)?;
+        if !run.execution.succeeded() {
+            let source = generator.source().display();
+            let what = format!("with the seed {seed}, the generator {source} {}", ending(&run.execution));
+            bail!(with_help(
+                with_words(what, &run.log),
+                "it gets the seed as its first argument, and prints one input"
+            ));
+        }
+        let text = Text::open(&path, self.problem.clean_tests)?.bytes(LARGEST_INPUT)?;
+        Ok(Generated { text, length: 0, bits: 0, falls_short: false })
+    }
+
+    /// Puts an input in the worker's folder as a test with no answer.
+    pub fn stage(&self, worker: &mut Worker, text: &[u8], cancel: &Cancel) -> Result<Staged> {
+        let input = worker.launcher.path("try.in");
+        overwrite(&input, |file| Ok(file.write_all(text).map(|()| text.len() as u64)?))?;
+        Ok(match self.validation.flaw(&Text::open(&input, false)?, &mut worker.launcher, cancel)? {
+            Some(flaw) => Staged::Invalid(flaw),
+            None => Staged::Valid(TestCase { input, ..TestCase::default() }),
+        })
+    }
+}
+
+pub fn answer(reference: &Judge, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> Result<Answer> {
+    let result = reference.case(worker, case, cancel);
+    cancel.check()?;
+    let path = worker.launcher.path("try.out");
+    Ok(match (result.verdict(), worker.last_output()) {
+        (Verdict::Accepted, Some(output)) => output.save_as(&path).map(|()| Answer::Given(path))?,
+        (Verdict::Accepted, None) => {
+            let name = reference.problem.output_file.as_deref().unwrap_or_default();
+            bail!(with_help(
+                format!("the reference did not create {name}"),
+                "it must use the same files as a solution"
+            ))
+        }
+        (Verdict::JudgeError, _) => bail!(result.ruling.error()),
+        (Verdict::RuntimeError, _) => Answer::Crashed(Box::new(result)),
+        _ => Answer::TooLarge,
+    })
+}
+
+/// Neighbouring seeds give unrelated streams.
+pub fn rng(seed: u64) -> Rng {
+    Rng::with_seed(xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes()))
+}
+
+/// Short enough to type, and to fit whatever integer a generator parses it into.
+pub fn random_seed() -> u64 {
+    fastrand::u64(1..1_000_000)
+}

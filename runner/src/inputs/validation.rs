@@ -1,0 +1,67 @@
+//! Whether an input keeps to its statement, by the description and by the validator program.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::build::{self, Context, Program, Purpose, Recipe};
+use crate::check::program::{ending, with_words};
+use crate::clean_text::Text;
+use crate::description::Format;
+use crate::model::{Exit, Limits, MIB, Problem, Protocol, with_help};
+use crate::process::{Cancel, Launcher};
+
+pub const LARGEST_INPUT: u64 = 1024 * MIB;
+
+pub struct Validation {
+    pub format: Option<Format>,
+    program: Option<Program>,
+    arguments: Vec<std::ffi::OsString>,
+    protocol: Protocol,
+}
+
+impl Validation {
+    pub fn prepare(context: &Context, problem: &Problem) -> Result<Validation> {
+        let build = |source: &Path| {
+            build::helper(context, "validator", &Recipe::new(source, &problem.profile, Purpose::Helper))
+        };
+        Ok(Validation {
+            format: problem.input_format.as_ref().map(Format::parse).transpose()?,
+            program: problem.validator.as_deref().map(build).transpose()?,
+            arguments: problem.validator_args.iter().map(Into::into).collect(),
+            protocol: problem.protocol,
+        })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.format.is_some() || self.program.is_some()
+    }
+
+    /// What is wrong with the input, if anything.
+    pub fn flaw(&self, input: &Text, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<String>> {
+        if let Some(format) = &self.format
+            && let Err(flaw) = format.validate(&input.bytes(LARGEST_INPUT)?)
+        {
+            return Ok(Some(flaw));
+        }
+        let Some(program) = &self.program else { return Ok(None) };
+        let folder = launcher.fresh_folder()?;
+        input.save_as(&folder.join("input"))?;
+        let run = launcher.capture(
+            &program.launch(&self.arguments, &folder, Limits::HELPER),
+            Some(&folder.join("input")),
+            None,
+            cancel,
+        )?;
+        if run.execution.stopped.is_some() {
+            bail!(with_help(
+                format!("the validator {} {}", program.source().display(), ending(&run.execution)),
+                "it must read the test from standard input, and end"
+            ));
+        }
+        // A failed assertion is the usual way to say "invalid", so a crash counts as that.
+        let valid = Exit::Code(if self.protocol == Protocol::Icpc { 42 } else { 0 });
+        Ok((run.execution.exit != valid)
+            .then(|| with_words(format!("the validator {}", ending(&run.execution)), &run.log)))
+    }
+}

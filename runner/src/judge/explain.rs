@@ -1,0 +1,182 @@
+//! After the verdict: the user's own line behind a failure, its likelier cause, and the advice.
+
+use std::fs::File;
+use std::io;
+
+use super::classify::{Run, stack_ruling};
+use super::crash::starts_raw_backtrace;
+use super::{Judge, Variant, Worker, advice};
+use crate::build::{Checks, Purpose, foreign_encoding};
+use crate::model::{
+    Call, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Ruling, Stop, TestCase, Verdict,
+};
+use crate::process::{self, Cancel};
+
+const MOST_CALLS: usize = 8;
+
+impl Judge<'_> {
+    /// What a result keeps of standard error.
+    pub(super) fn shown_stderr(&self, log: &mut File) -> io::Result<String> {
+        let mut text = process::head_and_tail(log, 4 << 10)?;
+        if self.recipe.purpose.has_checks() {
+            let lines = text.split_inclusive('\n');
+            text = lines.take_while(|line| !starts_raw_backtrace(line.trim_end())).collect();
+        }
+        Ok(self.solution.origin.with_own_name(text))
+    }
+
+    /// Keeps the frames of a crash that the user wrote.
+    pub(super) fn place_crash(&self, run: &Run, ruling: &mut Ruling) {
+        let Some(words) = &run.last_words else { return };
+        let origin = &self.solution.origin;
+        let mut calls: Vec<Call> = Vec::new();
+        // Endless recursion lists a thousand frames, and each costs a look at the disk.
+        for frame in words.frames.iter().take(100) {
+            let Some(place) = origin.place(&frame.file, frame.line) else { continue };
+            match calls.last_mut() {
+                Some(last) if last.place == place => last.function = frame.function.clone(),
+                _ => calls.push(Call { function: frame.function.clone(), place }),
+            }
+        }
+        calls.truncate(MOST_CALLS);
+        ruling.place = calls.first().map(|call| call.place.clone());
+        ruling.last_words = Some(words.message.clone());
+        ruling.evidence.backtrace = calls;
+        if words.cause == Cause::SourceEncoding {
+            let found = std::fs::read(self.recipe.path()).ok().and_then(|text| foreign_encoding(&text));
+            ruling.place = found.map(|(line, _)| crate::model::Place {
+                path: origin.source.clone(),
+                line,
+                text: String::new(),
+            });
+        }
+    }
+
+    /// Looks at the source and the compiler's warnings for a better cause, and fills in the help.
+    pub(super) fn advise(&self, ruling: &mut Ruling) {
+        if ruling.verdict.is_rejection() {
+            self.add_warnings(ruling);
+            if let Some(cause) = self.cause_in_source(ruling) {
+                ruling.cause = Some(cause);
+            }
+        }
+        if let Some(cause) = ruling.cause {
+            ruling.help = advice(cause, self.solution.lang);
+        }
+    }
+
+    fn add_warnings(&self, ruling: &mut Ruling) {
+        let is_vague =
+            matches!(ruling.cause, Some(Cause::Busy | Cause::Flood | Cause::BadAddress | Cause::Panic));
+        for warning in self.solution.warnings() {
+            // C lets a function end without its value, as long as nobody uses that.
+            if warning.is_missing_return && is_vague && self.solution.lang == Lang::Cpp {
+                ruling.cause = Some(Cause::MissingReturn);
+                ruling.place.get_or_insert(warning.place.clone());
+            }
+            ruling
+                .evidence
+                .warnings
+                .push(Diagnostic::warning(Code::Compile, warning.message).at(Some(warning.place)));
+        }
+    }
+
+    fn cause_in_source(&self, ruling: &Ruling) -> Option<Cause> {
+        let source = crate::clean_text::read_settings(&self.recipe.path()).ok()?;
+        let lacks_input = matches!(
+            ruling.cause?,
+            Cause::InputEnded | Cause::MissingValue | Cause::NotANumber | Cause::Index | Cause::Panic
+        );
+        if self.problem.input_file.as_ref().is_some_and(|name| lacks_input && !source.contains(name)) {
+            return Some(Cause::InputInFile);
+        }
+        let shown = &ruling.evidence.output.as_ref()?.lines;
+        let is_printed =
+            |prompt: &str| shown.iter().any(|line| String::from_utf8_lossy(&line.bytes).contains(prompt));
+        let is_suspect = self.solution.lang == Lang::Python && ruling.verdict == Verdict::WrongAnswer;
+        (is_suspect && prompts(&source).any(is_printed)).then_some(Cause::Prompt)
+    }
+
+    /// Java's stack counts as memory, so endless recursion is stopped before it can be named.
+    pub(super) fn name_java_overflow(
+        &self,
+        worker: &mut Worker,
+        case: &TestCase,
+        result: &mut CaseResult,
+        cancel: &Cancel,
+    ) {
+        let was_stopped = result.execution.is_some_and(|run| run.stopped == Some(Stop::Memory));
+        let roomy = Limits { memory: Limits::HELPER.memory, ..self.limits.with_time(10 * self.limits.time) };
+        if self.solution.lang != Lang::Java || !was_stopped || self.limits.memory >= roomy.memory {
+            return;
+        }
+        let variant = Variant { limits: Some(roomy), without_checker: true, ..Variant::default() };
+        let Ok(Some(judge)) = self.variant(variant).map(|built| built.ready()) else { return };
+        let again = judge.case(worker, case, cancel);
+        if again.ruling.cause == Some(Cause::Stack) {
+            result.ruling = Ruling { place: again.ruling.place, ..stack_ruling(&self.limits) };
+        }
+    }
+
+    /// The judge's build names no line of the user's for a crash in a library or in C, and no
+    /// optimised build names every caller. The debug build does.
+    pub fn trace_crash(&self, worker: &mut Worker, case: &TestCase, result: &mut CaseResult) {
+        let ruling = &mut result.ruling;
+        let is_wanted = match (self.solution.lang, self.recipe.purpose) {
+            (Lang::Python | Lang::Java | Lang::Other, _) | (_, Purpose::Debug) => false,
+            (Lang::Rust, Purpose::Checked) => true,
+            _ => ruling.place.is_none(),
+        };
+        let has_no_line = matches!(ruling.cause, Some(Cause::Stack | Cause::ThreadStack | Cause::ExitCode));
+        if !is_wanted || has_no_line || ruling.verdict != Verdict::RuntimeError {
+            return;
+        }
+        let is_rust = self.solution.lang == Lang::Rust;
+        let purpose = if is_rust { Purpose::Debug } else { Purpose::Checked };
+        let limits = self.problem.limits.for_debug_build();
+        let variant = Variant { purpose: Some(purpose), limits: Some(limits), ..Variant::default() };
+        let Ok(Some(judge)) = self.variant(variant).map(|built| built.ready()) else { return };
+        let case = TestCase { limits_only: true, ..case.clone() };
+        let again = judge.case(worker, &case, &self.context.cancel).ruling;
+        // Another panic, such as an overflow on the way, would be another story.
+        if again.place.is_none() || (is_rust && again.cause != ruling.cause) {
+            return;
+        }
+        if again.cause != ruling.cause {
+            ruling.message = Some(format!("{}\nin the checked build, {}", ruling.reason(), again.reason()));
+            ruling.cause = again.cause;
+            ruling.help = again.help;
+        }
+        ruling.place = again.place;
+        ruling.evidence.backtrace = again.evidence.backtrace;
+    }
+
+    /// What a checked build cannot see.
+    pub fn blind_spot(&self) -> Option<Diagnostic> {
+        let unknown = |message| Diagnostic::unknown(Code::Overflow, message);
+        match (self.solution.checks, self.solution.lang) {
+            _ if !self.recipe.purpose.has_checks() => None,
+            (Checks::None, _) => Some(
+                unknown("overflow and bad indices: this language's commands have no checked build")
+                    .help("give its table in runner.toml a list of `checks`, and `{checks}` in `build`"),
+            ),
+            (Checks::NoSanitizers, _) => Some(
+                unknown(
+                    "overflow and bad indices: this compiler's sanitizers are missing or do not run here",
+                )
+                .help("install its libasan and libubsan; MinGW has none"),
+            ),
+            (_, Lang::Java) => Some(unknown("integer overflow: Java has no check for it")),
+            _ => None,
+        }
+    }
+}
+
+/// The texts in Python's `input("…")`.
+fn prompts(source: &str) -> impl Iterator<Item = &str> {
+    source.split("input(").skip(1).filter_map(|rest| {
+        let rest = rest.trim_start_matches([' ', 'f']);
+        let quote = rest.chars().next().filter(|first| "\"'".contains(*first))?;
+        Some(rest[1..].split([quote, '{', '\\']).next()?.trim()).filter(|text| !text.is_empty())
+    })
+}

@@ -1,0 +1,164 @@
+//! One solution on a list of tests.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use super::schedule::{Referee, in_order};
+use super::{Judge, Pool, Worker};
+use crate::build::Built;
+use crate::model::{
+    CaseResult, Diagnostic, Event, Outcome, Problem, ProblemResult, Ruling, Size, TestCase, Verdict,
+    quirks_note,
+};
+use crate::process::{self, Cancel};
+
+/// Crashes that are run again to find their line.
+const MOST_TRACED: usize = 5;
+
+/// How much of its failures the caller's report is going to show.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Excerpts for the first test of each verdict, and no extra run.
+    Brief,
+    /// The same, with whatever more runs can tell, such as the line of a crash.
+    Explained,
+}
+
+pub struct Round<'a> {
+    pub cases: &'a [TestCase],
+    /// The index of a test that failed before, to run ahead of the others.
+    pub first: Option<usize>,
+    pub stop_at: &'a (dyn Fn(Verdict) -> bool + Sync),
+    pub detail: Detail,
+}
+
+impl Round<'_> {
+    pub fn whole(cases: &[TestCase]) -> Round<'_> {
+        Round { cases, first: None, stop_at: &|_| false, detail: Detail::Brief }
+    }
+
+    pub fn until_failure(cases: &[TestCase]) -> Round<'_> {
+        Round { stop_at: &Verdict::is_failure, ..Round::whole(cases) }
+    }
+
+    pub fn explained(self) -> Self {
+        Round { detail: Detail::Explained, ..self }
+    }
+
+    /// Judges a source, or reports that it does not compile.
+    pub fn judge(
+        &self,
+        problem: &Problem,
+        source: &Path,
+        built: &Built<Judge>,
+        pool: &mut Pool,
+    ) -> Result<ProblemResult> {
+        let mut notes = Vec::new();
+        let outcome = match built {
+            Built::Refused(refusal) => Outcome::CompileError((**refusal).clone()),
+            Built::Ready(judge) => {
+                let cases = self.results(judge, pool)?;
+                notes = remarks(problem, &cases);
+                notes.extend(judge.blind_spot());
+                Outcome::Judged { limits: judge.limits, checker: problem.checked_by(), cases }
+            }
+        };
+        Ok(ProblemResult { name: problem.name.clone(), solution: Some(source.into()), outcome, notes })
+    }
+
+    pub fn results(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
+        let cases = self.cases;
+        let context = judge.context;
+        context.announce(Event::Started { name: &judge.problem.name, steps: cases.len() });
+        let workers = pool.workers(cases.len())?;
+        let referee = Referee::default();
+        let in_company = workers.len() > 1;
+        let firsts = Firsts::default();
+
+        let mut results: Vec<_> =
+            cases.iter().map(|case| CaseResult::new(case, Ruling::plain(Verdict::Skipped))).collect();
+        let work = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
+            let index = self.index_at(turn);
+            let mut result = referee.judge(judge, worker, &cases[index], in_company, cancel);
+            if result.verdict() != Verdict::Accepted && firsts.claim(index, result.verdict()) {
+                judge.keep_output(worker, &mut result);
+            }
+            result
+        };
+        in_order(workers, 0..cases.len(), &context.cancel, work, |turn, mut result| {
+            let index = self.index_at(turn);
+            if self.first == Some(index) {
+                context.announce(Event::Retried(&result));
+            }
+            context.announce(Event::Stepped);
+            let verdict = result.verdict();
+            if !firsts.claim(index, verdict) {
+                *result.ruling.evidence = Default::default();
+            }
+            results[index] = result;
+            if (self.stop_at)(verdict) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        context.cancel.check()?;
+
+        if self.detail == Detail::Explained {
+            let crashes =
+                cases.iter().zip(&mut results).filter(|(_, run)| run.verdict() == Verdict::RuntimeError);
+            for (case, result) in crashes.take(MOST_TRACED) {
+                judge.trace_crash(&mut workers[0], case, result);
+            }
+        }
+        Ok(results)
+    }
+
+    fn index_at(&self, turn: usize) -> usize {
+        match self.first {
+            Some(first) if turn == 0 => first,
+            Some(first) if turn <= first => turn - 1,
+            _ => turn,
+        }
+    }
+}
+
+/// The earliest test so far of each verdict.
+#[derive(Default)]
+struct Firsts(Mutex<HashMap<Verdict, usize>>);
+
+impl Firsts {
+    fn claim(&self, index: usize, verdict: Verdict) -> bool {
+        let mut firsts = self.0.lock().unwrap();
+        let first = firsts.entry(verdict).or_insert(index);
+        *first = index.min(*first);
+        *first == index
+    }
+}
+
+/// Each kind of remark is made once, however many tests call for it.
+fn remarks(problem: &Problem, cases: &[CaseResult]) -> Vec<Diagnostic> {
+    let mut texts: Vec<_> = (cases.iter())
+        .filter_map(|case| Some(format!("test {}: {}", case.name, case.ruling.warning.as_ref()?)))
+        .take(3)
+        .collect();
+    // Where nobody asked for it, a smaller stack matters only to a crash.
+    let crashed = cases.iter().any(|case| case.verdict() == Verdict::RuntimeError);
+    let limits = problem.limits;
+    if limits.stack > process::stack_ceiling() && (crashed || limits.stack != limits.memory) {
+        let given = Size(process::stack_ceiling());
+        texts.push(format!(
+            "the stack is {given}, the most that this system gives, and not {}",
+            Size(limits.stack)
+        ));
+    }
+    let runs = || cases.iter().filter_map(|case| case.execution);
+    if runs().any(|run| run.cpu.is_none()) {
+        texts.push("CPU time could not be measured, so only the wall-clock cap was enforced".into());
+    }
+    if runs().any(|run| run.memory.is_none()) {
+        texts.push("memory could not be measured on every test, so its limit was not enforced there".into());
+    }
+    let quirks = cases.iter().flat_map(|case| &case.quirks).copied().collect();
+    quirks_note(&quirks).into_iter().chain(texts.into_iter().map(Diagnostic::note)).collect()
+}

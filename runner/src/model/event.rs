@@ -1,0 +1,25 @@
+//! Progress, for whoever is watching.
+
+use std::path::Path;
+
+use super::{CaseResult, Tally};
+
+pub enum Event<'a> {
+    Building(&'a Path),
+    /// Work of a known number of steps.
+    Started {
+        name: &'a str,
+        steps: usize,
+    },
+    Stepped,
+    /// Work of unknown length.
+    Doing(&'a str),
+    /// The test that failed in the last round of `--watch`.
+    Retried(&'a CaseResult),
+    /// One more try of a stress test, and the bytes of its input.
+    Tried(&'a Tally, usize),
+}
+
+pub trait Listener: Sync {
+    fn hear(&self, event: Event);
+}

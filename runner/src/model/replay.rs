@@ -1,0 +1,42 @@
+//! Commands that a user can paste to see a result again.
+
+use std::path::Path;
+
+#[derive(Clone)]
+pub struct Replay {
+    /// How the user starts the runner.
+    pub program: &'static str,
+    /// The flags of this call that change a verdict.
+    pub flags: Vec<String>,
+    /// Makes one word of this system's shell.
+    pub quote: fn(&str) -> String,
+}
+
+impl Replay {
+    pub fn command(&self, words: Vec<String>) -> String {
+        let words: Vec<_> = words.iter().chain(&self.flags).map(|word| (self.quote)(word)).collect();
+        format!("{} {}", self.program, words.join(" "))
+    }
+
+    /// Judges a solution, or one test of it. `problem` is left out where there is no workspace.
+    pub fn test(&self, problem: Option<&str>, solution: Option<&Path>, case: Option<&str>) -> String {
+        let mut words = vec!["test".to_owned()];
+        words.extend(problem.map(String::from));
+        if let Some(path) = solution {
+            words.extend(flag("solution", &path.to_string_lossy()));
+        }
+        if let Some(case) = case {
+            words.extend(flag("case", case));
+        }
+        self.command(words)
+    }
+}
+
+/// A value that starts with `-` would be read as a flag of its own.
+pub fn flag(name: &str, value: &str) -> Vec<String> {
+    if value.starts_with('-') {
+        vec![format!("--{name}={value}")]
+    } else {
+        vec![format!("--{name}"), value.into()]
+    }
+}

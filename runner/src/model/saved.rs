@@ -1,0 +1,45 @@
+//! The results of the commands that write files: `init`, `new`, `add`, `gen` and `import`.
+
+use std::path::PathBuf;
+
+use super::Diagnostic;
+
+pub struct SavedTest {
+    pub name: String,
+    pub input: PathBuf,
+    pub bytes: u64,
+    pub answer: SavedAnswer,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum SavedAnswer {
+    Saved,
+    /// A checker or an interactor judges from the input alone.
+    NotNeeded,
+    NotGiven,
+    NoReference,
+    ReferenceTooSlow,
+    ReferenceCrashed,
+}
+
+pub struct Generated {
+    pub seed: u64,
+    pub tests: Vec<SavedTest>,
+    pub notes: Vec<Diagnostic>,
+    /// What stopped it early.
+    pub error: Option<anyhow::Error>,
+}
+
+pub struct Imported {
+    pub name: String,
+    pub format: &'static str,
+    pub took: Vec<String>,
+    pub left_out: Vec<String>,
+    pub notes: Vec<Diagnostic>,
+}
+
+/// The files of `init` and `new`.
+pub struct Made {
+    pub files: Vec<PathBuf>,
+    pub note: Option<Diagnostic>,
+}

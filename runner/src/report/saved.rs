@@ -1,0 +1,99 @@
+//! The reports of the commands that write files.
+
+use std::path::Path;
+
+use super::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, YELLOW};
+use crate::model::{
+    Code, Diagnostic, Generated, Imported, Made, Replay, SavedAnswer, SavedTest, Size, count, shown,
+};
+
+fn files(made: &Made) -> Page {
+    made.note.iter().for_each(console::tell);
+    let mut page = Page::default();
+    for file in &made.files {
+        page.put(GREEN, "made  ").line(PLAIN, shown(file, Path::new("")));
+    }
+    if made.files.is_empty() {
+        page.line(PLAIN, "this is a workspace already");
+    }
+    page
+}
+
+pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Page {
+    let enter = folder.map(|folder| format!("`cd {}`, then ", (replay.quote)(&folder.to_string_lossy())));
+    let mut page = files(made);
+    page.item(
+        CYAN,
+        "next: ",
+        &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program),
+    );
+    page
+}
+
+pub fn problem(made: &Made, name: &str, replay: &Replay) -> Page {
+    let program = replay.program;
+    let mut page = files(made);
+    page.item(
+        CYAN,
+        "next: ",
+        &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"),
+    );
+    page
+}
+
+pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
+    let name = &test.name;
+    let answer = match test.answer {
+        SavedAnswer::Saved => format!(" and {name}.out"),
+        SavedAnswer::NotNeeded => String::new(),
+        _ => format!(", with no answer: that goes in {name}.out"),
+    };
+    let mut page = Page::default();
+    page.put(GREEN, "saved ").line(PLAIN, shown(&test.input, Path::new("")) + &answer);
+    page.item(CYAN, "next: ", &format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
+    page
+}
+
+pub fn finding(test: &SavedTest) -> Diagnostic {
+    let why_unanswered = match test.answer {
+        SavedAnswer::NoReference => Some("there is no reference"),
+        SavedAnswer::ReferenceTooSlow => Some("the reference is too slow for it"),
+        SavedAnswer::ReferenceCrashed => Some("the reference crashed on it"),
+        _ => None,
+    };
+    let remark = why_unanswered.map(|why| format!("; {why}, so only limits are judged")).unwrap_or_default();
+    let message = format!("{}  {}{remark}", shown(&test.input, Path::new("")), Size(test.bytes));
+    Diagnostic::ok(Code::Saved, message).on(&test.input)
+}
+
+pub fn generated(generated: &Generated) {
+    let mut page = Page::default();
+    for test in &generated.tests {
+        page.put(GREEN, "saved ").line(PLAIN, finding(test).message);
+    }
+    page.print();
+    generated.notes.iter().for_each(console::tell);
+    if !generated.tests.is_empty() {
+        Page::default()
+            .line(PLAIN, format!("{}, seed {}", count(generated.tests.len(), "test"), generated.seed))
+            .print();
+    }
+}
+
+pub fn imported(imported: &Imported, replay: &Replay) -> Page {
+    let name = &imported.name;
+    let mut page = Page::default();
+    page.put(BOLD, name).line(PLAIN, format!(", from {}", imported.format));
+    for line in &imported.took {
+        page.item(GREEN, "  took      ", line);
+    }
+    for line in &imported.left_out {
+        page.item(YELLOW, "  left out  ", line);
+    }
+    for note in &imported.notes {
+        page.diagnostic(YELLOW, "  note      ", note);
+    }
+    let next = format!("solve it in problems/{name}.rs, and judge it with `{} test {name}`", replay.program);
+    page.item(CYAN, "next: ", &next);
+    page
+}

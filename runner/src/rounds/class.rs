@@ -1,0 +1,48 @@
+//! Which files in the folder of a whole class are solutions.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::build::{Languages, Program};
+use crate::model::{Diagnostic, Sheet, Verdict, shown, some_of, with_help};
+use crate::workspace::files_in;
+
+pub fn sources(folder: &Path, languages: &Languages, notes: &mut Vec<Diagnostic>) -> Result<Vec<PathBuf>> {
+    let files = files_in(folder, usize::MAX, None)?.into_iter();
+    let (sources, others): (Vec<_>, Vec<_>) = files.partition(|path| languages.of(path).is_ok());
+    notes.extend(not_judged("in no known language", &others, folder));
+    ensure!(
+        !sources.is_empty(),
+        with_help(format!("{} holds no source in a known language", folder.display()), "check the path")
+    );
+    Ok(sources)
+}
+
+/// Every file that went into some program.
+#[derive(Default)]
+pub struct Parts(HashSet<PathBuf>);
+
+impl Parts {
+    pub fn add(&mut self, program: &Program) {
+        self.0.extend(program.origin.files.iter().filter_map(|file| file.canonicalize().ok()));
+    }
+
+    /// A module has no `main`, and its compile error is nobody's verdict. A file that builds alone
+    /// keeps its row, whoever else includes it.
+    pub fn drop_modules(&self, sheet: &mut Sheet, folder: &Path) {
+        let is_part = |path: &PathBuf| path.canonicalize().is_ok_and(|path| self.0.contains(&path));
+        let modules = sheet.results.extract_if(.., |result| {
+            result.verdict() == Verdict::CompileError && result.solution.as_ref().is_some_and(is_part)
+        });
+        let modules: Vec<_> = modules.filter_map(|result| result.solution).collect();
+        sheet.notes.extend(not_judged("part of another source", &modules, folder));
+    }
+}
+
+fn not_judged(reason: &str, files: &[PathBuf], folder: &Path) -> Option<Diagnostic> {
+    let names: Vec<_> = files.iter().map(|path| shown(path, folder)).collect();
+    (!files.is_empty())
+        .then(|| Diagnostic::note(format!("not judged, being {reason}: {}", some_of(&names, 20))))
+}

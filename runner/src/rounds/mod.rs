@@ -1,0 +1,142 @@
+//! `runner test`: judges the chosen problems on their saved tests, once or after every save.
+
+mod class;
+mod watch;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+pub use watch::{Watched, watch};
+
+use crate::build::{Built, Context};
+use crate::judge::{Judge, Pool, Round, Variant};
+use crate::model::{Problem, ProblemResult, Sheet, TestCase, Verdict};
+use crate::workspace::cases::Cases;
+use crate::workspace::changes::Interest;
+use crate::workspace::{Choice, Target};
+
+pub struct Options<'a> {
+    pub choice: &'a Choice,
+    pub case: Option<&'a str>,
+    pub fail_fast: bool,
+    /// Judge the checked build.
+    pub debug: bool,
+}
+
+/// What lasts from one round of `--watch` to the next.
+pub struct Rounds<'a> {
+    options: Options<'a>,
+    pool: Pool,
+    /// The deciding test of each source that failed.
+    last_failures: HashMap<PathBuf, String>,
+    /// What the last whole round read.
+    used: Option<Interest>,
+    /// Whether it got as far as the tests of every problem.
+    all_ran: bool,
+}
+
+impl<'a> Rounds<'a> {
+    pub fn new(options: Options<'a>, pool: Pool) -> Rounds<'a> {
+        Rounds { options, pool, last_failures: HashMap::new(), used: None, all_ran: false }
+    }
+
+    /// `on_sheet` gets each problem as soon as it is judged, and those that failed before go first.
+    pub fn judge(
+        &mut self,
+        context: &Context,
+        targets: &[Target],
+        on_sheet: &dyn Fn(&Sheet),
+    ) -> Result<Vec<Sheet>> {
+        let has_failed = |target: &Target| {
+            let source = target.problem.as_ref().ok().and_then(|problem| problem.source.as_ref());
+            source.is_some_and(|source| self.last_failures.contains_key(source))
+        };
+        let mut order: Vec<_> = (0..targets.len()).collect();
+        order.sort_by_key(|&index| !has_failed(&targets[index]));
+        let mut sheets: Vec<_> = targets.iter().map(|_| Sheet::default()).collect();
+        for index in order {
+            sheets[index] = self.target(context, &targets[index]);
+            context.cancel.check()?;
+            on_sheet(&sheets[index]);
+        }
+
+        let problems = targets.iter().filter_map(|target| target.problem.as_ref().ok());
+        self.used = Some(Interest {
+            files: context.files_read(),
+            folders: problems.map(|problem| problem.tests.clone()).collect(),
+            languages: Some(context.languages.clone()),
+        });
+        self.all_ran =
+            sheets.iter().flat_map(|sheet| &sheet.results).all(|result| !result.cases().is_empty());
+        Ok(sheets)
+    }
+
+    /// An error here stops no other problem.
+    fn target(&mut self, context: &Context, target: &Target) -> Sheet {
+        let mut sheet = Sheet { class: self.options.choice.class().map(Into::into), ..Sheet::default() };
+        match &target.problem {
+            Err(error) => sheet.results.push(ProblemResult::not_judged(&target.name, None, error)),
+            Ok(problem) => {
+                if let Err(error) = self.problem(context, problem, &mut sheet) {
+                    let source = problem.solution(self.options.choice.solution.as_deref()).ok();
+                    let source = source.filter(|_| sheet.class.is_none());
+                    sheet.results.push(ProblemResult::not_judged(&target.name, source, &error));
+                }
+            }
+        }
+        sheet
+    }
+
+    fn problem(&mut self, context: &Context, problem: &Problem, sheet: &mut Sheet) -> Result<()> {
+        let choice = self.options.choice;
+        let sources = match choice.class() {
+            Some(folder) => class::sources(folder, context.languages, &mut sheet.notes)?,
+            None => vec![problem.solution(choice.solution.as_deref())?.into()],
+        };
+        let cases = Cases::select(problem, self.options.case)?;
+        let mut parts = class::Parts::default();
+        for source in sources.iter().take_while(|_| !context.cancel.is_set()) {
+            // One student's trouble stops nobody else.
+            let result = self.solution(context, problem, source, &cases.all, &mut parts);
+            let mut result =
+                result.unwrap_or_else(|error| ProblemResult::not_judged(&problem.name, Some(source), &error));
+            result.notes.extend(cases.notes.iter().cloned());
+            if let Some(case) = result.deciding_case() {
+                self.last_failures.insert(source.clone(), case.name.clone());
+            } else if result.verdict() == Verdict::Accepted {
+                self.last_failures.remove(source);
+            }
+            sheet.results.push(result);
+        }
+        if let Some(folder) = choice.class() {
+            parts.drop_modules(sheet, folder);
+        }
+        sheet.tests = cases.all;
+        Ok(())
+    }
+
+    fn solution(
+        &mut self,
+        context: &Context,
+        problem: &Problem,
+        source: &Path,
+        cases: &[TestCase],
+        parts: &mut class::Parts,
+    ) -> Result<ProblemResult> {
+        let mut round =
+            if self.options.fail_fast { Round::until_failure(cases) } else { Round::whole(cases) };
+        let last_failure = self.last_failures.get(source);
+        round.first = cases.iter().position(|case| Some(&case.name) == last_failure);
+        let variant = if self.options.debug { Variant::checked(problem.limits) } else { Variant::default() };
+        let judge = Judge::of(context, problem, source, variant)?;
+        if let Built::Ready(judge) = &judge {
+            parts.add(&judge.solution);
+        }
+        if self.options.choice.class().is_none() {
+            round = round.explained();
+        }
+        round.judge(problem, source, &judge, &mut self.pool)
+    }
+}

@@ -1,0 +1,123 @@
+//! `runner verify`: the tests are valid, and they tell right solutions from wrong ones.
+
+mod promise;
+mod valid_inputs;
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::build::Context;
+use crate::judge::{Judge, Pool, Round, Variant};
+use crate::model::{
+    Code, Diagnostic, Place, Problem, ProblemResult, Status, TestCase, Verdict, Verification, Verified, shown,
+};
+use crate::workspace::cases::Cases;
+use crate::workspace::{Target, files_in};
+use promise::Promise;
+
+struct Verifier<'a> {
+    context: &'a Context<'a>,
+    pool: &'a mut Pool,
+    checks: Vec<Verified>,
+}
+
+/// An error stops only its own part, unless it is Ctrl-C.
+pub fn verify(context: &Context, target: &Target, pool: &mut Pool) -> Result<Verification> {
+    let mut verifier = Verifier { context, pool, checks: Vec::new() };
+    match &target.problem {
+        Ok(problem) => {
+            let outcome = verifier.problem(problem);
+            verifier.or_record(outcome)?;
+        }
+        Err(error) => verifier.add(Diagnostic::of(error)),
+    }
+    Ok(Verification { problem: target.name.clone(), checks: verifier.checks })
+}
+
+impl Verifier<'_> {
+    /// A broken helper is named once, however many solutions meet it.
+    fn add(&mut self, finding: Diagnostic) {
+        if self.checks.iter().all(|check| check.finding != finding) {
+            self.checks.push(Verified { finding, result: None });
+        }
+    }
+
+    fn or_record(&mut self, outcome: Result<()>) -> Result<()> {
+        self.context.cancel.check()?;
+        if let Err(error) = outcome {
+            self.add(Diagnostic::of(&error));
+        }
+        Ok(())
+    }
+
+    fn problem(&mut self, problem: &Problem) -> Result<()> {
+        let cases = Cases::select(problem, None)?;
+        cases.notes.into_iter().for_each(|note| self.add(note));
+        let validated = valid_inputs::check(self.context, problem, &cases.all, self.pool);
+        let validated = validated.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
+        self.or_record(validated)?;
+
+        let folder = problem.tests.join("solutions");
+        let files = if folder.is_dir() { files_in(&folder, usize::MAX, None)? } else { Vec::new() };
+        let (sources, others): (Vec<_>, Vec<_>) =
+            files.iter().partition(|file| self.context.languages.of(file).is_ok());
+        for file in others {
+            self.add(Diagnostic::note(format!(
+                "{} is in no known language, and was not judged",
+                shown(file, &problem.tests)
+            )));
+        }
+        if sources.is_empty() {
+            self.add(Diagnostic::unknown(
+                Code::Promise,
+                "no other solutions: they go in solutions/ac, solutions/wa and so on",
+            ));
+        }
+        for source in sources {
+            let outcome = self.solution(problem, &cases.all, source, &shown(source, &folder));
+            self.or_record(outcome)?;
+        }
+        Ok(())
+    }
+
+    fn solution(&mut self, problem: &Problem, cases: &[TestCase], source: &Path, name: &str) -> Result<()> {
+        let promise = Promise::of(name.split('/').next().unwrap_or_default(), problem.protocol)?;
+        let stop_at = |verdict| promise.is_settled_by(verdict) || verdict == Verdict::JudgeError;
+        let judge = Judge::of(self.context, problem, source, Variant::default())?;
+        let result =
+            Round { stop_at: &stop_at, ..Round::whole(cases) }.judge(problem, source, &judge, self.pool)?;
+
+        let is_kept = promise.is_kept_by(&result);
+        let witness = result.cases().iter().find(|case| is_kept && promise.is_settled_by(case.verdict()));
+        let witness = witness.or(result.deciding_case());
+        let got = witness
+            .map_or(result.verdict().to_string(), |case| format!("{} on test {}", case.verdict(), case.name));
+        let mut finding = if is_kept {
+            Diagnostic::ok(Code::Promise, format!("{name}  {got}"))
+        } else {
+            let code =
+                if result.verdict().status() == Status::NotJudged { Code::Setup } else { Code::Promise };
+            Diagnostic::error(code, format!("{name} gets {got}, but its folder promises {}", promise.words()))
+        };
+        if !is_kept && result.verdict() == Verdict::Accepted {
+            finding = finding.help("add a test that exposes its fault, or move it to solutions/ac");
+        }
+        finding.input = witness.map(|case| case.input.clone());
+        finding.place = Some(Place { path: source.into(), ..Place::default() });
+
+        let fault_of = |result: &ProblemResult| {
+            Some(result.with_verdict(Verdict::JudgeError).next()?.ruling.help.clone())
+        };
+        let mut earlier = self.checks.iter().filter_map(|check| fault_of(check.result.as_ref()?));
+        if fault_of(&result).is_some_and(|fault| earlier.any(|known| known == fault)) {
+            self.add(Diagnostic::unknown(
+                Code::Promise,
+                "the same fault keeps other solutions from being judged",
+            ));
+        } else {
+            self.checks.push(Verified { finding, result: Some(result).filter(|_| !is_kept) });
+        }
+        Ok(())
+    }
+}

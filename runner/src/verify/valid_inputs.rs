@@ -1,0 +1,65 @@
+//! Whether each test keeps to its statement.
+
+use std::ops::ControlFlow;
+
+use anyhow::Result;
+
+use crate::build::Context;
+use crate::clean_text::Text;
+use crate::inputs::Validation;
+use crate::judge::schedule::in_order;
+use crate::judge::{Pool, Worker};
+use crate::model::{Code, Diagnostic, Event, Problem, TestCase, count};
+use crate::process::Cancel;
+
+const MOST_FLAWS: usize = 5;
+
+pub fn check(
+    context: &Context,
+    problem: &Problem,
+    cases: &[TestCase],
+    pool: &mut Pool,
+) -> Result<Vec<Diagnostic>> {
+    let validation = Validation::prepare(context, problem)?;
+    if !validation.exists() {
+        let message = "inputs not validated: problem.toml has no input_format or validator";
+        return Ok(vec![Diagnostic::unknown(Code::Validation, message)]);
+    }
+    let (exempt, cases): (Vec<_>, Vec<_>) =
+        cases.iter().partition(|case| problem.unvalidated.contains(&case.name));
+    context.announce(Event::Started { name: "validating", steps: cases.len() });
+    let flaw_of = |worker: &mut Worker, index: usize, cancel: &Cancel| {
+        validation.flaw(&Text::open(&cases[index].input, problem.clean_tests)?, &mut worker.launcher, cancel)
+    };
+    let mut findings = Vec::new();
+    let mut failure = None;
+    in_order(pool.workers(cases.len())?, 0..cases.len(), &context.cancel, flaw_of, |index, flaw| {
+        context.announce(Event::Stepped);
+        let input = &cases[index].input;
+        match flaw {
+            Ok(None) => {}
+            Ok(Some(flaw)) => findings
+                .push(Diagnostic::error(Code::Validation, format!("{}: {flaw}", input.display())).on(input)),
+            Err(error) => failure = Some(error),
+        }
+        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    context.cancel.check()?;
+    failure.map_or(Ok(()), Err)?;
+
+    let invalid = count(findings.len(), "invalid input");
+    findings.truncate(MOST_FLAWS);
+    if let Some(last) = findings.last_mut() {
+        last.help = Some(format!(
+            "{invalid} in all. A test that breaks its statement on purpose goes under `unvalidated`"
+        ));
+    } else {
+        let exempt =
+            if exempt.is_empty() { String::new() } else { format!(", and {} unvalidated", exempt.len()) };
+        findings.push(Diagnostic::ok(Code::Validation, count(cases.len(), "valid input") + &exempt));
+    }
+    for name in problem.unvalidated.iter().filter(|name| exempt.iter().all(|case| case.name != **name)) {
+        findings.push(Diagnostic::note(format!("`unvalidated` names `{name}`, and there is no such test")));
+    }
+    Ok(findings)
+}

@@ -1,0 +1,121 @@
+//! Which problems the words and flags of a command mean.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Settings, Workspace};
+use crate::model::{Diagnostic, Problem, some_of, with_help};
+
+#[derive(Default, clap::Args)]
+pub struct Choice {
+    /// A name, a unique prefix of one, or the path of a source [default: every problem]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// Judge this file in place of the problem's own, or each source in this folder
+    #[arg(long, value_name = "PATH")]
+    pub solution: Option<PathBuf>,
+    /// Take the tests from this folder; with --solution, no workspace is needed
+    #[arg(long, value_name = "DIR")]
+    pub tests: Option<PathBuf>,
+}
+
+impl Choice {
+    /// Whether the flags name all that is needed, with no problem of a workspace.
+    pub fn is_loose(&self) -> bool {
+        self.problems.is_empty() && self.solution.is_some() && self.tests.is_some()
+    }
+
+    /// The folder of a whole class, if `--solution` names one.
+    pub fn class(&self) -> Option<&Path> {
+        self.solution.as_deref().filter(|path| path.is_dir())
+    }
+}
+
+pub struct Target {
+    pub name: String,
+    /// Or why it cannot be judged.
+    pub problem: Result<Problem>,
+}
+
+pub struct Targets {
+    pub all: Vec<Target>,
+    pub note: Option<Diagnostic>,
+}
+
+impl Workspace {
+    pub fn targets(&self, choice: &Choice, flags: &Settings) -> Result<Targets> {
+        if let (true, Some(solution), Some(tests)) = (choice.is_loose(), &choice.solution, &choice.tests) {
+            let name = solution.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let target = Target { problem: self.problem_in(tests, &name, flags), name };
+            return Ok(Targets { all: vec![target], note: None });
+        }
+        self.root()?;
+        let named = |name: String| Target { problem: self.problem(&name, flags), name };
+        let mut note = None;
+        let mut all: Vec<_> = match &choice.solution {
+            _ if !choice.problems.is_empty() => {
+                let identified = |word: &String| match self.identify(word) {
+                    Ok(name) => named(name),
+                    Err(error) => Target { name: word.clone(), problem: Err(error) },
+                };
+                choice.problems.iter().map(identified).collect()
+            }
+            Some(solution) => vec![named(self.owner_of(solution)?)],
+            None => {
+                let names = self.names()?;
+                note = self.loose_sources(&names)?;
+                let nothing =
+                    with_help("no tests: testdata/ has no problem in it", "make one with `runner new NAME`");
+                ensure!(
+                    !names.is_empty(),
+                    nothing.quoting(note.map(|note| note.message).unwrap_or_default())
+                );
+                names.into_iter().map(named).collect()
+            }
+        };
+        let mut seen = HashSet::new();
+        all.retain(|target| seen.insert(target.name.clone()));
+        ensure!(
+            all.len() == 1 || (choice.solution.is_none() && choice.tests.is_none()),
+            with_help(
+                "--solution and --tests serve one problem at a time",
+                "name it, as in `runner test PROBLEM --tests DIR`"
+            )
+        );
+        if let (Some(tests), Ok(problem)) = (&choice.tests, &mut all[0].problem) {
+            problem.tests = tests.clone();
+        }
+        Ok(Targets { all, note })
+    }
+
+    fn loose_sources(&self, names: &[String]) -> Result<Option<Diagnostic>> {
+        let sources = self.sources()?;
+        let loose = sources.iter().filter(|(name, _)| !names.contains(name));
+        let loose: Vec<_> = loose.map(|(_, path)| path.display().to_string()).collect();
+        let note = format!("not judged, for lack of a folder in testdata/: {}", some_of(&loose, 5));
+        Ok((!loose.is_empty()).then(|| Diagnostic::note(note)))
+    }
+
+    /// The problem that a solution is plainly meant for.
+    fn owner_of(&self, solution: &Path) -> Result<String> {
+        let names = self.names()?;
+        let real = solution.canonicalize().unwrap_or_default();
+        let holds_it = |name: &&String| {
+            let folder = self.tests_folder(name).ok().and_then(|folder| folder.canonicalize().ok());
+            folder.is_some_and(|folder| real.starts_with(folder))
+        };
+        let namesake =
+            names.iter().find(|name| solution.file_stem().is_some_and(|stem| stem == name.as_str()));
+        let only = names.first().filter(|_| names.len() == 1);
+        let solution = solution.display();
+        match names.iter().find(holds_it).or(namesake).or(only) {
+            Some(name) => Ok(name.clone()),
+            None => bail!(with_help(
+                format!("cannot tell which problem {solution} solves"),
+                format!("name it, as in `runner test PROBLEM --solution {solution}`")
+            )),
+        }
+    }
+}
