@@ -19,6 +19,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+FIRST_RELEASE = "f104cd4"
 MB = 1_000_000
 Command = Sequence[str | Path]
 
@@ -262,14 +263,19 @@ def stress(runner: Path) -> None:
     row("the slowest of those", f"{took:.1f} s, {name}", "5 s", took <= 5)
 
 
+def cold_run(checkout: Path) -> float:
+    run(["cargo", "fetch", "--manifest-path", checkout / "Cargo.toml"])
+    with tempfile.TemporaryDirectory() as empty:
+        fresh = [f"CARGO_TARGET_DIR={empty}", f"RUNNER_CACHE_DIR={empty}"]
+        return seconds(["env", "-C", checkout, *fresh, "cargo", "run", "-p", "runner"])
+
+
 def cold_start(_: Path) -> None:
-    run(["cargo", "fetch", "--manifest-path", ROOT / "Cargo.toml"])
-    fresh = [
-        f"CARGO_TARGET_DIR={Path.cwd()}/cold",
-        f"RUNNER_CACHE_DIR={Path.cwd()}/cold",
-    ]
-    took = seconds(["env", "-C", ROOT, *fresh, "cargo", "run", "-p", "runner"])
-    row("first cargo run -p runner", f"{took:.0f} s", "90 s", took < 90)
+    run(["git", "-C", ROOT, "archive", "-o", Path.cwd() / "first.tar", FIRST_RELEASE])
+    shutil.unpack_archive("first.tar", "first")
+    theirs, ours = cold_run(Path.cwd() / "first"), cold_run(ROOT)
+    row("first cargo run -p runner", f"{ours:.0f} s", "90 s", ours < 90)
+    ratio("the same / the first release's", ours, theirs, 1.2)
 
 
 PARTS: dict[str, Callable[[Path], None]] = {

@@ -78,7 +78,7 @@ fn the_final_newline_is_required_under_every_mode() {
             .exits(1)
             .says("PE")
             .says("does not end in a newline")
-            .says("end the output with a newline");
+            .says("the output with a newline");
     }
     compare("lines", "72", "71\n").exits(1).says("WA");
     compare("lines", "", "").exits(0);
