@@ -263,6 +263,19 @@ def stress(runner: Path) -> None:
     row("the slowest of those", f"{took:.1f} s, {name}", "5 s", took <= 5)
 
 
+def generating(runner: Path) -> None:
+    """`gen --max` makes the greatest values and then random ones, and writes both to the disk."""
+    commands: list[Command] = []
+    for name, size in [("million", 10**6), ("ten_million", 10**7)]:
+        description = f"n in 1..{size}\na[n] in 1..10^9"
+        settings = problem(name, SUM, []) / "problem.toml"
+        settings.write_text(f"input_format = '''\n{description}\n'''\n")
+        commands.append([runner, "gen", name, "--max", "--count", "2"])
+    small, large = medians(*commands, rounds=3)
+    row("a million numbers, made and saved", f"{small / 2:.2f} s")
+    ratio("ten million / a million", large, small)
+
+
 def cold_run(checkout: Path) -> float:
     run(["cargo", "fetch", "--manifest-path", checkout / "Cargo.toml"])
     with tempfile.TemporaryDirectory() as empty:
@@ -285,6 +298,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "import": importing,
     "load": under_load,
     "stress": stress,
+    "gen": generating,
     "cold": cold_start,
 }
 

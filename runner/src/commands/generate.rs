@@ -14,7 +14,7 @@ use crate::workspace::{Settings, Workspace};
 pub struct Args {
     /// A name, a unique prefix of one, or the path of a source
     problem: String,
-    /// How many tests to write [default: 10, or 3 with --max]
+    /// How many tests to write [default: 10, or with --max one for each extreme]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     count: Option<u64>,
     /// The same seed gives the same tests [default: random]

@@ -1,15 +1,46 @@
-//! Random graphs, and taking vertices out of one. Vertices count from 0 here.
+//! The rules of a graph, and taking vertices out of one. Vertices count from 0 here.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use fastrand::Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Graph;
+use super::expr::{Expr, Node, Op};
+
+pub type Edge = (i64, i64);
+
+/// What the rows of a repeat make together.
+#[derive(Clone)]
+pub struct Graph {
+    pub vertices: Expr,
+    /// The number that the input gives the first vertex.
+    pub first_vertex: i64,
+    pub rules: Rules,
+    pub listing: Listing,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Rules {
+    pub is_directed: bool,
+    /// A directed graph is connected if it is so without its arrows.
+    pub is_connected: bool,
+    pub is_acyclic: bool,
+    pub forbids_loops: bool,
+    pub forbids_twins: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listing {
+    /// A row is the two ends of an edge.
+    Edges,
+    /// A row is the parent of a vertex, and the root has this mark.
+    Parents { root: i64 },
+    /// The same, from the second vertex on: the first is the root.
+    ParentsOfTheRest,
+}
 
 /// Disjoint sets over any numbers, since a sparse graph may have 10^18 vertices.
 #[derive(Default)]
-pub struct Components(HashMap<i64, i64>);
+struct Components(FxHashMap<i64, i64>);
 
 impl Components {
     fn root(&mut self, mut vertex: i64) -> i64 {
@@ -22,80 +53,75 @@ impl Components {
     }
 
     /// Hangs the set of `child` under that of `parent`, and tells whether they were apart.
-    pub fn join(&mut self, child: i64, parent: i64) -> bool {
-        let (child, parent) = (self.root(child), self.root(parent));
+    fn join(&mut self, child: i64, parent: i64) -> bool {
+        let child = self.root(child);
+        let parent = self.root(parent);
         child != parent && self.0.insert(child, parent).is_none()
     }
 }
 
-/// The extremes are where solutions go too deep or too slow.
-#[derive(Clone, Copy)]
-pub enum TreeShape {
-    Path,
-    Star,
-    Random,
-}
+impl Rules {
+    pub const TREE: Rules = Rules {
+        is_directed: false,
+        is_connected: true,
+        is_acyclic: true,
+        forbids_loops: true,
+        forbids_twins: true,
+    };
 
-impl Graph {
-    /// How few and how many edges it can have.
-    pub(super) fn edge_bounds(&self, vertices: i64) -> (i64, i64) {
-        let vertices = vertices.max(0);
-        let pairs = (i128::from(vertices) * i128::from(vertices - 1) / 2).try_into().unwrap_or(i64::MAX);
-        (
-            if self.connected { (vertices - 1).max(0) } else { 0 },
-            if self.simple || vertices == 0 { pairs } else { i64::MAX },
-        )
+    /// The same for an edge and its twin.
+    pub fn identity(self, (from, to): Edge) -> Edge {
+        if self.is_directed { (from, to) } else { (from.min(to), from.max(to)) }
     }
 
-    /// `edges` must be within [`Graph::edge_bounds`].
-    pub(super) fn random(
-        &self,
-        vertices: i64,
-        edges: usize,
-        shape: TreeShape,
-        rng: &mut Rng,
-    ) -> Vec<(i64, i64)> {
-        let mut list = Vec::with_capacity(edges);
-        if self.connected {
-            let mut label: Vec<i64> = (0..vertices).collect();
-            if matches!(shape, TreeShape::Random) || vertices < 100 && rng.bool() {
-                rng.shuffle(&mut label);
+    pub fn is_forest(self) -> bool {
+        self.is_acyclic && !self.is_directed
+    }
+
+    /// Tests that hold if some graph has these numbers of vertices and edges.
+    pub fn room(self, vertices: &Node, edges: &Node) -> Vec<Node> {
+        let one_less = || vertices.clone().op(Op::Subtract, 1).op(Op::Max, 0);
+        let pairs = vertices.clone().op(Op::Multiply, one_less());
+        let most = match self {
+            _ if self.is_forest() => one_less(),
+            Rules { forbids_twins: true, is_directed: true, is_acyclic: false, .. } => pairs,
+            Rules { forbids_twins: true, .. } => pairs.op(Op::Divide, 2),
+            Rules { forbids_loops: true, .. } => pairs.op(Op::Multiply, i128::from(i64::MAX)),
+            _ => vertices.clone().op(Op::Max, 0).op(Op::Multiply, i128::from(i64::MAX)),
+        };
+        let mut tests = vec![edges.clone().op(Op::AtMost, most)];
+        tests.extend(self.is_connected.then(|| one_less().op(Op::AtMost, edges.clone())));
+        tests
+    }
+
+    /// The first edge at fault, if one is, and what is wrong.
+    pub fn flaw(self, vertices: i64, edges: &[Edge]) -> Option<(Option<usize>, &'static str)> {
+        let mut seen = FxHashSet::default();
+        let mut components = Components::default();
+        let mut joins = 0;
+        for (index, &(from, to)) in edges.iter().enumerate() {
+            if self.forbids_loops && from == to {
+                return Some((Some(index), "is a loop, and the graph may have none"));
             }
-            for child in 1..label.len() {
-                let parent = match shape {
-                    TreeShape::Path => child - 1,
-                    TreeShape::Star => 0,
-                    TreeShape::Random => rng.usize(..child),
-                };
-                list.push((label[parent], label[child]));
+            if self.forbids_twins && !seen.insert(self.identity((from, to))) {
+                return Some((Some(index), "is there twice, and the graph must be simple"));
             }
+            joins += i64::from((self.is_connected || self.is_forest()) && components.join(from, to));
         }
-        let mut seen: HashSet<_> = list.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
-        // Drawing at random would stall on a graph that is nearly complete.
-        if self.simple && self.edge_bounds(vertices).1 / 2 <= edges as i64 {
-            let mut rest: Vec<_> = (0..vertices)
-                .flat_map(|b| (0..b).map(move |a| (a, b)))
-                .filter(|pair| !seen.contains(pair))
-                .collect();
-            rng.shuffle(&mut rest);
-            rest.truncate(edges - list.len());
-            list.extend(rest.into_iter().map(|(a, b)| if rng.bool() { (a, b) } else { (b, a) }));
+        if self.is_connected && joins < vertices - 1 {
+            return Some((None, "these edges leave the graph in pieces, and it must be connected"));
         }
-        while list.len() < edges {
-            let (a, b) = (rng.i64(0..vertices), rng.i64(0..vertices));
-            if !self.simple || (a != b && seen.insert((a.min(b), a.max(b)))) {
-                list.push((a, b));
-            }
-        }
-        if matches!(shape, TreeShape::Random) {
-            rng.shuffle(&mut list);
-        }
-        list
+        let has_cycle = if self.is_forest() {
+            joins < edges.len() as i64
+        } else {
+            self.is_acyclic && has_directed_cycle(edges)
+        };
+        has_cycle.then_some((None, "these edges make a cycle, and the graph may have none"))
     }
 
     /// Merges each vertex of `gone` into a neighbour, which keeps the graph connected, and closes
     /// the gap in the numbering. Returns the edges that remain, each with its old index.
-    pub(super) fn without(&self, edges: &[(i64, i64)], gone: Range<i64>) -> Vec<(usize, (i64, i64))> {
+    pub fn without(self, edges: &[Edge], gone: Range<i64>) -> Vec<(usize, Edge)> {
         let mut components = Components::default();
         let mut rest = Vec::new();
         for (index, &(a, b)) in edges.iter().enumerate() {
@@ -109,8 +135,72 @@ impl Graph {
             root if root < gone.start => root,
             root => root - (gone.end - gone.start),
         };
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
+        let mut is_allowed = |edge: Edge| {
+            !(self.forbids_loops && edge.0 == edge.1)
+                && (!self.forbids_twins || seen.insert(self.identity(edge)))
+        };
         let rest = rest.into_iter().map(|(index, (a, b))| (index, (renumber(a), renumber(b))));
-        rest.filter(|(_, (a, b))| !self.simple || (a != b && seen.insert((*a.min(b), *a.max(b))))).collect()
+        rest.filter(|(_, edge)| is_allowed(*edge)).collect()
+    }
+}
+
+/// Takes away the vertices that nothing leads to, until none is left or a cycle is.
+fn has_directed_cycle(edges: &[Edge]) -> bool {
+    let mut leaving: FxHashMap<i64, Vec<i64>> = FxHashMap::default();
+    let mut arriving: FxHashMap<i64, usize> = FxHashMap::default();
+    for &(from, to) in edges {
+        leaving.entry(from).or_default().push(to);
+        *arriving.entry(to).or_default() += 1;
+    }
+    let mut free: Vec<i64> =
+        leaving.keys().copied().filter(|vertex| !arriving.contains_key(vertex)).collect();
+    while let Some(vertex) = free.pop() {
+        for to in leaving.remove(&vertex).unwrap_or_default() {
+            let count = arriving.entry(to).or_default();
+            *count -= 1;
+            free.extend((*count == 0).then_some(to));
+        }
+    }
+    !leaving.is_empty()
+}
+
+impl Graph {
+    /// The edges that the vertex columns of its rows mean. A parent comes before its child.
+    pub fn edges(&self, ends: &[i64]) -> Vec<Edge> {
+        let vertex = |end: i64| end.saturating_sub(self.first_vertex);
+        match self.listing {
+            Listing::Edges => ends.chunks_exact(2).map(|pair| (vertex(pair[0]), vertex(pair[1]))).collect(),
+            Listing::ParentsOfTheRest => {
+                ends.iter().zip(1..).map(|(&parent, child)| (vertex(parent), child)).collect()
+            }
+            Listing::Parents { root } => {
+                let others = ends.iter().zip(0..).filter(|(parent, _)| **parent != root);
+                others.map(|(&parent, child)| (vertex(parent), child)).collect()
+            }
+        }
+    }
+
+    /// The other way round.
+    pub fn ends(&self, vertices: i64, edges: &[Edge]) -> Vec<i64> {
+        let root = match self.listing {
+            Listing::Edges => {
+                return edges
+                    .iter()
+                    .flat_map(|&(from, to)| [from, to])
+                    .map(|end| end + self.first_vertex)
+                    .collect();
+            }
+            Listing::Parents { root } => root,
+            Listing::ParentsOfTheRest => self.first_vertex,
+        };
+        let mut parents = vec![root; vertices.max(0) as usize];
+        for &(parent, child) in edges {
+            if let Some(slot) = parents.get_mut(child as usize) {
+                *slot = parent + self.first_vertex;
+            }
+        }
+        parents.drain(..usize::from(self.listing == Listing::ParentsOfTheRest).min(parents.len()));
+        parents
     }
 }

@@ -1,343 +1,507 @@
-//! Reads an input by its description: validates it, and on request keeps its structure.
+//! Reads an input by its description: validates it, and on request keeps its document.
 
-use std::collections::HashSet;
-
-use xxhash_rust::xxh3::Xxh3;
-
-use super::graph::Components;
-use super::sample::{Cell, Sample, Tree};
-use super::{Expr, Format, Graph, Item, ItemKind, Place, Range, Step, StepKind};
+use super::document::{Document, Part};
+use super::form::Form;
+use super::graph::{Graph, Listing};
+use super::span::Span;
+use super::state::{Broken, State};
+use super::syntax::{BlockId, Description, Ending, Position, Role, Step, VarId, Word};
 use crate::model::visible::quoted;
 
-/// The offset in the input, the rule's place in the description, and what is wrong.
-struct Flaw(usize, Option<Place>, String);
+struct Flaw {
+    /// The offset in the input.
+    at: usize,
+    rule: Option<Position>,
+    what: String,
+}
 
 type Read<T> = Result<T, Flaw>;
 
+/// What a reader learnt of a valid input.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub document: Document,
+    /// The upper bound that each value of the document had.
+    pub highs: Vec<i128>,
+    /// The least and the greatest value of each variable.
+    pub extremes: Vec<Option<Span>>,
+}
+
+/// How much of the document is wanted. Validation keeps none, so a large test needs little memory.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Keep {
+    Nothing,
+    /// What is outside every repeat, and where the rows of the outermost ones start.
+    Outline,
+    All,
+}
+
 struct Reader<'a> {
-    format: &'a Format,
+    description: &'a Description,
+    state: State<'a>,
     text: &'a [u8],
     at: usize,
     /// Where the last token began.
     token: usize,
-    place: Place,
-    values: Vec<i64>,
-    totals: Vec<i128>,
-    /// Validation alone keeps nothing, so that a large test needs little memory.
-    keeps: bool,
-    cells: Vec<Cell>,
-    lists: Vec<(usize, Option<usize>)>,
+    /// Where the word ends whose pieces are being read.
+    word_end: Option<usize>,
+    /// Where the last token of the input ends.
+    last: usize,
+    depth: usize,
+    keep: Keep,
+    /// The vertices of the graph that is being read, each with its offset.
+    ends: Vec<(i64, usize)>,
+    /// Which totals can only grow, so that one past its bound is a flaw at once.
+    rising: Vec<bool>,
+    reading: Reading,
 }
 
-impl Format {
-    /// The error gives the line, the column and the bound that was broken.
+impl Description {
+    /// The error gives the line, the column and the rule that was broken.
     pub fn validate(&self, text: &[u8]) -> Result<(), String> {
-        self.read(text, false).map(drop)
+        self.read(text, Keep::Nothing).map(drop)
     }
 
-    pub fn sample(&self, text: &[u8]) -> Result<Sample<'_>, String> {
-        self.read(text, true)
+    pub(super) fn read(&self, text: &[u8], keep: Keep) -> Result<Reading, String> {
+        let spans = self.spans();
+        let mut reader = Reader {
+            description: self,
+            state: State::new(self),
+            text,
+            at: 0,
+            token: 0,
+            word_end: None,
+            last: text.iter().rposition(|&byte| !self.separates(byte)).map_or(0, |at| at + 1),
+            depth: 0,
+            keep,
+            ends: Vec::new(),
+            rising: self
+                .totals
+                .iter()
+                .map(|total| total.term.span(&spans, &|list, _| spans[list]).low >= 0)
+                .collect(),
+            reading: Reading { extremes: vec![None; self.vars.len()], ..Reading::default() },
+        };
+        let Err(Flaw { at, rule, what }) = reader.whole() else { return Ok(reader.reading) };
+        let line = memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
+        let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
+        let column = text[start..at].iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1;
+        let rule = rule.map(|rule| format!(" (by {}, line {})", self.origin, rule.line)).unwrap_or_default();
+        Err(format!("line {line}, column {column}: {what}{rule}"))
     }
 
-    fn read(&self, text: &[u8], keeps: bool) -> Result<Sample<'_>, String> {
-        let (values, totals) = (vec![0; self.variables], vec![0; self.sums.len()]);
-        let (place, cells, lists) = Default::default();
-        let mut reader =
-            Reader { format: self, text, at: 0, token: 0, place, values, totals, keeps, cells, lists };
-        let tree = reader.steps(&self.steps).and_then(|tree| match reader.skip(true) {
-            None => Ok(tree),
-            Some(_) => Err(Flaw(
-                reader.at,
-                None,
-                format!("expected the end of the input, found {}", quoted(reader.word())),
-            )),
-        });
-        match tree {
-            Ok(tree) => Ok(Sample { format: self, tree, cells: reader.cells, lists: reader.lists }),
-            Err(Flaw(at, place, what)) => {
-                let line = memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
-                let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
-                let column = text[start..at].iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1;
-                let rule = place
-                    .map(|place| format!(" (by {}, line {})", self.origin, place.line))
-                    .unwrap_or_default();
-                Err(format!("line {line}, column {column}: {what}{rule}"))
-            }
-        }
+    #[inline]
+    fn separates(&self, byte: u8) -> bool {
+        byte.is_ascii_whitespace() || self.separators.as_ref().is_some_and(|more| more.contains(&byte))
     }
 }
 
 impl<'a> Reader<'a> {
-    fn flaw<T>(&self, what: String) -> Read<T> {
-        Err(Flaw(self.token, Some(self.place), what))
+    fn whole(&mut self) -> Read<()> {
+        self.steps(&self.description.steps)?;
+        if self.at < self.last {
+            self.skip(true);
+            let what = format!("expected the end of the input, found {}", quoted(self.next_token()));
+            return Err(Flaw { at: self.token, rule: None, what });
+        }
+        self.state.check_totals(None).or_else(|broken| self.broken(broken, 0, ""))
     }
 
-    fn value(&self, expr: &Expr) -> Read<i64> {
-        expr.value(&self.values).or_else(|what| self.flaw(what))
+    fn flaw<T>(&self, id: VarId, what: String) -> Read<T> {
+        Err(Flaw { at: self.token, rule: Some(self.description.vars[id].position), what })
     }
 
-    fn separates(&self, byte: u8) -> bool {
-        byte.is_ascii_whitespace() || self.format.separators.as_ref().is_some_and(|more| more.contains(&byte))
+    fn broken<T>(&self, broken: Broken, id: VarId, subject: &str) -> Read<T> {
+        let (position, what) = self.state.explain(broken, id, subject);
+        Err(Flaw { at: self.token, rule: Some(position), what })
     }
 
-    /// The first byte of the next token, if there is one on this line.
-    fn skip(&mut self, past_lines: bool) -> Option<u8> {
-        let past_lines = past_lines || self.format.separators.is_some();
-        while self
-            .text
-            .get(self.at)
-            .is_some_and(|&byte| self.separates(byte) && (past_lines || byte != b'\n'))
-        {
+    fn keep(&mut self, part: Part, depth: usize) {
+        if self.keep == Keep::All || (self.keep == Keep::Outline && depth == 0) {
+            self.reading.document.0.push(part);
+        }
+    }
+
+    /// Whether there is another token on this line.
+    #[inline]
+    fn skip(&mut self, past_lines: bool) -> bool {
+        let past_lines = past_lines || self.description.separators.is_some();
+        while let Some(&byte) = self.text.get(self.at) {
+            if !self.description.separates(byte) {
+                return true;
+            }
+            if byte == b'\n' && !past_lines {
+                break;
+            }
             self.at += 1;
         }
-        self.text.get(self.at).copied().filter(|&byte| byte != b'\n')
+        false
     }
 
-    fn word(&mut self) -> &'a [u8] {
+    #[inline]
+    fn next_token(&mut self) -> &'a [u8] {
         self.skip(false);
         self.token = self.at;
-        self.at += self.text[self.at..].iter().take_while(|&&byte| !self.separates(byte)).count();
+        self.at += self.text[self.at..].iter().take_while(|&&byte| !self.description.separates(byte)).count();
         &self.text[self.token..self.at]
     }
 
-    fn missing<T>(&self, name: &str) -> Read<T> {
-        let what = if self.text[self.at..].iter().all(u8::is_ascii_whitespace) { "input" } else { "line" };
-        self.flaw(format!("expected {name}, but the {what} ends"))
+    fn peek_token(&mut self) -> &'a [u8] {
+        let token = self.next_token();
+        self.at = self.token;
+        token
     }
 
-    fn end_line(&mut self) -> Read<()> {
-        if self.format.separators.is_none() {
-            if self.skip(false).is_some() {
-                let extra = quoted(self.word());
-                return self.flaw(format!("expected the end of the line, found {extra}"));
+    fn missing<T>(&self, id: VarId, name: &str) -> Read<T> {
+        let what = match self.word_end {
+            Some(_) => "word",
+            None if self.at >= self.last => "input",
+            None => "line",
+        };
+        self.flaw(id, format!("expected {name}, but the {what} ends"))
+    }
+
+    fn steps(&mut self, steps: &'a [Step]) -> Read<()> {
+        let mut last = 0;
+        for step in steps {
+            match step {
+                Step::Value(id) => self.value(*id)?,
+                Step::Word(word) => self.word(word)?,
+                Step::Repeat(block) => self.repeat(*block)?,
+                Step::Either(id, kinds) => self.either(*id, kinds)?,
+                Step::EndLine => self.end_line(last)?,
+            }
+            last = match step {
+                Step::Value(id) | Step::Either(id, _) | Step::Word(Word { var: id, .. }) => *id,
+                Step::Repeat(block) => self.description.blocks[*block].count,
+                Step::EndLine => last,
+            };
+        }
+        Ok(())
+    }
+
+    /// `last` is what came before it.
+    fn end_line(&mut self, last: VarId) -> Read<()> {
+        self.keep(Part::EndLine, self.depth);
+        if self.description.separators.is_none() {
+            if self.skip(false) {
+                let what = format!("expected the end of the line, found {}", quoted(self.next_token()));
+                let rule = self.description.vars.get(last).map(|var| var.position);
+                return Err(Flaw { at: self.token, rule, what });
             }
             self.at = (self.at + 1).min(self.text.len());
         }
         Ok(())
     }
 
-    fn cell(&mut self, cell: Cell) -> Tree {
-        self.cells.extend(self.keeps.then_some(cell));
-        Tree::Cell(self.cells.len().saturating_sub(1))
+    /// The next piece of a word: one character, or a run of digits.
+    fn next_piece(&mut self, form: &Form, end: usize) -> &'a [u8] {
+        let rest = &self.text[self.at..end];
+        let size = match form {
+            Form::Integer { width: 0 } => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+            Form::Integer { width } => rest.len().min(*width),
+            _ => rest.len().min(1 + rest.iter().skip(1).take_while(|&&byte| byte & 0xC0 == 0x80).count()),
+        };
+        self.token = self.at;
+        self.at += size;
+        &rest[..size]
     }
 
-    /// A list whose length no number gives can be cut by itself.
-    fn list(&mut self, parts: Vec<Tree>, length: &Range) -> Tree {
-        let id = (self.keeps && !length.is_exact()).then_some(self.lists.len());
-        self.lists.extend(id.map(|_| (parts.len(), None)));
-        Tree::List(parts, id)
-    }
-
-    fn steps(&mut self, steps: &[Step]) -> Read<Tree> {
-        let mut parts = Vec::new();
-        for step in steps {
-            self.place = step.place;
-            let part = match &step.kind {
-                StepKind::Line(items) => self.line(items, Vec::new())?,
-                StepKind::Repeat { times, distinct, body } => {
-                    self.repeat(step.place, times, *distinct, body)?
+    fn value(&mut self, id: VarId) -> Read<()> {
+        let var = &self.description.vars[id];
+        let token = match self.word_end {
+            Some(end) => self.next_piece(&var.form, end),
+            None => self.next_token(),
+        };
+        let Some(value) = var.form.read(token) else {
+            let name = self.state.name_of(id);
+            return match &var.form {
+                _ if token.is_empty() => self.missing(id, &name),
+                Form::Letter(_) => self
+                    .flaw(id, format!("{} holds {}, which is not in its alphabet", var.name, quoted(token))),
+                form if var.is_literal() => self.flaw(
+                    id,
+                    format!("expected `{}`, found {}", form.spelt(self.bounds(id)?.low), quoted(token)),
+                ),
+                form => {
+                    self.flaw(id, format!("expected {} for {name}, found {}", form.expected(), quoted(token)))
                 }
-                StepKind::Graph { graph, extras } => self.graph(step.place, graph, extras)?,
             };
-            parts.extend(self.keeps.then_some(part));
+        };
+        let high = self.accept(id, value)?;
+        self.state.spell(id, value);
+        if var.role == Role::Vertex {
+            self.ends.push((value as i64, self.token));
         }
-        Ok(Tree::List(parts, None))
+        if self.keep == Keep::All {
+            self.reading.highs.push(high);
+        }
+        self.keep(Part::Value { var: id, value, at: self.token }, self.depth);
+        Ok(())
     }
 
-    fn line(&mut self, items: &[Item], mut parts: Vec<Tree>) -> Read<Tree> {
-        for item in items {
-            let part = self.item(item)?;
-            parts.extend(self.keeps.then_some(part));
-        }
-        self.end_line().map(|()| Tree::List(parts, None))
+    #[inline]
+    fn bounds(&self, id: VarId) -> Read<Span> {
+        let var = &self.description.vars[id];
+        let undefined = |bound: &str| {
+            format!("`{bound}` divides by zero, has a negative power, or names a value that is not there")
+        };
+        self.state.bounds(&var.range, var.widest()).or_else(|bound| self.flaw(id, undefined(&bound.text)))
     }
 
-    fn repeat(&mut self, place: Place, times: &Range, distinct: bool, body: &[Step]) -> Read<Tree> {
-        let (least, most) = (self.value(&times.low)?, self.value(&times.high)?);
-        let (mut parts, mut seen, mut done) = (Vec::new(), HashSet::new(), 0);
-        let has_more = |this: &Self| !this.text[this.at..].iter().all(|&byte| this.separates(byte));
-        while done < least || (done < most && has_more(self)) {
-            self.skip(false);
-            let start = self.at;
-            let part = self.steps(body)?;
-            parts.extend(self.keeps.then_some(part));
-            done += 1;
-            if distinct && !seen.insert(self.fingerprint(start)) {
-                return Err(Flaw(
-                    start,
-                    Some(place),
-                    "this repeats an earlier one, and they must be distinct".into(),
-                ));
+    /// Holds a value to all its rules, and returns its upper bound.
+    fn accept(&mut self, id: VarId, value: i128) -> Read<i128> {
+        let var = &self.description.vars[id];
+        let bounds = self.bounds(id)?;
+        let subject = |state: &State| format!("{} = {}", state.name_of(id), var.form.spelt(value));
+        let own_rules = match self.state.forced(id) {
+            Some(wanted) if wanted != value => Err(Broken::Matrix(wanted)),
+            Some(_) => Ok(()),
+            None if !bounds.holds(value) => return self.outside(id, value, bounds),
+            None => self.state.check(id, value),
+        };
+        own_rules.or_else(|broken| self.broken(broken, id, &subject(&self.state)))?;
+        self.state.take(id, value);
+        self.state.record(id, value);
+        self.state.check_conditions(id).or_else(|broken| self.broken(broken, id, &subject(&self.state)))?;
+        for &total in &var.totals {
+            if self.rising[total] && self.state.sums[total] > self.state.target(total).high {
+                return self.broken(Broken::Total(total), id, "");
             }
+        }
+        let extremes = &mut self.reading.extremes[id];
+        *extremes = Some(extremes.map_or(Span::point(value), |known| known.hull(Span::point(value))));
+        Ok(bounds.high)
+    }
+
+    fn outside<T>(&self, id: VarId, value: i128, bounds: Span) -> Read<T> {
+        let var = &self.description.vars[id];
+        let (side, bound, end) = match value < bounds.low {
+            true => ("below", &var.range.low, bounds.low),
+            false => ("above", &var.range.high, bounds.high),
+        };
+        if !var.form.is_number() {
+            return self.flaw(id, format!("{} cannot have `{}` there", var.name, var.form.spelt(value)));
+        }
+        let bound = bound.with_value(&var.form.spelt(end));
+        let name = if var.role == Role::Length {
+            format!("the length of {}", var.name)
+        } else {
+            self.state.name_of(id)
+        };
+        self.flaw(id, format!("{name} is {}, {side} its bound {bound}", var.form.spelt(value)))
+    }
+
+    fn word(&mut self, word: &'a Word) -> Read<()> {
+        let description = self.description;
+        // A string whose length is 0 takes no token.
+        let is_empty = match word.pieces[..] {
+            [Step::Repeat(block)] => self.bounds(description.blocks[block].count)?.high <= 0,
+            _ => false,
+        };
+        self.skip(false);
+        let start = self.at;
+        let size = match word.is_text {
+            _ if is_empty => 0,
+            true => self.text[start..]
+                .split(|&byte| byte == b'\n')
+                .next()
+                .unwrap_or_default()
+                .trim_ascii_end()
+                .len(),
+            false => self.peek_token().len(),
+        };
+        self.token = start;
+        self.word_end = Some(start + size).filter(|_| size > 0);
+        self.keep(Part::BeginWord, self.depth);
+        self.state.begin_word(word);
+        if size == 0 && !self.may_be_empty(word)? {
+            return self.missing(word.var, &description.vars[word.var].name);
+        }
+        self.word_end = Some(start + size);
+        self.steps(&word.pieces)?;
+        self.word_end = None;
+        let name = &description.vars[word.var].name;
+        if self.at < start + size {
+            let extra = quoted(self.next_piece(&Form::Letter(Vec::new()), start + size));
+            return self.flaw(
+                word.var,
+                format!("{name} holds {extra}, which is not in its alphabet or is one too many"),
+            );
+        }
+        self.token = start;
+        self.state.end_word(word);
+        self.keep(Part::EndWord, self.depth);
+        self.state.check_conditions(word.var).or_else(|broken| self.broken(broken, word.var, name))
+    }
+
+    fn may_be_empty(&self, word: &Word) -> Read<bool> {
+        for piece in &word.pieces {
+            let Step::Repeat(block) = piece else { return Ok(false) };
+            if self.bounds(self.description.blocks[*block].count)?.low > 0 {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn either(&mut self, id: VarId, kinds: &'a [Vec<Step>]) -> Read<()> {
+        let token = self.peek_token();
+        let fits = |kind: &Vec<Step>| {
+            let Some(Step::Value(head)) = kind.first() else { return false };
+            let value = self.description.vars[*head].form.read(token);
+            value.is_some_and(|value| self.bounds(*head).is_ok_and(|bounds| bounds.holds(value)))
+        };
+        let Some(kind) = kinds.iter().position(fits) else {
+            return match token.is_empty() {
+                true => self.missing(id, "a line of one of these kinds"),
+                false => self.flaw(id, format!("no kind of line starts with {}", quoted(token))),
+            };
+        };
+        self.accept(id, kind as i128)?;
+        self.keep(Part::Kind(kind), self.depth);
+        self.steps(&kinds[kind])
+    }
+
+    /// How many rows there are, if that can be told before they are read.
+    fn rows_ahead(&mut self, id: BlockId) -> Read<Option<i128>> {
+        let block = &self.description.blocks[id];
+        let bounds = self.bounds(block.count)?;
+        let start = self.at;
+        let mut rows = 0;
+        match (&block.ending, self.word_end, block.body.first()) {
+            (Ending::Alphabet | Ending::Counted, Some(end), Some(Step::Value(letter))) => {
+                let form = &self.description.vars[*letter].form;
+                while self.at < end && form.read(self.next_piece(form, end)).is_some() {
+                    rows += 1;
+                }
+                // What follows the run is another piece's, or else the better thing to complain of.
+                let is_cut_short = self.token < end && form.read(&self.text[self.token..self.at]).is_none();
+                if rows > bounds.high && block.ending == Ending::Counted && !self.is_whole_word(id) {
+                    rows = bounds.high;
+                } else if is_cut_short && self.is_whole_word(id) {
+                    let name = &self.description.vars[*letter].name;
+                    let found = quoted(&self.text[self.token..self.at]);
+                    return self.flaw(*letter, format!("{name} holds {found}, which is not in its alphabet"));
+                }
+                self.token = start;
+                if !bounds.holds(rows) {
+                    let name = &self.description.vars[block.count].name;
+                    let (side, end) =
+                        if rows < bounds.low { ("below", bounds.low) } else { ("above", bounds.high) };
+                    return self.flaw(
+                        block.count,
+                        format!("the length of {name} is {rows}, {side} its bound {end}"),
+                    );
+                }
+            }
+            (Ending::Line, ..) => {
+                while self.skip(false) {
+                    self.next_token();
+                    rows += 1;
+                }
+                let width = block.body.len() as i128;
+                // Too few or too many are named where the line ends or goes on.
+                rows = bounds.nearest((rows + width - 1) / width);
+            }
+            (Ending::Counted, ..) => rows = bounds.low,
+            _ => return Ok(None),
+        }
+        self.at = start;
+        Ok(Some(rows))
+    }
+
+    /// Whether these letters are all that their word has.
+    fn is_whole_word(&self, block: BlockId) -> bool {
+        let block = &self.description.blocks[block];
+        let vars = &self.description.vars;
+        vars.get(block.end).is_some_and(|next| next.role == Role::Hash)
+    }
+
+    fn repeat(&mut self, id: BlockId) -> Read<()> {
+        let block = &self.description.blocks[id];
+        let known = self.rows_ahead(id)?;
+        if let Some(rows) = known {
+            self.accept(block.count, rows)?;
+        }
+        let bounds = self.bounds(block.count)?;
+        self.keep(Part::Open(id), self.depth);
+        self.state.enter(id);
+        let first_end = self.ends.len();
+        let mut done = 0;
+        while known.map_or_else(|| self.has_another_row(id, done < bounds.low), |rows| done < rows) {
+            if self.word_end.is_none() {
+                self.skip(false);
+            }
+            let start = self.at;
+            if done == bounds.high {
+                self.skip(true);
+                self.token = self.at;
+                let most = self.description.vars[block.count].range.high.with_value(&done.to_string());
+                return self.flaw(block.count, format!("there are more repeats than {most}"));
+            }
+            self.row(id, done)?;
+            done += 1;
             // It took nothing, and neither would the rest, however many.
-            if self.at == start {
+            if self.at == start && (done > 1000 || self.keep != Keep::All) {
                 break;
             }
         }
-        if !times.is_exact() && has_more(self) {
-            self.skip(true);
-            return Err(Flaw(
-                self.at,
-                Some(place),
-                format!("there are more repeats than {}", times.high.with_value(most)),
-            ));
+        if known.is_none() {
+            self.accept(block.count, done.max(if block.ending == Ending::Input { bounds.low } else { 0 }))?;
         }
-        Ok(self.list(parts, times))
-    }
-
-    fn fingerprint(&self, start: usize) -> u128 {
-        let mut hasher = Xxh3::new();
-        for word in
-            self.text[start..self.at].split(|&byte| self.separates(byte)).filter(|word| !word.is_empty())
-        {
-            hasher.update(word);
-            hasher.update(b" ");
+        if let Some(graph) = &block.graph {
+            let ends = self.ends.split_off(first_end);
+            self.check_graph(graph, block.count, &ends)?;
         }
-        hasher.digest128()
-    }
-
-    fn graph(&mut self, place: Place, graph: &Graph, extras: &[Item]) -> Read<Tree> {
-        let (vertices, first) = (self.value(&graph.vertices)?, graph.first_vertex);
-        let range =
-            Range { low: Expr::constant(first), high: Expr::constant(vertices.saturating_add(first - 1)) };
-        let (mut parts, mut edges, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-        for _ in 0..self.value(&graph.edges)? {
-            self.place = place;
-            let (from, to) =
-                (self.number(&|| "a vertex".into(), &range)?, self.number(&|| "a vertex".into(), &range)?);
-            let edge = (from.value.min(to.value), from.value.max(to.value));
-            if graph.simple && (edge.0 == edge.1 || !seen.insert(edge)) {
-                let what = if edge.0 == edge.1 { "is a loop" } else { "is there twice" };
-                return self.flaw(format!(
-                    "the edge {} {} {what}, and the graph must be simple",
-                    from.value, to.value
-                ));
-            }
-            edges.push(edge);
-            let ends = vec![self.cell(from), self.cell(to)];
-            let part = self.line(extras, ends)?;
-            parts.extend(self.keeps.then_some(part));
-        }
-        self.place = place;
-        let mut components = Components::default();
-        if graph.connected
-            && (edges.iter().filter(|edge| components.join(edge.0, edge.1)).count() as i64) < vertices - 1
-        {
-            return self.flaw("these edges leave the graph in pieces, and it must be connected".into());
-        }
-        Ok(Tree::List(parts, None))
-    }
-
-    fn item(&mut self, item: &Item) -> Read<Tree> {
-        let name = &item.name;
-        self.place = item.place;
-        match &item.kind {
-            ItemKind::Number { variable, range } => {
-                let cell = self.number(&|| name.clone(), range)?;
-                self.values[*variable] = cell.value;
-                self.add_to_sums(*variable)?;
-                let is_count = self.format.counts.contains(variable);
-                self.lists.extend(
-                    (self.keeps && is_count).then_some((cell.value.max(0) as usize, Some(self.cells.len()))),
-                );
-                Ok(self.cell(Cell { is_count, ..cell }))
-            }
-            ItemKind::Array { length, range, distinct, sorted } => {
-                let (least, most) = (self.value(&length.low)?, self.value(&length.high)?);
-                let (mut parts, mut seen, mut last, mut done) = (Vec::new(), HashSet::new(), i64::MIN, 0);
-                while done < least || (done < most && self.skip(false).is_some()) {
-                    done += 1;
-                    let cell = self.number(&|| format!("{name}[{done}]"), range)?;
-                    if (*distinct && !seen.insert(cell.value)) || (*sorted && cell.value < last) {
-                        let what = if *sorted && cell.value < last {
-                            "is below the one before it, and they must be sorted"
-                        } else {
-                            "is there twice, and they must be distinct"
-                        };
-                        return self.flaw(format!("{name}[{done}] = {} {what}", cell.value));
-                    }
-                    last = cell.value;
-                    let part = self.cell(cell);
-                    parts.extend(self.keeps.then_some(part));
+        self.keep(Part::Close { block: id, at: self.at }, self.depth);
+        if let Ending::Terminator(tokens) = &block.ending {
+            for wanted in tokens {
+                if self.next_token() != wanted.as_bytes() {
+                    return self.missing(block.count, &format!("the terminator `{}`", tokens.join(" ")));
                 }
-                Ok(self.list(parts, length))
-            }
-            ItemKind::Word { length, alphabet } => self.letters(name, length, alphabet),
-        }
-    }
-
-    fn letters(&mut self, name: &str, length: &Range, alphabet: &[char]) -> Read<Tree> {
-        let word = if self.value(&length.high)? == 0 { &[][..] } else { self.word() };
-        if word.is_empty() && self.value(&length.low)? > 0 {
-            return self.missing(name);
-        }
-        let (word, mut parts) = (String::from_utf8_lossy(word), Vec::new());
-        for (at, letter) in word.char_indices() {
-            let Some(index) = alphabet.iter().position(|&known| known == letter) else {
-                let what = format!(
-                    "{name} holds {}, which is not in its alphabet",
-                    quoted(letter.to_string().as_bytes())
-                );
-                return Err(Flaw((self.token + at).min(self.at), Some(self.place), what));
-            };
-            let part =
-                self.cell(Cell { value: index as i64, high: alphabet.len() as i64 - 1, is_count: false });
-            parts.extend(self.keeps.then_some(part));
-        }
-        self.within(&|| format!("the length of {name}"), word.chars().count() as i128, length)?;
-        Ok(self.list(parts, length))
-    }
-
-    fn number(&mut self, name: &dyn Fn() -> String, range: &Range) -> Read<Cell> {
-        let word = self.word();
-        // As in testlib, `+1`, `01` and `-0` are not integers.
-        let is_plain = matches!(word, [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..]);
-        match str::from_utf8(word).ok().and_then(|word| word.parse().ok()).filter(|_| is_plain) {
-            Some(value) => self.within(name, value, range).map(|high| Cell {
-                value: value as i64,
-                high,
-                is_count: false,
-            }),
-            None if word.is_empty() => self.missing(&name()),
-            None => self.flaw(format!("expected an integer for {}, found {}", name(), quoted(word))),
-        }
-    }
-
-    /// Returns the upper bound.
-    fn within(&self, name: &dyn Fn() -> String, value: i128, range: &Range) -> Read<i64> {
-        let (low, high) = (self.value(&range.low)?, self.value(&range.high)?);
-        if value < low.into() {
-            return self.flaw(format!(
-                "{} is {value}, below its bound {}",
-                name(),
-                range.low.with_value(low)
-            ));
-        }
-        if value > high.into() {
-            return self.flaw(format!(
-                "{} is {value}, above its bound {}",
-                name(),
-                range.high.with_value(high)
-            ));
-        }
-        Ok(high)
-    }
-
-    fn add_to_sums(&mut self, variable: usize) -> Read<()> {
-        for (index, sum) in
-            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.last() == Some(&variable))
-        {
-            self.totals[index] += i128::from(self.value(&sum.term)?);
-            let (total, bound) = (self.totals[index], self.value(&sum.bound)?);
-            if total > bound.into() {
-                let what = format!(
-                    "the sum of {} reaches {total}, above its bound {}",
-                    sum.term.text,
-                    sum.bound.with_value(bound)
-                );
-                return Err(Flaw(self.token, Some(sum.place), what));
             }
         }
         Ok(())
+    }
+
+    fn row(&mut self, id: BlockId, row: i128) -> Read<()> {
+        let start = self.at;
+        self.keep(Part::Row { at: start }, self.depth);
+        self.state.begin_row(id, row);
+        self.depth += 1;
+        self.steps(&self.description.blocks[id].body)?;
+        self.depth -= 1;
+        self.state.end_row(id).or_else(|broken| {
+            self.token = start;
+            self.broken(broken, 0, "")
+        })
+    }
+
+    fn has_another_row(&mut self, id: BlockId, is_owed: bool) -> bool {
+        let Ending::Terminator(tokens) = &self.description.blocks[id].ending else {
+            return is_owed || self.at < self.last;
+        };
+        let start = self.at;
+        let is_terminator = tokens.iter().all(|wanted| self.next_token() == wanted.as_bytes());
+        self.at = start;
+        !is_terminator && start < self.last
+    }
+
+    fn check_graph(&mut self, graph: &Graph, count: VarId, ends: &[(i64, usize)]) -> Read<()> {
+        let vertices = self.state.value(&graph.vertices.node).unwrap_or(0).clamp(0, i64::MAX.into()) as i64;
+        let edges = graph.edges(&ends.iter().map(|(end, _)| *end).collect::<Vec<_>>());
+        match graph.rules.flaw(vertices, &edges) {
+            None => Ok(()),
+            Some(_) if graph.listing != Listing::Edges => {
+                self.flaw(count, "these parents do not make one tree".into())
+            }
+            Some((None, what)) => self.flaw(count, what.into()),
+            Some((Some(edge), what)) => {
+                let [(from, _), (to, at)] = [ends[2 * edge], ends[2 * edge + 1]];
+                self.token = at;
+                self.flaw(count, format!("the edge {from} {to} {what}"))
+            }
+        }
     }
 }

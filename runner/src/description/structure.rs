@@ -10,12 +10,12 @@ pub struct Cut {
 
 /// An input seen as numbers and lists. Its edits need not be valid.
 pub trait Structure {
-    fn values(&self) -> Vec<i64>;
+    fn values(&self) -> Vec<i128>;
     /// Counts change by cuts alone.
     fn is_count(&self, index: usize) -> bool;
     /// The length of each thing that can be cut.
     fn lists(&self) -> Vec<usize>;
-    fn with_values(&self, values: Vec<i64>) -> Option<Vec<u8>>;
+    fn with_values(&self, values: Vec<i128>) -> Option<Vec<u8>>;
     /// The inputs that the cut could mean.
     fn cut(&self, cut: Cut) -> Vec<Vec<u8>>;
 

@@ -3,7 +3,6 @@
 mod new_tests;
 mod validation;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,15 +14,19 @@ pub use validation::{LARGEST_INPUT, Validation};
 
 use crate::build::{self, Context, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
-use crate::clean_text::{Text, overwrite};
-use crate::description::{Generated, Scale};
+use crate::clean_text::Text;
+use crate::description::{Generator, Made, Shape};
 use crate::judge::{Judge, Worker};
-use crate::model::{CaseResult, Limits, Problem, TestCase, Verdict, with_help};
+use crate::model::{CaseResult, Diagnostic, Limits, MIB, Problem, TestCase, Verdict, with_help};
 use crate::process::Cancel;
+use crate::workspace::cases::Cases;
 
 pub struct Inputs<'a> {
     pub problem: &'a Problem,
     pub validation: Validation,
+    /// From the description.
+    pub shapes: Option<Generator>,
+    /// It outranks the description.
     generator: Option<Program>,
     pub reference: Option<Judge<'a>>,
 }
@@ -54,6 +57,11 @@ impl<'a> Inputs<'a> {
         let reference = problem.reference.as_deref().filter(|_| problem.interactor.is_none());
         Ok(Inputs {
             problem,
+            shapes: validation.description.as_ref().map(|description| {
+                let samples =
+                    if description.open_bounds().is_empty() { Vec::new() } else { samples(problem) };
+                Generator::new(description.fitted(&samples, None))
+            }),
             validation,
             generator: problem.generator.as_deref().map(generator).transpose()?,
             reference: reference
@@ -70,7 +78,7 @@ impl<'a> Inputs<'a> {
         let help = "describe them in its problem.toml, or name a `generator` program there. \
                     For example:\n  input_format = '''\n  n in 1..100\n  a[n] in 1..10^9\n  '''";
         ensure!(
-            self.has_generator() || self.validation.format.is_some(),
+            self.has_generator() || self.shapes.is_some(),
             with_help(format!("{} has no way to make inputs", self.problem.name), help)
         );
         Ok(())
@@ -95,11 +103,23 @@ impl<'a> Inputs<'a> {
         index.wrapping_add(if self.has_generator() { seed } else { rng(seed).u64(..) })
     }
 
-    /// A generator chooses the size itself, and takes only the seed.
-    pub fn make(&self, worker: &mut Worker, seed: u64, scale: Scale, cancel: &Cancel) -> Result<Generated> {
+    /// What a report on generated inputs must say of them.
+    pub fn caveats(&self) -> Vec<Diagnostic> {
+        self.validation.caveats(!self.has_generator())
+    }
+
+    /// A generator program chooses the size itself, and takes only the seed.
+    pub fn make(
+        &self,
+        worker: &mut Worker,
+        seed: u64,
+        shape: impl FnOnce(&Generator, &mut Rng) -> Shape,
+        cancel: &Cancel,
+    ) -> Result<Made> {
         let Some(generator) = &self.generator else {
-            let format = self.validation.format.as_ref().context("there is no description")?;
-            return format.generate(scale, &mut rng(seed));
+            let shapes = self.shapes.as_ref().context("there is no description")?;
+            let mut rng = rng(seed);
+            return shapes.make(&shape(shapes, &mut rng), &mut rng, cancel);
         };
         let folder = worker.launcher.fresh_folder()?;
         let launch = generator.launch(&[seed.to_string().into()], &folder, Limits::HELPER);
@@ -114,18 +134,42 @@ impl<'a> Inputs<'a> {
             ));
         }
         let text = Text::open(&path, self.problem.clean_tests)?.bytes(LARGEST_INPUT)?;
-        Ok(Generated { text, length: 0, bits: 0, falls_short: false })
+        let name = format!("the generator's input for the argument {seed}");
+        Ok(Made { text, manner: name.clone(), name, ..Made::default() })
     }
 
-    /// Puts an input in the worker's folder as a test with no answer.
     pub fn stage(&self, worker: &mut Worker, text: &[u8], cancel: &Cancel) -> Result<Staged> {
-        let input = worker.launcher.path("try.in");
-        overwrite(&input, |file| Ok(file.write_all(text).map(|()| text.len() as u64)?))?;
-        Ok(match self.validation.flaw(&Text::open(&input, false)?, &mut worker.launcher, cancel)? {
-            Some(flaw) => Staged::Invalid(flaw),
-            None => Staged::Valid(TestCase { input, ..TestCase::default() }),
-        })
+        let case = worker.stage(text)?;
+        let flaw = self.validation.flaw(&Text::open(&case.input, false)?, &mut worker.launcher, cancel)?;
+        Ok(flaw.map_or(Staged::Valid(case), Staged::Invalid))
     }
+
+    /// The same for what `make` gave. Reading a large input back would double its cost.
+    pub fn stage_made(&self, worker: &mut Worker, made: &Made, cancel: &Cancel) -> Result<Staged> {
+        if self.has_generator() || (made.text.len() as u64) < MIB {
+            return self.stage(worker, &made.text, cancel);
+        }
+        let case = worker.stage(&made.text)?;
+        let flaw = self.validation.validators_flaw(
+            &Text::open(&case.input, false)?,
+            &mut worker.launcher,
+            cancel,
+        )?;
+        Ok(flaw.map_or(Staged::Valid(case), Staged::Invalid))
+    }
+}
+
+/// The inputs that the user gave, as far as they are small. What the runner made is no evidence.
+pub fn samples(problem: &Problem) -> Vec<Vec<u8>> {
+    let cases = Cases::find(&problem.tests).map(|cases| cases.all).unwrap_or_default();
+    let is_made = |name: &str| {
+        ["limits/", "gen-", "max-", "stress-", "foresee-"].iter().any(|start| name.starts_with(start))
+    };
+    let given = cases.iter().filter(|case| !is_made(&case.name) && !problem.unvalidated.contains(&case.name));
+    given
+        .filter_map(|case| Text::open(&case.input, problem.clean_tests).ok()?.bytes(MIB).ok())
+        .take(50)
+        .collect()
 }
 
 pub fn answer(reference: &Judge, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> Result<Answer> {

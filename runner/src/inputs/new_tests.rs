@@ -7,14 +7,14 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Answer, Inputs, Staged, answer};
 use crate::build::Context;
-use crate::description::{Scale, Style};
+use crate::description::{Generator, Made, Scale};
 use crate::judge::Worker;
 use crate::model::{
     Diagnostic, Event, Generated, Problem, SavedAnswer, SavedTest, TestCase, count, visible, with_help,
 };
 use crate::scaffold::saved_test;
 
-/// Inputs made for each one wanted, since some are invalid or repeated.
+/// Runs of a generator program for each test wanted, since some inputs are invalid or repeated.
 const PATIENCE: u64 = 20;
 
 pub struct Order {
@@ -46,24 +46,59 @@ pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Resul
 
 impl Writer<'_> {
     fn write_all(&mut self) -> Result<()> {
-        let wanted = self.order.count.unwrap_or(if self.order.largest { 3 } else { 10 });
+        self.made.notes = self.inputs.caveats();
+        let described = self.inputs.shapes.as_ref().filter(|_| !self.inputs.has_generator());
+        let covering = described.filter(|_| self.order.largest).map(|shapes| shapes.largest().len() as u64);
+        let wanted = self.order.count.or(covering).unwrap_or(if self.order.largest { 3 } else { 10 });
+        // The last of a hundred possible inputs takes hundreds of draws, which cost next to nothing.
+        let most_misses = if described.is_some() && !self.order.largest {
+            1000 + 50 * wanted
+        } else {
+            PATIENCE * wanted.min(10)
+        };
         let mut seen = HashSet::new();
         let mut flaws = Vec::new();
-        for index in 0..wanted * PATIENCE {
+        let mut misses = 0;
+        let mut falls_short = false;
+        for index in 0.. {
             let written = self.made.tests.len() as u64;
-            if written == wanted {
+            let is_covered = self.order.count.is_none() && covering == Some(index);
+            if written == wanted
+                || is_covered
+                || misses >= most_misses
+                || flaws.len() as u64 >= PATIENCE * wanted
+            {
                 break;
             }
+            self.context.cancel.check()?;
             self.context.announce(Event::Doing(&format!("making test {} of {wanted}", written + 1)));
-            let text = self.make(index, written * 12 / wanted)?;
-            if seen.insert(xxh3_128(&text)) {
-                match self.inputs.stage(&mut self.worker, &text, &self.context.cancel)? {
-                    Staged::Valid(case) => self.save(&case, &text)?,
+            let made = self.make(index, written * 12 / wanted, misses)?;
+            // A large input that comes again is costly, so it counts for more.
+            misses += 1 + made.text.len() as u64 / 10_000;
+            // One size at its least may pull the others down with it.
+            let is_tiny = self.order.largest
+                && self.made.tests.first().is_some_and(|first| first.bytes > 1000 * made.text.len() as u64);
+            if !is_tiny && seen.insert(xxh3_128(&made.text)) {
+                match self.inputs.stage_made(&mut self.worker, &made, &self.context.cancel)? {
+                    Staged::Valid(case) => {
+                        self.save(&case, &made)?;
+                        falls_short |= made.falls_short && self.order.largest;
+                        misses = 0;
+                    }
                     Staged::Invalid(flaw) => flaws.push(flaw),
                 }
+            } else if covering.is_some_and(|shapes| index < shapes) {
+                misses = 0;
             }
         }
 
+        if falls_short {
+            let note = "some of these are smaller than the description allows, since its greatest sizes do not fit together in a test";
+            self.made.notes.push(
+                Diagnostic::note(note)
+                    .help("if the statement bounds a total, add it, as in `sum of n <= 2*10^5`"),
+            );
+        }
         let written = self.made.tests.len() as u64;
         if let Some(flaw) = flaws.first() {
             self.note(format!("discarded {} as invalid; the first: {flaw}", count(flaws.len(), "input")));
@@ -72,7 +107,7 @@ impl Writer<'_> {
             written > 0,
             with_help("no valid input could be made", "mend the generator, the validator or the description")
         );
-        if written < wanted {
+        if written < wanted && (self.order.count.is_some() || !self.order.largest) {
             self.note(format!("only {} could be made", count(written, "different input")));
         }
         if self.order.largest && self.inputs.has_generator() {
@@ -87,33 +122,35 @@ impl Writer<'_> {
         self.made.notes.push(Diagnostic::note(text));
     }
 
-    /// `growth` runs from 0 to 11 over the tests.
-    fn make(&mut self, index: u64, growth: u64) -> Result<Vec<u8>> {
-        let scale = match (self.order.largest, index % 2) {
-            (true, _) => Scale { length: u64::MAX, bits: 64, style: Style::Largest(index as u32) },
-            (false, 0) => {
-                Scale { length: 2 << (growth / 2), bits: 2 + growth as u32 / 2, style: Style::Narrow }
+    /// `growth` runs from 0 to 11 over the tests. Each miss in a row widens the choice.
+    fn make(&mut self, index: u64, growth: u64, misses: u64) -> Result<Made> {
+        let largest = self.order.largest;
+        let shape = |shapes: &Generator, rng: &mut fastrand::Rng| {
+            if largest {
+                return shapes
+                    .largest()
+                    .get(index as usize)
+                    .cloned()
+                    .unwrap_or_else(|| shapes.any_shape(rng));
             }
-            (false, _) => Scale { length: 2 << (growth / 2), bits: 64, style: Style::Mixed },
+            let growth = (growth + misses.min(12)) as u32;
+            let is_mixed = index % 2 == 1 && misses < 50;
+            let bits = if is_mixed || misses >= 12 { 128 } else { 2 + growth / 2 };
+            shapes.small(Scale { length: (2 << (growth / 2)).max(misses), bits }, is_mixed, rng)
         };
-        let draws = if self.order.largest && self.inputs.has_generator() { PATIENCE } else { 1 };
-        let mut longest = Vec::new();
+        let draws = if largest && self.inputs.has_generator() { PATIENCE } else { 1 };
+        let mut longest: Option<Made> = None;
         for draw in 0..draws {
             let seed = self.inputs.seed(self.order.seed, index * draws + draw);
-            let made = self.inputs.make(&mut self.worker, seed, scale, &self.context.cancel)?;
-            if made.falls_short {
-                self.note(
-                    "the greatest values do not fit together, so an input may be well below the largest"
-                        .into(),
-                );
-            }
-            longest = std::cmp::max_by_key(longest, made.text, Vec::len);
+            let made = self.inputs.make(&mut self.worker, seed, shape, &self.context.cancel)?;
+            longest = longest.filter(|known| known.text.len() >= made.text.len()).or(Some(made));
         }
-        Ok(longest)
+        Ok(longest.unwrap_or_default())
     }
 
-    fn save(&mut self, case: &TestCase, text: &[u8]) -> Result<()> {
+    fn save(&mut self, case: &TestCase, made: &Made) -> Result<()> {
         let problem = self.inputs.problem;
+        let text = &made.text[..];
         let mut given = None;
         let kind = match &self.inputs.reference {
             _ if problem.judges_lone_input() => SavedAnswer::NotNeeded,
@@ -139,7 +176,7 @@ impl Writer<'_> {
         let folder = if matches!(kind, SavedAnswer::Saved | SavedAnswer::NotNeeded) { "" } else { "limits/" };
         let stem = format!("{folder}{}-", if self.order.largest { "max" } else { "gen" });
         let saved = saved_test::save(&problem.tests, &stem, text, given.as_deref())?;
-        self.made.tests.push(SavedTest { answer: kind, ..saved });
+        self.made.tests.push(SavedTest { answer: kind, shape: Some(made.name.clone()), ..saved });
         Ok(())
     }
 }

@@ -7,14 +7,14 @@ use anyhow::{Result, bail};
 use crate::build::{self, Context, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
 use crate::clean_text::Text;
-use crate::description::Format;
-use crate::model::{Exit, Limits, MIB, Problem, Protocol, with_help};
+use crate::description::Description;
+use crate::model::{Code, Diagnostic, Exit, Limits, MIB, Problem, Protocol, some_of, with_help};
 use crate::process::{Cancel, Launcher};
 
 pub const LARGEST_INPUT: u64 = 1024 * MIB;
 
 pub struct Validation {
-    pub format: Option<Format>,
+    pub description: Option<Description>,
     program: Option<Program>,
     arguments: Vec<std::ffi::OsString>,
     protocol: Protocol,
@@ -26,7 +26,7 @@ impl Validation {
             build::helper(context, "validator", &Recipe::new(source, &problem.profile, Purpose::Helper))
         };
         Ok(Validation {
-            format: problem.input_format.as_ref().map(Format::parse).transpose()?,
+            description: problem.input_format.as_ref().map(Description::parse).transpose()?,
             program: problem.validator.as_deref().map(build).transpose()?,
             arguments: problem.validator_args.iter().map(Into::into).collect(),
             protocol: problem.protocol,
@@ -34,16 +34,42 @@ impl Validation {
     }
 
     pub fn exists(&self) -> bool {
-        self.format.is_some() || self.program.is_some()
+        self.description.is_some() || self.program.is_some()
+    }
+
+    /// What a report that leans on the description must say of it.
+    pub fn caveats(&self, is_generating: bool) -> Vec<Diagnostic> {
+        let Some(description) = &self.description else { return Vec::new() };
+        let mut caveats = description.remarks.clone();
+        let open = description.open_bounds();
+        if !open.is_empty() {
+            let effect = if is_generating { "the samples stand in for it" } else { "any value passes" };
+            let message = format!("a bound of {} is `?`, so {effect}", some_of(&open, 6));
+            caveats.push(
+                Diagnostic::unknown(Code::Untested, message)
+                    .help("write the statement's bound in input_format"),
+            );
+        }
+        caveats
     }
 
     /// What is wrong with the input, if anything.
     pub fn flaw(&self, input: &Text, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<String>> {
-        if let Some(format) = &self.format
-            && let Err(flaw) = format.validate(&input.bytes(LARGEST_INPUT)?)
+        if let Some(description) = &self.description
+            && let Err(flaw) = description.validate(&input.bytes(LARGEST_INPUT)?)
         {
             return Ok(Some(flaw));
         }
+        self.validators_flaw(input, launcher, cancel)
+    }
+
+    /// For an input that the description made, which fits it by construction.
+    pub fn validators_flaw(
+        &self,
+        input: &Text,
+        launcher: &mut Launcher,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
         let Some(program) = &self.program else { return Ok(None) };
         let folder = launcher.fresh_folder()?;
         input.save_as(&folder.join("input"))?;

@@ -7,6 +7,7 @@ pub mod classify;
 mod compare;
 mod crash;
 mod explain;
+mod failing_case;
 mod interactive;
 mod live;
 mod round;

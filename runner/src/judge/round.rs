@@ -110,6 +110,12 @@ impl Round<'_> {
             for (case, result) in crashes.take(MOST_TRACED) {
                 judge.trace_crash(&mut workers[0], case, result);
             }
+            for (case, result) in
+                cases.iter().zip(&mut results).filter(|(_, run)| run.ruling.evidence.input.is_some())
+            {
+                // Trouble with the description is for `verify` to report. Here it only costs the hint.
+                let _ = judge.find_failing_case(&mut workers[0], case, result);
+            }
         }
         Ok(results)
     }

@@ -1,11 +1,12 @@
 //! What one thread needs to run tests.
 
 use std::fs::File;
-use std::io::Seek;
+use std::io::{Seek, Write};
 
 use anyhow::{Context, Result};
 
-use crate::clean_text::Text;
+use crate::clean_text::{Text, overwrite};
+use crate::model::TestCase;
 use crate::process::Launcher;
 
 /// Each job holds a handful of open files, and systems often allow only 256 or 1,024.
@@ -54,6 +55,13 @@ impl Worker {
         input.rewind()?;
         let [input, output, errors] = &self.streams;
         Ok([input.try_clone()?, output.try_clone()?, errors.try_clone()?])
+    }
+
+    /// Puts an input in the worker's folder, as a test with no answer.
+    pub fn stage(&self, text: &[u8]) -> Result<TestCase> {
+        let input = self.launcher.path("try.in");
+        overwrite(&input, |file| Ok(file.write_all(text).map(|()| text.len() as u64)?))?;
+        Ok(TestCase { input, ..TestCase::default() })
     }
 
     /// The output of its last test, unless the solution made none.

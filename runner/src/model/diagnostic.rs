@@ -17,6 +17,8 @@ pub enum Code {
     WrongAnswer,
     Presentation,
     Unsteady,
+    /// Something that no input reached.
+    Untested,
     Compile,
     /// The compiler's version or edition.
     Version,
@@ -48,6 +50,7 @@ impl Code {
             Code::WrongAnswer => "wrong-answer",
             Code::Presentation => "presentation",
             Code::Unsteady => "unsteady",
+            Code::Untested => "untested",
             Code::Compile => "compile",
             Code::Version => "version",
             Code::SourceSize => "source-size",

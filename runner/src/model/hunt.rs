@@ -14,6 +14,8 @@ pub struct Hunt {
     pub has_generator: bool,
     pub tally: Tally,
     pub end: HuntEnd,
+    /// On the description.
+    pub caveats: Vec<Diagnostic>,
     /// What went wrong besides.
     pub error: Option<Diagnostic>,
 }

@@ -13,10 +13,18 @@ pub struct Ruling {
     pub help: Option<String>,
     /// The user's own line behind it.
     pub place: Option<Place>,
+    pub failing_case: Option<FailingCase>,
     pub warning: Option<String>,
     /// The output passed, but differs from the answer in its bytes.
     pub lenient: bool,
     pub evidence: Box<Evidence>,
+}
+
+/// In a test of many cases, counted from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct FailingCase {
+    pub number: usize,
+    pub total: usize,
 }
 
 impl Ruling {
@@ -28,6 +36,7 @@ impl Ruling {
             last_words: None,
             help: None,
             place: None,
+            failing_case: None,
             warning: None,
             lenient: false,
             evidence: Box::default(),

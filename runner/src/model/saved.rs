@@ -9,6 +9,8 @@ pub struct SavedTest {
     pub input: PathBuf,
     pub bytes: u64,
     pub answer: SavedAnswer,
+    /// How it was generated, if it was.
+    pub shape: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

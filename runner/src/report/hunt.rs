@@ -148,5 +148,5 @@ fn caveats(hunt: &Hunt) -> Vec<Diagnostic> {
             "shrinking stopped at its limit of effort; `--case` on the saved test goes on from there".into(),
         );
     }
-    notes.into_iter().map(|note| Diagnostic::warning(Code::Tests, note)).collect()
+    notes.into_iter().map(|note| Diagnostic::warning(Code::Tests, note)).chain(hunt.caveats.clone()).collect()
 }

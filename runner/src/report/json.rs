@@ -59,6 +59,9 @@ struct Test<'a> {
     file: Option<String>,
     line: Option<usize>,
     limits_only: bool,
+    /// Which case of a many-case test fails, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    case: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -216,5 +219,6 @@ fn test(case: &CaseResult) -> Test<'_> {
         file: case.ruling.place.as_ref().map(|place| path(&place.path)),
         line: line_of(&case.ruling.place),
         limits_only: case.limits_only,
+        case: case.ruling.failing_case.map(|case| case.number),
     }
 }

@@ -54,22 +54,35 @@ pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
     page
 }
 
-pub fn finding(test: &SavedTest) -> Diagnostic {
-    let why_unanswered = match test.answer {
+fn why_unanswered(test: &SavedTest) -> Option<&'static str> {
+    match test.answer {
         SavedAnswer::NoReference => Some("there is no reference"),
-        SavedAnswer::ReferenceTooSlow => Some("the reference is too slow for it"),
-        SavedAnswer::ReferenceCrashed => Some("the reference crashed on it"),
+        SavedAnswer::ReferenceTooSlow => Some("the reference is too slow"),
+        SavedAnswer::ReferenceCrashed => Some("the reference crashed"),
         _ => None,
-    };
-    let remark = why_unanswered.map(|why| format!("; {why}, so only limits are judged")).unwrap_or_default();
-    let message = format!("{}  {}{remark}", shown(&test.input, Path::new("")), Size(test.bytes));
-    Diagnostic::ok(Code::Saved, message).on(&test.input)
+    }
+}
+
+pub fn finding(test: &SavedTest) -> Diagnostic {
+    let shape = test.shape.as_deref().unwrap_or_default();
+    let message = format!("{}  {:>9}  {shape}", shown(&test.input, Path::new("")), Size(test.bytes));
+    let help = why_unanswered(test).map(|why| format!("{why}, so only limits are judged"));
+    Diagnostic::ok(Code::Saved, message).on(&test.input).advised(help)
 }
 
 pub fn generated(generated: &Generated) {
     let mut page = Page::default();
     for test in &generated.tests {
         page.put(GREEN, "saved ").line(PLAIN, finding(test).message);
+    }
+    let mut reasons: Vec<_> = generated.tests.iter().filter_map(why_unanswered).collect();
+    reasons.sort_unstable();
+    for same in reasons.chunk_by(|a, b| a == b) {
+        page.item(
+            YELLOW,
+            "note: ",
+            &format!("{}, so only limits are judged on {}", same[0], count(same.len(), "test")),
+        );
     }
     page.print();
     generated.notes.iter().for_each(console::tell);

@@ -144,7 +144,8 @@ fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stderr: 
         page.item(YELLOW, "  the compiler warned: ", &format!("{place}: {}", warning.message));
     }
     if let Some(input) = &evidence.input {
-        diff::plain(page, "input", input);
+        let case = ruling.failing_case.map(|case| format!(" of case {} (of {})", case.number, case.total));
+        diff::plain(page, &format!("input{}", case.unwrap_or_default()), input);
     }
     match (&evidence.answer, &evidence.output) {
         (Some(answer), Some(output)) => diff::pair(page, answer, output),

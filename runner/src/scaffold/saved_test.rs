@@ -32,7 +32,7 @@ pub fn save<R: Read>(tests: &Path, stem: &str, input: R, answer: Option<R>) -> R
     }
     files.write(&path, input)?;
     files.keep();
-    Ok(SavedTest { name, bytes: path.metadata()?.len(), input: path, answer: kind })
+    Ok(SavedTest { name, bytes: path.metadata()?.len(), input: path, answer: kind, shape: None })
 }
 
 /// `runner add`. `ask` gets from the user whichever part no file gives.

@@ -66,6 +66,7 @@ pub fn hunt(
         has_generator: inputs.has_generator(),
         tally: Tally::default(),
         end: HuntEnd::Survived,
+        caveats: inputs.caveats(),
         error: None,
     };
     let start = options.case.map(|name| Cases::select(problem, Some(name))).transpose()?;
@@ -110,6 +111,7 @@ fn shrink_and_save(
             input: case.input.clone(),
             bytes: first.len() as u64,
             answer: SavedAnswer::Saved,
+            shape: None,
         }),
         None => saved_test::save(&problem.tests, stem, &find.input[..], find.answer.as_deref()),
     };

@@ -15,8 +15,8 @@ enum List {
     Letters { line: usize, token: usize },
 }
 
-fn number(token: &str) -> Option<i64> {
-    token.parse().ok().filter(|value: &i64| value.to_string() == token)
+fn number(token: &str) -> Option<i128> {
+    token.parse::<i64>().ok().filter(|value| value.to_string() == token).map(i128::from)
 }
 
 impl Plain {
@@ -45,7 +45,7 @@ impl Plain {
     }
 
     /// The numbers before a place, nearest first.
-    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = (usize, usize, i64)> {
+    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = (usize, usize, i128)> {
         let row = move |at: usize| {
             let tokens = self.0[at].iter().enumerate().take(if at == line { token } else { usize::MAX });
             tokens.rev().filter_map(move |(index, text)| Some((at, index, number(text)?)))
@@ -54,7 +54,7 @@ impl Plain {
     }
 
     /// This input, once with each of the given counts lowered, and once as it is.
-    fn recounted(&self, counts: impl Iterator<Item = (usize, usize, i64)>) -> Vec<Vec<u8>> {
+    fn recounted(&self, counts: impl Iterator<Item = (usize, usize, i128)>) -> Vec<Vec<u8>> {
         let lowered = counts.filter(|(.., value)| *value >= 0).map(|(line, token, value)| {
             let mut input = self.clone();
             input.0[line][token] = value.to_string();
@@ -72,7 +72,7 @@ fn is_word(token: &str) -> bool {
 }
 
 impl Structure for Plain {
-    fn values(&self) -> Vec<i64> {
+    fn values(&self) -> Vec<i128> {
         self.0.iter().flatten().filter_map(|token| number(token)).collect()
     }
 
@@ -94,7 +94,7 @@ impl Structure for Plain {
         self.all_lists().map(|(_, length)| length).collect()
     }
 
-    fn with_values(&self, values: Vec<i64>) -> Option<Vec<u8>> {
+    fn with_values(&self, values: Vec<i128>) -> Option<Vec<u8>> {
         let mut input = self.clone();
         let numbers = input.0.iter_mut().flatten().filter(|token| number(token).is_some());
         numbers.zip(values).for_each(|(token, value)| *token = value.to_string());
@@ -104,7 +104,7 @@ impl Structure for Plain {
     fn cut(&self, Cut { list, at, size }: Cut) -> Vec<Vec<u8>> {
         let Some((list, length)) = self.all_lists().nth(list) else { return Vec::new() };
         let less = |by: usize| {
-            move |(line, token, value): (usize, usize, i64)| (line, token, value.saturating_sub(by as i64))
+            move |(line, token, value): (usize, usize, i128)| (line, token, value.saturating_sub(by as i128))
         };
         let mut alone = self.clone();
         let (line, token) = match list {
@@ -112,8 +112,9 @@ impl Structure for Plain {
                 alone.0.drain(at..at + size);
                 // The count heads the input or the case, and a case may be several lines.
                 let mut heads: Vec<_> = self.numbers_before(at.min(1), 0).take(GUESSES).collect();
-                let reaches_the_cut = |&(line, _, value): &(usize, usize, i64)| {
-                    line > 0 && ((at + size - 1 - line) as i64..(self.0.len() - line) as i64).contains(&value)
+                let reaches_the_cut = |&(line, _, value): &(usize, usize, i128)| {
+                    line > 0
+                        && ((at + size - 1 - line) as i128..(self.0.len() - line) as i128).contains(&value)
                 };
                 heads.extend(self.numbers_before(at, 0).filter(reaches_the_cut).take(GUESSES));
                 let cases = [size, size / 2, size / 3, 1].into_iter().filter(|cases| *cases > 0);
@@ -144,14 +145,14 @@ impl Structure for Plain {
         let mut renumbered = alone.clone();
         for text in renumbered.0[line + 1..].iter_mut().flatten() {
             if let Some(position) =
-                number(text).filter(|value| (at as i64 + 1..=length as i64).contains(value))
+                number(text).filter(|value| (at as i128 + 1..=length as i128).contains(value))
             {
-                *text = (position - size as i64).max(at as i64).max(1).to_string();
+                *text = (position - size as i128).max(at as i128).max(1).to_string();
             }
         }
         let counts = || {
             self.numbers_before(line, token).filter(|&(above, _, value)| {
-                value == length as i64 - i64::from(above == line && matches!(list, List::Tokens { .. }))
+                value == length as i128 - i128::from(above == line && matches!(list, List::Tokens { .. }))
             })
         };
         [alone, alike, renumbered]

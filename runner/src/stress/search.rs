@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::plain::Plain;
 use super::shrink::Shrinker;
 use crate::clean_text::Text;
-use crate::description::{Generated, Scale, Style};
+use crate::description::{Generator, Made, Scale, Shape};
 use crate::inputs::{self, Answer, Inputs, LARGEST_INPUT, Staged};
 use crate::judge::schedule::{Referee, in_order};
 use crate::judge::{Judge, Pool, Worker};
@@ -56,7 +56,12 @@ impl Search<'_> {
             let (caps, mut end) = ((tally.length_cap, tally.bits_cap), None);
             let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
                 let seed = self.inputs.seed(self.seed, index as u64);
-                let input = self.inputs.make(worker, seed, scale(index as u64, seed, caps), cancel)?;
+                let input = self.inputs.make(
+                    worker,
+                    seed,
+                    |shapes, rng| shape(shapes, index as u64, caps, rng),
+                    cancel,
+                )?;
                 let judge = |worker: &mut Worker, case: &TestCase| {
                     referee.judge(self.judge, worker, case, in_company, cancel)
                 };
@@ -73,7 +78,7 @@ impl Search<'_> {
             };
             let indices = tally.tries as usize..self.runs.unwrap_or(usize::MAX / 2);
             in_order(workers, indices, cancel, work, |_, outcome| {
-                let (trial, input): (Trial, Generated) = match outcome {
+                let (trial, input): (Trial, Made) = match outcome {
                     Ok(outcome) => outcome,
                     Err(error) => {
                         end = Some(Err(error));
@@ -124,7 +129,7 @@ impl Search<'_> {
     }
 
     /// If the reference has answered an input as long, the values are to blame.
-    fn lower_caps(&self, tally: &mut Tally, input: &Generated, longest_answered: u64) {
+    fn lower_caps(&self, tally: &mut Tally, input: &Made, longest_answered: u64) {
         if self.inputs.has_generator() {
             return;
         }
@@ -239,16 +244,18 @@ impl Search<'_> {
             (!tally.shrink_gave_up).then_some(is_smaller)
         };
 
-        if let Some(format) = &self.inputs.validation.format {
+        if let Some((description, shapes)) =
+            self.inputs.validation.description.as_ref().zip(self.inputs.shapes.as_ref())
+        {
             // Where a generator makes the inputs, the description may not say all that they promise.
             let count =
                 if self.inputs.has_generator() || verdict == Verdict::TimeLimit { 0 } else { FRESH_STARTS };
-            let fresh = (0..count).filter_map(|index| {
-                let scale =
-                    Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3, style: Style::Narrow };
-                Some(format.generate(scale, &mut inputs::rng(index)).ok()?.text)
+            let fresh = (0..count).map_while(|index| {
+                let scale = Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3 };
+                let rng = &mut inputs::rng(index);
+                Some(shapes.make(&shapes.small(scale, false, rng), rng, cancel).ok()?.text)
             });
-            let read = |text: &[u8]| format.sample(text).ok();
+            let read = |text: &[u8]| description.sample(text).ok();
             read(&start).and_then(|sample| Shrinker::new(sample, &read, &mut fails).run(fresh));
         } else if self.inputs.validation.exists() {
             Plain::read(&start)
@@ -266,8 +273,12 @@ fn is_same_failure(find: &Find, smaller: &Find, reference_decides: bool) -> bool
 
 /// Most tries stay small, where most faults show. Every fourth may be as long as a ceiling that
 /// doubles every forty.
-fn scale(index: u64, seed: u64, (length_cap, bits_cap): (Option<u64>, Option<u32>)) -> Scale {
-    let mut rng = inputs::rng(!seed);
+fn shape(
+    shapes: &Generator,
+    index: u64,
+    (length_cap, bits_cap): (Option<u64>, Option<u32>),
+    rng: &mut fastrand::Rng,
+) -> Shape {
     let ceiling = (1 + index / 40).min(20) as u32;
     let length = match index % 4 {
         3 => {
@@ -276,14 +287,12 @@ fn scale(index: u64, seed: u64, (length_cap, bits_cap): (Option<u64>, Option<u32
         }
         _ => rng.u64(1..=(1 + index / 10).min(10)),
     };
-    let (bits, style) = match rng.u8(..if index < 100 { 1 } else { 5 }) {
-        0 | 1 => (rng.u32(1..=3), Style::Narrow),
-        2 => (rng.u32(2..=8), Style::Narrow),
-        _ => (64, Style::Mixed),
+    let (bits, is_mixed) = match rng.u8(..if index < 100 { 1 } else { 5 }) {
+        0 | 1 => (rng.u32(1..=3), false),
+        2 => (rng.u32(2..=8), false),
+        _ => (128, true),
     };
-    Scale {
-        length: length.min(length_cap.unwrap_or(u64::MAX)),
-        bits: bits.min(bits_cap.unwrap_or(64)),
-        style,
-    }
+    let scale =
+        Scale { length: length.min(length_cap.unwrap_or(u64::MAX)), bits: bits.min(bits_cap.unwrap_or(128)) };
+    shapes.small(scale, is_mixed, rng)
 }

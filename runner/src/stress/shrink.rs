@@ -11,12 +11,9 @@ const MOST_PAIRED: usize = 14;
 
 /// Less is simpler. Every step lowers it, so shrinking ends.
 fn weight(input: &impl Structure) -> (usize, u128, Vec<u128>) {
-    let values: Vec<_> = input
-        .values()
-        .into_iter()
-        .map(|value| 2 * u128::from(value.unsigned_abs()) + u128::from(value < 0))
-        .collect();
-    (input.size(), values.iter().sum(), values)
+    let values: Vec<_> =
+        input.values().into_iter().map(|value| 2 * value.unsigned_abs() + u128::from(value < 0)).collect();
+    (input.size(), values.iter().fold(0, |sum: u128, value| sum.saturating_add(*value)), values)
 }
 
 pub struct Shrinker<'a, S> {
@@ -74,7 +71,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         Some(fails)
     }
 
-    fn offer_values(&mut self, edit: impl FnOnce(&mut [i64])) -> Option<bool> {
+    fn offer_values(&mut self, edit: impl FnOnce(&mut [i128])) -> Option<bool> {
         let mut values = self.best.values();
         edit(&mut values);
         self.best.with_values(values).map_or(Some(false), |text| self.offer(text))
@@ -108,10 +105,10 @@ impl<'a, S: Structure> Shrinker<'a, S> {
 
     fn lower_values(&mut self) -> Option<()> {
         let (plain, values) = (self.best.plain_indices(), self.best.values());
-        let mut groups: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
+        let mut groups: BTreeMap<i128, Vec<usize>> = BTreeMap::new();
         plain.iter().for_each(|&index| groups.entry(values[index]).or_default().push(index));
         // Ranks keep every comparison, and often that is all that matters.
-        let ranked = |values: &mut [i64], first| {
+        let ranked = |values: &mut [i128], first| {
             (first..)
                 .zip(groups.values())
                 .for_each(|(rank, group)| group.iter().for_each(|&index| values[index] = rank))
@@ -132,9 +129,9 @@ impl<'a, S: Structure> Shrinker<'a, S> {
                 break;
             }
             let (sign, start) = (values[group[0]].signum(), values[group[0]].saturating_abs());
-            let set = |to: i64| {
+            let set = |to: i128| {
                 let group = &group;
-                move |values: &mut [i64]| {
+                move |values: &mut [i128]| {
                     group
                         .iter()
                         .for_each(|&index| values.get_mut(index).into_iter().for_each(|value| *value = to))
@@ -149,7 +146,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
 
     /// Looks for the least value below `start` that `works`. Few faults are monotone, so the
     /// smallest values come first, and those that keep its small remainders or its last digits.
-    fn bisect(&mut self, start: i64, mut works: impl FnMut(&mut Self, i64) -> Option<bool>) -> Option<()> {
+    fn bisect(&mut self, start: i128, mut works: impl FnMut(&mut Self, i128) -> Option<bool>) -> Option<()> {
         let remainders = [12, 60, 100, 840, 1 << 16].map(|modulus| start % modulus);
         for small in (0..=10).chain(remainders).filter(|small| *small < start) {
             if works(self, small)? {
@@ -214,7 +211,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         }
         let total = |input: &S| {
             let values = input.values();
-            input.plain_indices().into_iter().map(|index| values[index]).fold(0, i64::saturating_add)
+            input.plain_indices().into_iter().map(|index| values[index]).fold(0, i128::saturating_add)
         };
         let cuts = (self.best.lists().into_iter().enumerate())
             .flat_map(|(list, length)| (0..length.min(MOST_PAIRED)).map(move |at| Cut { list, at, size: 1 }));

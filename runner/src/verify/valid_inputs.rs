@@ -58,6 +58,7 @@ pub fn check(
             if exempt.is_empty() { String::new() } else { format!(", and {} unvalidated", exempt.len()) };
         findings.push(Diagnostic::ok(Code::Validation, count(cases.len(), "valid input") + &exempt));
     }
+    findings.extend(validation.caveats(false));
     for name in problem.unvalidated.iter().filter(|name| exempt.iter().all(|case| case.name != **name)) {
         findings.push(Diagnostic::note(format!("`unvalidated` names `{name}`, and there is no such test")));
     }

@@ -9,6 +9,7 @@ mod class;
 mod companion;
 mod compare;
 mod debug;
+mod descriptions;
 mod discovery;
 mod findings;
 mod import;

@@ -1,83 +1,440 @@
-//! The room that later graphs and sums leave to a number that is being chosen.
+//! The room that the rest of the input leaves to a value: its conditions, the ranges after it, and
+//! its share of each total.
 
-use super::{Made, Maker, Snag};
-use crate::description::{ItemKind, Node, Range, Step, StepKind};
+use super::maker::{Maker, Making, Stop};
+use super::needs::Need;
+use super::{LARGEST, Sort};
+use crate::description::expr::{Expr, Node, Op};
+use crate::description::shape::{Pattern, Spread};
+use crate::description::span::Span;
+use crate::description::syntax::{BlockId, Order, Role, VarId};
+
+/// What the rows of one repeat each add to one total.
+pub struct Share {
+    total: usize,
+    /// The repeat's place on the total's path.
+    depth: usize,
+    each_row: Span,
+}
+
+/// What is assumed of the sizes that are not chosen yet.
+#[derive(Clone, Copy, PartialEq)]
+enum Later {
+    AnySize,
+    AsLarge,
+    Greatest,
+}
 
 impl Maker<'_> {
-    /// Narrows a variable's bounds to what the graphs and the sums after it allow.
-    pub(super) fn feasible(
-        &mut self,
-        variable: usize,
-        (mut low, mut high): (i64, i64),
-        siblings: &[Step],
-    ) -> Made<(i64, i64)> {
-        for step in siblings {
-            if let StepKind::Graph { graph, .. } = &step.kind
-                && matches!(graph.edges.node, Node::Variable(edges) if edges == variable)
-                && graph.vertices.variables().last() < Some(&variable)
-            {
-                self.blame(&graph.vertices);
-                let (least, most) = graph.edge_bounds(self.value(&graph.vertices)?);
-                (low, high) = (low.max(least), high.min(most));
+    #[inline]
+    pub fn choose(&mut self, id: VarId) -> Making<i128> {
+        let var = &self.description.vars[id];
+        let bounds = match self.state.bounds(&var.range, var.widest()) {
+            Ok(bounds) if !bounds.is_empty() => bounds,
+            other => return Err(self.no_range(id, other)),
+        };
+        let allowed = self.plain_room(id, bounds);
+        let pattern = self.pattern(id);
+        if !allowed.is_empty() && !matches!(pattern, Pattern::Balanced | Pattern::Filling) {
+            let wish = self.draw(id, pattern, bounds, allowed);
+            if allowed.holds(wish) && self.fits(id, wish) {
+                return Ok(wish);
             }
         }
-        for (index, sum) in
-            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.contains(&variable))
-        {
-            sum.variables.range(variable..).for_each(|&later| self.values[later] = 1);
-            let share = self.value(&sum.bound)?.saturating_sub(self.totals[index]) / self.ahead as i64;
-            let mut fits = low;
-            while fits < high {
-                self.values[variable] = fits.midpoint(high).max(fits + 1);
-                match self.value(&sum.term).is_ok_and(|term| term <= share) {
-                    true => fits = self.values[variable],
-                    false => high = self.values[variable] - 1,
-                }
+        self.choose_with_care(id, pattern, bounds, allowed)
+    }
+
+    /// A value that was drawn with its whole column.
+    pub fn insist(&mut self, id: VarId, value: i128) -> Making<i128> {
+        self.look_ahead(id, value, Later::AnySize);
+        match self.generator.needs[id].all.iter().find(|need| !self.holds(need, id)) {
+            Some(need) => Err(self.unmet(need)),
+            None => Ok(value),
+        }
+    }
+
+    #[cold]
+    fn no_range(&self, id: VarId, bounds: Result<Span, &Expr>) -> Stop {
+        let var = &self.description.vars[id];
+        let what = match bounds {
+            Ok(span) => {
+                let end = |bound: &Expr, value: i128| bound.with_value(&value.to_string());
+                format!(
+                    "no number lies in {} .. {}",
+                    end(&var.range.low, span.low),
+                    end(&var.range.high, span.high)
+                )
+            }
+            Err(bound) => format!(
+                "`{}` divides by zero, has a negative power, or names a value that is not there",
+                bound.text
+            ),
+        };
+        Stop::Stuck(var.position, what)
+    }
+
+    fn unmet(&self, need: &Need) -> Stop {
+        let description = self.description;
+        let (position, what) = match *need {
+            Need::Range(id) => {
+                let var = &description.vars[id];
+                (var.position, format!("no number lies in {}..{}", var.range.low.text, var.range.high.text))
+            }
+            Need::Test(_, at) => {
+                let condition = &description.conditions[at];
+                let text = &condition.expr.text;
+                (
+                    condition.position,
+                    if condition.is_implied { text.clone() } else { format!("`{text}` cannot hold") },
+                )
+            }
+            Need::Ceiling(at) | Need::Floor(at) => {
+                let total = &description.totals[at];
+                let (verb, bound) = if matches!(need, Need::Floor(_)) {
+                    ("cannot reach", &total.at_least)
+                } else {
+                    ("passes", &total.at_most)
+                };
+                let bound = bound
+                    .as_ref()
+                    .map_or(format!("the limit of {LARGEST} values"), |bound| bound.text.clone());
+                (total.position, format!("{} {verb} {bound}", total.words))
+            }
+        };
+        Stop::Stuck(position, what)
+    }
+
+    /// What needs no search: the order of a column, and a sum of the value itself.
+    #[inline]
+    fn plain_room(&self, id: VarId, mut room: Span) -> Span {
+        let var = &self.description.vars[id];
+        if let Some(block) = var.block.filter(|_| var.order != Order::Any) {
+            let step = if var.distinct { var.filter.step() } else { 0 };
+            let rows_after =
+                self.state.values[self.description.blocks[block].count] - self.state.row(block) - 1;
+            let last = self.state.columns[id].last;
+            room = room.meet(match var.order {
+                Order::Descending => Span {
+                    low: room.low + step * rows_after,
+                    high: last.map_or(room.high, |last| last - step),
+                },
+                _ => Span {
+                    low: last.map_or(room.low, |last| last + step),
+                    high: room.high - step * rows_after,
+                },
+            });
+        }
+        for &at in var.totals.iter().filter(|&&at| at < self.generator.own_totals) {
+            let total = &self.description.totals[at];
+            if total.term == Node::Var(id) {
+                room = room.meet(
+                    self.window(at, total.path.len()).apply(Op::Subtract, Span::point(self.state.sums[at])),
+                );
             }
         }
-        if low > high { self.stuck("no number of edges fits the graph".into()) } else { Ok((low, high)) }
+        room
     }
 
-    pub(super) fn add_to_sums(&mut self, variable: usize) -> Made<()> {
-        for (index, sum) in
-            self.format.sums.iter().enumerate().filter(|(_, sum)| sum.variables.last() == Some(&variable))
-        {
-            self.totals[index] = self.totals[index].saturating_add(self.value(&sum.term)?);
-            if self.totals[index] > self.value(&sum.bound)? {
-                return Err(Snag::Stuck(
-                    sum.place,
-                    format!("the sum of {} passes {}", sum.term.text, sum.bound.text),
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether it counts the cases that share a bounded sum.
-    pub(super) fn counts_cases(&self, variable: usize, siblings: &[Step]) -> bool {
-        let repeats = |step: &Step| matches!(&step.kind, StepKind::Repeat { times, .. } if times.high.variables().contains(&variable));
-        self.depth == 0
-            && siblings.iter().any(repeats)
-            && self.format.sums.iter().any(|sum| sum.variables.first() > Some(&variable))
-    }
-
-    /// One case may be as large as any; a few more are needed where it cannot use up the sum.
-    pub(super) fn fewest_cases(&self, low: i64, high: i64) -> i64 {
-        fn bounds_of(steps: &[Step], wanted: usize) -> Option<&Range> {
-            steps.iter().find_map(|step| match &step.kind {
-                StepKind::Repeat { body, .. } => bounds_of(body, wanted),
-                StepKind::Line(items) | StepKind::Graph { extras: items, .. } => {
-                    items.iter().find_map(|item| match &item.kind {
-                        ItemKind::Number { variable, range } if *variable == wanted => Some(range),
-                        _ => None,
-                    })
-                }
+    #[inline]
+    fn fits(&mut self, id: VarId, value: i128) -> bool {
+        let needs = &self.generator.needs[id].all;
+        self.state.check(id, value).is_ok()
+            && (needs.is_empty() || {
+                self.look_ahead(id, value, Later::AnySize);
+                needs.iter().all(|need| self.holds(need, id))
             })
+    }
+
+    fn choose_with_care(&mut self, id: VarId, pattern: Pattern, bounds: Span, allowed: Span) -> Making<i128> {
+        self.check_cancel()?;
+        let needs = &self.generator.needs[id].all;
+        let var = &self.description.vars[id];
+        if allowed.is_empty() {
+            let sum = needs.iter().find(|need| matches!(need, Need::Ceiling(_) | Need::Floor(_)));
+            return Err(sum
+                .map_or(Stop::Stuck(var.position, "the values cannot be in order".into()), |need| {
+                    self.unmet(need)
+                }));
         }
-        let needed = self.format.sums.iter().filter_map(|sum| {
-            let Node::Variable(size) = sum.term.node else { return None };
-            sum.bound.value(&[]).ok()?.checked_div(bounds_of(&self.format.steps, size)?.high.value(&[]).ok()?)
-        });
-        needed.min().unwrap_or(1).max(1).clamp(low, high)
+        let mut room = allowed;
+        for need in needs {
+            let before = room;
+            room = self.narrow(id, need, room, Later::AnySize).unwrap_or(room);
+            let is_budget = matches!(need, Need::Ceiling(at) if *at >= self.generator.own_totals);
+            let wants_all = matches!(pattern, Pattern::Balanced | Pattern::Greatest)
+                && self.shape.scale.length == u64::MAX;
+            self.falls_short |= is_budget && wants_all && room.high < before.high;
+        }
+        let preferred = self.preferred(id, pattern, room);
+        let wish = self.draw(id, pattern, bounds.meet(preferred), preferred);
+        if let Some(value) = self.near(id, wish, room) {
+            return Ok(value);
+        }
+        self.look_ahead(id, room.nearest(wish), Later::AnySize);
+        Err(match needs.iter().find(|need| !self.holds(need, id)) {
+            Some(need) => self.unmet(need),
+            None => Stop::Stuck(var.position, format!("no value of {} keeps its rules", var.name)),
+        })
+    }
+
+    /// The part of the room that also leaves later sizes what the pattern wants for them.
+    fn preferred(&mut self, id: VarId, pattern: Pattern, mut room: Span) -> Span {
+        let later = match pattern {
+            Pattern::Balanced => Later::AsLarge,
+            Pattern::Filling => Later::Greatest,
+            _ => return room,
+        };
+        let at_least_one = Span { low: room.nearest(1), ..room };
+        for need in &self.generator.needs[id].all {
+            if later == Later::AsLarge || matches!(need, Need::Ceiling(_)) {
+                match self.narrow(
+                    id,
+                    need,
+                    Span { high: room.high.max(at_least_one.low), ..at_least_one },
+                    later,
+                ) {
+                    Some(narrower) => room.high = narrower.high,
+                    None if later == Later::Greatest => room.high = at_least_one.low,
+                    None => {}
+                }
+            }
+        }
+        room
+    }
+
+    /// A value that fits: the wish, one next to it, one that a condition names, or any.
+    fn near(&mut self, id: VarId, wish: i128, room: Span) -> Option<i128> {
+        let works = |maker: &mut Self, value: i128| room.holds(value) && maker.fits(id, value);
+        let beside =
+            |value: i128, reach: i128| (0..=reach).flat_map(move |step| [value - step, value + step]).skip(1);
+        let named = self.named_values(id, wish).into_iter().flat_map(|value| beside(value, 1));
+        if let Some(value) = beside(wish, 2).chain(named).find(|&value| works(self, value)) {
+            return Some(value);
+        }
+        for tries in 0..40 {
+            let value = self.anywhere(id, room, tries);
+            if works(self, value) {
+                return Some(value);
+            }
+        }
+        // The last free values of a distinct column. The search never starts over, so it is linear.
+        let var = &self.description.vars[id];
+        let mut free = if var.distinct && var.order == Order::Any {
+            self.memory[id].unseen.max(room.low)
+        } else {
+            room.high + 1
+        };
+        while self.state.columns[id].seen.contains(&free) {
+            free += 1;
+            self.memory[id].unseen = free;
+        }
+        (free..free + 64).chain(beside(wish, 64)).find(|&value| works(self, value))
+    }
+
+    /// What its tests compare it with, and the nearest multiples that they ask for.
+    fn named_values(&self, id: VarId, wish: i128) -> Vec<i128> {
+        let description = self.description;
+        let var = &description.vars[id];
+        let tests = var.conditions.iter().map(|&at| &description.conditions[at].expr.node);
+        let mut values = Vec::new();
+        for test in tests.chain(var.totals.iter().map(|&at| &description.totals[at].term)) {
+            test.visit(&mut |node| {
+                let Node::Operation(op, sides) = node else { return };
+                for (own, other) in [(&sides.0, &sides.1), (&sides.1, &sides.0)] {
+                    let Some(value) =
+                        self.state.value(other).filter(|value| op.is_test() && value.abs() <= var.widest())
+                    else {
+                        continue;
+                    };
+                    match own {
+                        Node::Var(own) if *own == id => values.push(value),
+                        Node::Operation(Op::Remainder, inner) if inner.0 == Node::Var(id) => {
+                            let modulus = self
+                                .state
+                                .value(&inner.1)
+                                .filter(|modulus| (1..=var.widest()).contains(modulus))
+                                .unwrap_or(1);
+                            let same_lap = wish - wish % modulus + value;
+                            values.extend([same_lap, same_lap - modulus, same_lap + modulus]);
+                        }
+                        _ => {}
+                    }
+                }
+            });
+        }
+        values
+    }
+
+    /// The part of `room` where a need holds, if it holds at one end at least.
+    fn narrow(&mut self, id: VarId, need: &Need, room: Span, later: Later) -> Option<Span> {
+        let mut holds = |value: i128| {
+            self.look_ahead(id, value, later);
+            self.holds(need, id)
+        };
+        let (mut good, mut bad) = match (holds(room.low), holds(room.high)) {
+            (true, true) => return Some(room),
+            (false, false) => return None,
+            (true, false) => (room.low, room.high),
+            (false, true) => (room.high, room.low),
+        };
+        let is_top = bad > good;
+        // Mostly the edge is next to the bad end, so the first steps from there are short.
+        let mut step = 1;
+        while (good - bad).abs() > 1 {
+            let probe = if step <= 4 { bad + (good - bad).signum() } else { good.midpoint(bad) };
+            *(if holds(probe) { &mut good } else { &mut bad }) = probe;
+            step += 1;
+        }
+        Some(if is_top { Span { high: good, ..room } } else { Span { low: good, ..room } })
+    }
+
+    /// Works out what later variables can be, if this one takes `value`.
+    #[inline]
+    fn look_ahead(&mut self, id: VarId, value: i128, later: Later) {
+        self.effort += 1;
+        self.spans[id] = Span::point(value);
+        for &ahead in &self.generator.needs[id].ahead {
+            let mut span = self.span_of_var(ahead).or_point();
+            if self.generator.sorts[ahead] == Sort::Size {
+                match later {
+                    Later::AnySize => {}
+                    Later::AsLarge => span.low = span.nearest(value),
+                    Later::Greatest => span.low = span.high,
+                }
+            }
+            self.spans[ahead] = span;
+        }
+    }
+
+    #[inline]
+    fn span_of(&self, node: &Node) -> Span {
+        let element = |list: VarId, index: Span| {
+            let known = usize::try_from(index.low)
+                .ok()
+                .filter(|_| index.width() == 0)
+                .and_then(|at| self.state.lists[list].get(at));
+            known.map_or(self.generator.widest[list], |value| Span::point(*value))
+        };
+        node.span(&self.spans, &element)
+    }
+
+    #[inline]
+    fn span_of_var(&self, id: VarId) -> Span {
+        Span::of_var(&self.description.vars[id], &|node| self.span_of(node))
+    }
+
+    /// Whether a variable is sure to be read, by what is known when `now` is chosen.
+    fn is_certain(&self, id: VarId, now: VarId) -> bool {
+        let description = self.description;
+        let var = &description.vars[id];
+        let has_rows = |block: BlockId| {
+            description.blocks[block].index <= now || self.spans[description.blocks[block].count].low > 0
+        };
+        description.chain(var.block).all(has_rows)
+            && var.branch.is_none_or(|(selector, kind)| self.spans[selector] == Span::point(kind))
+    }
+
+    #[inline]
+    fn holds(&self, need: &Need, now: VarId) -> bool {
+        match *need {
+            Need::Range(id) => !self.span_of_var(id).is_empty() || !self.is_certain(id, now),
+            Need::Test(ref test, at) => {
+                self.span_of(test).high > 0 || !self.is_certain(self.description.conditions[at].owner, now)
+            }
+            Need::Ceiling(at) | Need::Floor(at) => {
+                let description = self.description;
+                let total = &description.totals[at];
+                let is_entered = |block: &BlockId| description.blocks[*block].index <= now;
+                let depth = total.path.iter().take_while(|block| is_entered(block)).count();
+                let so_far =
+                    if total.scope.as_ref().is_none_or(is_entered) { self.state.sums[at] } else { 0 };
+                let sum = self.added(at, depth).apply(Op::Add, Span::point(so_far));
+                let window = self.window(at, depth);
+                let is_met = if matches!(need, Need::Floor(_)) {
+                    sum.high >= window.low
+                } else {
+                    sum.low <= window.high
+                };
+                is_met
+                    || total.scope.is_some_and(|scope| !self.is_certain(description.blocks[scope].index, now))
+            }
+        }
+    }
+
+    /// What one row of the repeat before `depth` on its path adds to a total.
+    fn added(&self, at: usize, depth: usize) -> Span {
+        let description = self.description;
+        let total = &description.totals[at];
+        let mut added = self.span_of(&total.term);
+        match description.vars[total.owner].branch {
+            Some((selector, kind)) if !self.spans[selector].holds(kind) => added = Span::point(0),
+            Some((selector, _)) if self.spans[selector].width() > 0 => added = added.hull(Span::point(0)),
+            _ => {}
+        }
+        let counts = total.path[depth..].iter().map(|&block| self.spans[description.blocks[block].count]);
+        counts.fold(added, |added, count| added.apply(Op::Multiply, count))
+    }
+
+    /// What a total may come to, by the end of the present row at this depth of its path.
+    #[inline]
+    fn window(&self, at: usize, depth: usize) -> Span {
+        let total = &self.description.totals[at];
+        if depth > 0 {
+            return self.windows[at][depth - 1];
+        }
+        let open_end = if at < self.generator.own_totals { i128::MAX } else { self.budget };
+        Span {
+            low: total.at_least.as_ref().map_or(i128::MIN, |bound| self.span_of(&bound.node).low),
+            high: total.at_most.as_ref().map_or(open_end, |bound| self.span_of(&bound.node).high),
+        }
+    }
+
+    /// The totals that the rows of this repeat add to.
+    pub fn shares(&mut self, block: BlockId) -> Vec<Share> {
+        let description = self.description;
+        let mut shares = Vec::new();
+        for (at, total) in description.totals.iter().enumerate() {
+            let Some(depth) = total.path.iter().position(|&own| own == block) else { continue };
+            for &id in
+                self.generator.total_inputs[at].iter().filter(|&&id| id >= description.blocks[block].index)
+            {
+                self.spans[id] = self.span_of_var(id).or_point();
+            }
+            let mut each_row = self.added(at, depth + 1);
+            // A span may be too wide, but a length is never below zero.
+            if description.vars[total.owner].role != Role::Value || total.is_tally {
+                each_row.low = each_row.low.max(self.generator.widest[total.owner].low.min(0));
+            }
+            shares.push(Share { total: at, depth, each_row });
+        }
+        shares
+    }
+
+    /// Gives the next row its part of each total, and leaves the rows after it enough.
+    #[inline]
+    pub fn allot(&mut self, shares: &[Share], rows_left: i128) {
+        for &Share { total, depth, each_row } in shares {
+            let outer = self.window(total, depth);
+            let sum = self.state.sums[total];
+            let others = each_row.apply(Op::Multiply, Span::point(rows_left - 1));
+            let mut window = outer.apply(Op::Subtract, others);
+            let own = &self.description.totals[total];
+            let lacking = outer.low.saturating_sub(sum);
+            if own.is_tally && lacking > 0 {
+                // By chance, so that the one row that counts may be any row.
+                let part = (lacking + self.rng.i128(0..rows_left)) / rows_left;
+                window.low = window.nearest(sum + each_row.nearest(part));
+                if outer.width() == 0 {
+                    window.high = window.low;
+                }
+            } else if !own.is_tally
+                && rows_left > 1
+                && (self.shape.spread == Spread::Even || each_row.low < 0)
+            {
+                let even = outer.high.saturating_sub(sum) / rows_left;
+                window.high = window.nearest(sum.saturating_add(even.max(each_row.low)));
+            }
+            self.windows[total][depth] = window;
+        }
     }
 }
