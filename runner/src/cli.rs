@@ -27,6 +27,8 @@ enum Cli {
     Run(commands::run::Args),
     /// Check a solution for a judge, then copy it to the clipboard
     Paste(commands::paste::Args),
+    /// Try a solution on generated extremes, for time, crashes and overflow
+    Foresee(commands::foresee::Args),
     /// Make a workspace
     Init(commands::init::Args),
     /// Make a problem from a template
@@ -89,8 +91,8 @@ fn settings_of(command: &str) -> Vec<&'static str> {
         "compare" => [&checker[..], &["clean_tests"]].concat(),
         "gen" => [&making[..], &["time_limit", "protocol"]].concat(),
         "verify" => [&judging[..], &validation, &["unvalidated"]].concat(),
-        "stress" => [judging, making].concat(),
-        "paste" => [&judging[..], &["url"]].concat(),
+        "stress" | "foresee" => [judging, making].concat(),
+        "paste" => [&judging[..], &making, &["url"]].concat(),
         _ => judging,
     }
 }
@@ -114,6 +116,7 @@ fn dispatch(cli: Cli, replay: &Replay) -> Result<Status> {
         Cli::Compare(args) => commands::compare::run(args),
         Cli::Run(args) => commands::run::run(&args),
         Cli::Paste(args) => commands::paste::run(&args, replay),
+        Cli::Foresee(args) => commands::foresee::run(&args, replay),
         Cli::Stress(args) => commands::stress::run(&args, replay),
         Cli::Gen(args) => commands::generate::run(&args),
         Cli::Import(args) => commands::import::run(&args, replay),

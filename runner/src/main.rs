@@ -6,6 +6,7 @@ mod clean_text;
 mod cli;
 mod commands;
 mod description;
+mod foresee;
 mod import;
 mod inputs;
 mod judge;

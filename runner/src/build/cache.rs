@@ -117,6 +117,17 @@ impl Cache {
         self.root.join(format!("{:016x}.out", xxhash_rust::xxh3::xxh3_64(identity.as_bytes())))
     }
 
+    /// A folder for an input that foresight found, until it is evicted like a build.
+    pub fn place_for_input(&self, input: &[u8]) -> Result<PathBuf> {
+        self.evict();
+        let name = format!("found-{:08x}", xxhash_rust::xxh3::xxh3_64(input) as u32);
+        let made = [self.root.clone(), std::env::temp_dir()]
+            .map(|parent| parent.join(&name))
+            .into_iter()
+            .find(|folder| fs::create_dir_all(folder).is_ok());
+        made.with_context(|| format!("cannot write in {}", self.root.display()))
+    }
+
     fn evict(&self) {
         self.evict_down_to(CAPACITY);
     }

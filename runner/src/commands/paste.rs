@@ -29,15 +29,11 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let (workspace, problem) = args.subject.open()?;
     let given = args.subject.solution.as_deref();
     let progress = Progress::default();
-    let inspection = submit::inspect(
-        &workspace.context(&progress),
-        &problem,
-        problem.solution(given)?,
-        &mut Pool::new(None),
-    )?;
+    let inspection =
+        submit::inspect(&workspace.context(&progress), &problem, given, replay, &mut Pool::new(None))?;
     progress.clear();
 
-    let is_refused = inspection.status() != Status::Accepted && !args.force;
+    let is_refused = inspection.was_interrupted || (inspection.status() != Status::Accepted && !args.force);
     let status = if is_refused { inspection.status() } else { inspection.status().min(Status::Rejected) };
     if args.output.is_json() {
         json::print_inspection(&inspection, is_refused);

@@ -48,7 +48,8 @@ impl Description {
         matches!(&self.vars[rows].range.low.node, Node::Operation(_, sides) if matches!(sides.0, Node::Var(_)))
     }
 
-    pub(super) fn surely_has_cases(&self) -> bool {
+    /// By the name of the count, or by sizes of each case's own.
+    pub fn surely_has_cases(&self) -> bool {
         let Some((count, block)) = self.case_block() else { return false };
         let name = count.map(|count| self.vars[count].name.to_lowercase()).unwrap_or_default();
         let is_named =

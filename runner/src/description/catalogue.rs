@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::generate::{Generator, Sort};
+use super::generate::{Generator, Number, Sort};
 use super::shape::{GraphShape, Pattern, Scale, Shape, Spread};
 use super::syntax::{Role, VarId};
 
@@ -212,14 +212,18 @@ impl Generator {
         }
     }
 
-    /// A shape near this one, for a search that climbs. `values` are those of its input's single numbers.
-    pub fn neighbour(&self, shape: &Shape, values: &[(VarId, i128)], rng: &mut Rng) -> Shape {
+    /// The same, with about this many cases.
+    pub fn with_cases(&self, shape: &Shape, cases: u64) -> Shape {
+        let Some((count, block)) = self.description.case_block() else { return shape.clone() };
+        shape.with_size(count.unwrap_or(self.description.blocks[block].count), cases.into())
+    }
+
+    /// A shape near this one, for a search that climbs. `numbers` are those of its input.
+    pub fn neighbour(&self, shape: &Shape, numbers: &[Number], rng: &mut Rng) -> Shape {
         let mut shape = shape.clone();
         // What was drawn by chance is kept, or the climb would slide back.
-        for &(id, value) in values {
-            if matches!(shape.patterns[id], Pattern::Random | Pattern::Mixed)
-                && !matches!(self.sorts[id], Sort::Column)
-            {
+        for &Number { var: id, value, .. } in numbers {
+            if matches!(shape.patterns[id], Pattern::Random | Pattern::Mixed | Pattern::Few) {
                 shape.patterns[id] = Pattern::About(value);
             }
         }
@@ -227,7 +231,7 @@ impl Generator {
         for _ in 0..[1, 1, 1, 2, 2, 3][rng.usize(..6)] {
             match rng.choice(&free) {
                 Some(&id) if self.description.vars[id].role != Role::Vertex => {
-                    let now = values.iter().find(|(var, _)| *var == id).map(|(_, value)| *value);
+                    let now = numbers.iter().find(|number| number.var == id).map(|number| number.value);
                     shape.patterns[id] = self.another_pattern(id, now, rng);
                 }
                 _ => shape.graph = GraphShape::ALL[rng.usize(..GraphShape::ALL.len())],

@@ -17,6 +17,10 @@ impl Description {
         names
     }
 
+    pub fn has_open_size(&self) -> bool {
+        self.vars.iter().any(|var| matches!(var.role, Role::Count | Role::Length) && var.range.high.is_open())
+    }
+
     /// The description to generate from: each `?` is the farthest that the samples go. With a
     /// `stretch`, a size that nobody bounded may be that large.
     pub fn fitted(&self, samples: &[Vec<u8>], stretch: Option<i128>) -> Description {

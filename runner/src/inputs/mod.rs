@@ -17,7 +17,7 @@ use crate::check::program::{ending, with_words};
 use crate::clean_text::Text;
 use crate::description::{Generator, Made, Shape};
 use crate::judge::{Judge, Worker};
-use crate::model::{CaseResult, Diagnostic, Limits, MIB, Problem, TestCase, Verdict, with_help};
+use crate::model::{CaseResult, Code, Diagnostic, Limits, MIB, Problem, TestCase, Verdict, with_help};
 use crate::process::Cancel;
 use crate::workspace::cases::Cases;
 
@@ -84,17 +84,33 @@ impl<'a> Inputs<'a> {
         Ok(())
     }
 
+    pub fn has_answers(&self) -> bool {
+        self.reference.is_some() || self.problem.judges_lone_input()
+    }
+
+    fn how_to_get_answers(&self) -> String {
+        format!(
+            "save a slow but sure solution as testdata/{}/brute.rs, and add reference = \"brute.rs\" to the problem.toml there",
+            self.problem.name
+        )
+    }
+
     pub fn needs_answers(&self) -> Result<()> {
-        let name = &self.problem.name;
-        let help = format!(
-            "save a slow but sure solution as testdata/{name}/brute.rs, \
-             and add reference = \"brute.rs\" to the problem.toml there"
-        );
-        ensure!(
-            self.reference.is_some() || self.problem.judges_lone_input(),
-            with_help(format!("{name} has no reference to give the answers"), help)
-        );
+        let message = format!("{} has no reference to give the answers", self.problem.name);
+        ensure!(self.has_answers(), with_help(message, self.how_to_get_answers()));
         Ok(())
+    }
+
+    pub fn lack_of_answers(&self) -> Option<Diagnostic> {
+        let message =
+            "there is no reference, so this looked for crashes and limits, and not for wrong answers";
+        (!self.has_answers())
+            .then(|| Diagnostic::unknown(Code::Untested, message).help(self.how_to_get_answers()))
+    }
+
+    /// Why a finding of this kind may be no fault of the solution's, if the description is a guess.
+    pub fn doubt_about(&self, _code: Code) -> Option<String> {
+        None
     }
 
     /// The seed of one input. A generator's stays small, to fit whatever it is parsed into; for a

@@ -76,13 +76,11 @@ impl Judge<'_> {
         shows: &dyn Fn(&Worker, &CaseResult) -> bool,
     ) -> Result<Option<usize>> {
         let mut start_shows = |count: usize| {
-            let mut test = worker.stage(&cases.only(0..count))?;
-            test.limits_only = answers.is_none();
-            if let Some(lines) = answers.and_then(|lines| lines.get(..count)) {
-                let path = worker.launcher.path("try.out");
-                std::fs::write(&path, lines.concat())?;
-                test.answer = Some(path);
-            }
+            let input = cases.only(0..count);
+            let test = match answers.and_then(|lines| lines.get(..count)) {
+                Some(lines) => worker.stage_with_answer(&input, &lines.concat())?,
+                None => TestCase { limits_only: answers.is_none(), ..worker.stage(&input)? },
+            };
             let again = self.case(worker, &test, &self.context.cancel);
             anyhow::Ok(shows(worker, &again))
         };

@@ -159,6 +159,21 @@ impl<'a> Judge<'a> {
         })
     }
 
+    /// A variant that checks no output. An interactor stays, since nothing runs without it.
+    pub fn without_checker(&self) -> Variant {
+        Variant { without_checker: self.problem.interactor.is_none(), ..Variant::default() }
+    }
+
+    /// That variant of the same build, under other limits.
+    pub fn unchecked(&self, limits: Limits) -> Result<Judge<'a>> {
+        match self.variant(Variant { limits: Some(limits), ..self.without_checker() })? {
+            Built::Ready(judge) => Ok(judge),
+            Built::Refused(refusal) => {
+                anyhow::bail!(refusal.finding("the source has changed, and no longer compiles"))
+            }
+        }
+    }
+
     /// Whatever keeps a test from being judged becomes its `JE`, and stops no other.
     pub fn case(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> CaseResult {
         let result = self

@@ -64,6 +64,12 @@ impl Worker {
         Ok(TestCase { input, ..TestCase::default() })
     }
 
+    pub fn stage_with_answer(&self, input: &[u8], answer: &[u8]) -> Result<TestCase> {
+        let path = self.launcher.path("try.out");
+        std::fs::write(&path, answer)?;
+        Ok(TestCase { answer: Some(path), ..self.stage(input)? })
+    }
+
     /// The output of its last test, unless the solution made none.
     pub fn last_output(&self) -> Option<&Text> {
         self.last_output.as_ref()

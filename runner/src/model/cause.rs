@@ -72,6 +72,7 @@ pub enum Cause {
     FragileReader,
     SmallStack,
     Unsteady,
+    CarriedState,
 
     // Nobody is to blame.
     NoAnswer,

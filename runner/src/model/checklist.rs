@@ -11,11 +11,12 @@ pub struct Inspection {
     pub findings: Vec<Diagnostic>,
     /// The tests, if the text was built.
     pub result: Option<ProblemResult>,
+    pub was_interrupted: bool,
 }
 
 impl Inspection {
     pub fn status(&self) -> Status {
-        worst_status(&self.findings)
+        if self.was_interrupted { Status::Interrupted } else { worst_status(&self.findings) }
     }
 }
 

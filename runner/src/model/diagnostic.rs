@@ -16,6 +16,7 @@ pub enum Code {
     Crash,
     WrongAnswer,
     Presentation,
+    CarriedState,
     Unsteady,
     /// Something that no input reached.
     Untested,
@@ -49,6 +50,7 @@ impl Code {
             Code::Crash => "crash",
             Code::WrongAnswer => "wrong-answer",
             Code::Presentation => "presentation",
+            Code::CarriedState => "carried-state",
             Code::Unsteady => "unsteady",
             Code::Untested => "untested",
             Code::Compile => "compile",
@@ -105,6 +107,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// The input that shows it.
     pub input: Option<PathBuf>,
+    /// A command that shows it again.
+    pub replay: Option<String>,
 }
 
 impl Diagnostic {
@@ -117,6 +121,7 @@ impl Diagnostic {
             quote: String::new(),
             help: None,
             input: None,
+            replay: None,
         }
     }
 

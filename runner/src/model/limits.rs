@@ -20,6 +20,9 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// What Linux gives, where a judge does not raise it.
+    pub const USUAL_STACK: u64 = 8 * MIB;
+
     /// For checkers, validators, generators and interactors.
     pub const HELPER: Limits = Limits {
         time: Duration::from_secs(10),

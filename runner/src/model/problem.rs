@@ -14,6 +14,8 @@ pub struct Problem {
     /// The online judge that it is built for.
     pub profile: Profile,
     pub limits: Limits,
+    /// The judge's profile or a setting gave the stack. If not, it is a guess.
+    pub stack_is_known: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub checker: Checker,

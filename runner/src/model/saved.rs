@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Diagnostic;
+use super::{Diagnostic, TestCase};
 
 pub struct SavedTest {
     pub name: String,
@@ -11,6 +11,14 @@ pub struct SavedTest {
     pub answer: SavedAnswer,
     /// How it was generated, if it was.
     pub shape: Option<String>,
+}
+
+impl SavedTest {
+    /// For a test that was there already.
+    pub fn of(case: &TestCase, bytes: u64) -> SavedTest {
+        let answer = if case.answer.is_some() { SavedAnswer::Saved } else { SavedAnswer::NotGiven };
+        SavedTest { name: case.name.clone(), input: case.input.clone(), bytes, answer, shape: None }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -25,12 +26,18 @@ pub fn interrupted() -> bool {
 pub struct Cancel {
     flag: Arc<AtomicBool>,
     parent: Option<Arc<Cancel>>,
+    end: Option<Instant>,
 }
 
 impl Cancel {
     /// Is cancelled along with this one, or alone.
     pub fn child(&self) -> Cancel {
-        Cancel { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
+        Cancel { flag: Arc::default(), parent: Some(Arc::new(self.clone())), end: None }
+    }
+
+    /// A child that also cancels itself at this time.
+    pub fn until(&self, end: Instant) -> Cancel {
+        Cancel { end: Some(end), ..self.child() }
     }
 
     pub fn cancel(&self) {
@@ -38,7 +45,9 @@ impl Cancel {
     }
 
     pub fn is_set(&self) -> bool {
-        self.flag.load(Relaxed) || self.parent.as_ref().map_or_else(interrupted, |up| up.is_set())
+        self.flag.load(Relaxed)
+            || self.end.is_some_and(|end| Instant::now() >= end)
+            || self.parent.as_ref().map_or_else(interrupted, |up| up.is_set())
     }
 
     pub fn check(&self) -> Result<(), Cancelled> {

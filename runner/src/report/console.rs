@@ -69,14 +69,20 @@ impl Page {
         // A label such as `error: ` has its help under itself, and a checklist's under its text.
         let indent = if label.ends_with(": ") { label.len() - label.trim_start().len() } else { label.len() };
         let margin = " ".repeat(indent);
-        if let Some(place) =
-            diagnostic.place.as_ref().filter(|place| place.line > 0 && diagnostic.quote.is_empty())
-        {
+        // A compiler names the place itself, and a find quotes its input.
+        let is_quoted = !diagnostic.quote.is_empty() && diagnostic.replay.is_none();
+        if let Some(place) = diagnostic.place.as_ref().filter(|place| place.line > 0 && !is_quoted) {
             self.place(&margin, place);
+        }
+        if let (Some(input), Some(_)) = (&diagnostic.input, &diagnostic.replay) {
+            self.put(CYAN, format!("{margin}input: ")).line(PLAIN, input.display().to_string());
         }
         self.quote(&format!("{margin}  "), &diagnostic.quote);
         if let Some(help) = &diagnostic.help {
             self.item(CYAN, &format!("{margin}help: "), help);
+        }
+        if let Some(replay) = &diagnostic.replay {
+            self.put(CYAN, format!("{margin}replay: ")).line(PLAIN, replay);
         }
         self
     }

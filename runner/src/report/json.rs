@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::{console, hunt, saved};
 use crate::model::{
-    CaseResult, Diagnostic, Exit, Generated, Hunt, Inspection, Outcome, Place, ProblemResult, Refusal,
-    Severity, Verification,
+    CaseResult, Diagnostic, Exit, Foresight, Generated, Hunt, Inspection, Outcome, Place, ProblemResult,
+    Refusal, Severity, Verification,
 };
 
 /// Every command's document. Each fills the parts that it has.
@@ -74,6 +74,7 @@ struct Finding<'a> {
     line: Option<usize>,
     input: Option<String>,
     quote: Option<String>,
+    replay: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     problem: Option<&'a str>,
 }
@@ -98,6 +99,10 @@ pub fn print_inspection(inspection: &Inspection, is_refused: bool) {
     let text = Some(&*inspection.text).filter(|_| !is_refused);
     let notes = inspection.result.iter().flat_map(|result| &result.notes);
     write(Document { text: Some(text), ..with_findings(inspection.findings.iter().chain(notes)) });
+}
+
+pub fn print_foresight(foresight: &Foresight) {
+    write(Document { seed: Some(foresight.seed), ..with_findings(&foresight.findings) });
 }
 
 pub fn print_hunt(hunt: &Hunt) {
@@ -171,6 +176,7 @@ fn finding(diagnostic: &Diagnostic) -> Finding<'static> {
         line: line_of(&diagnostic.place),
         input: diagnostic.input.as_deref().map(path),
         quote: Some(diagnostic.quote.clone()).filter(|quote| !quote.is_empty()),
+        replay: diagnostic.replay.clone(),
         problem: None,
     }
 }

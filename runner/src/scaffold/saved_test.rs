@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 
 use super::NewFiles;
 use crate::clean_text::Text;
-use crate::model::{SavedAnswer, SavedTest, with_help};
+use crate::model::{SavedAnswer, SavedTest, TestCase, with_help};
+use crate::workspace::cases::Cases;
 use crate::workspace::{Settings, Workspace};
 
 /// `stem` is what comes before the number, such as `limits/gen-`.
@@ -33,6 +34,19 @@ pub fn save<R: Read>(tests: &Path, stem: &str, input: R, answer: Option<R>) -> R
     files.write(&path, input)?;
     files.keep();
     Ok(SavedTest { name, bytes: path.metadata()?.len(), input: path, answer: kind, shape: None })
+}
+
+/// The same, unless a test of that stem has this input already.
+pub fn save_once(tests: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) -> Result<SavedTest> {
+    let is_twin = |case: &TestCase| {
+        case.name.starts_with(stem)
+            && case.input.metadata().is_ok_and(|file| file.len() == input.len() as u64)
+            && std::fs::read(&case.input).is_ok_and(|text| text == input)
+    };
+    match Cases::find(tests)?.all.into_iter().find(is_twin) {
+        Some(case) => Ok(SavedTest::of(&case, input.len() as u64)),
+        None => save(tests, stem, input, answer),
+    }
 }
 
 /// `runner add`. `ask` gets from the user whichever part no file gives.

@@ -14,12 +14,12 @@ use crate::check::excerpt;
 use crate::inputs::Inputs;
 use crate::judge::{Judge, Pool, Variant};
 use crate::model::{
-    Catch, Diagnostic, Event, Find, Hunt, HuntEnd, Problem, SavedAnswer, SavedTest, Shrinking, Tally,
-    TestCase, with_help,
+    Catch, Diagnostic, Event, Find, Hunt, HuntEnd, Problem, SavedTest, Shrinking, Tally, TestCase, with_help,
 };
 use crate::scaffold::{NewFiles, saved_test};
 use crate::workspace::cases::Cases;
-use search::{Search, Trial};
+pub use search::{Search, Trial};
+pub use shrink::shrink;
 
 const SHOWN_LINES: usize = 20;
 
@@ -49,15 +49,20 @@ pub fn hunt(
             )
         ),
     }
-    inputs.needs_answers()?;
     let judge = match Judge::of(context, problem, source, Variant::default())? {
         Built::Ready(judge) => judge,
         Built::Refused(refusal) => return Ok(Built::Refused(refusal)),
     };
 
     context.announce(Event::Doing("searching"));
-    let search =
-        Search { inputs: &inputs, judge: &judge, seed: options.seed, runs: options.runs, time: options.time };
+    let search = Search {
+        inputs: &inputs,
+        judge: &judge,
+        seed: options.seed,
+        runs: options.runs,
+        time: options.time,
+        shrink_time: None,
+    };
     let mut hunt = Hunt {
         problem: problem.name.clone(),
         checker: problem.checked_by(),
@@ -66,7 +71,7 @@ pub fn hunt(
         has_generator: inputs.has_generator(),
         tally: Tally::default(),
         end: HuntEnd::Survived,
-        caveats: inputs.caveats(),
+        caveats: inputs.caveats().into_iter().chain(inputs.lack_of_answers()).collect(),
         error: None,
     };
     let start = options.case.map(|name| Cases::select(problem, Some(name))).transpose()?;
@@ -106,13 +111,7 @@ fn shrink_and_save(
     };
     let stem = if find.result.limits_only { "limits/stress-" } else { "stress-" };
     let saved = match start.filter(|case| first == find.input && case.answer.is_some()) {
-        Some(case) => Ok(SavedTest {
-            name: case.name.clone(),
-            input: case.input.clone(),
-            bytes: first.len() as u64,
-            answer: SavedAnswer::Saved,
-            shape: None,
-        }),
+        Some(case) => Ok(SavedTest::of(case, first.len() as u64)),
         None => saved_test::save(&problem.tests, stem, &find.input[..], find.answer.as_deref()),
     };
     if let Ok(test) = &saved {

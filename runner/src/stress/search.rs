@@ -10,17 +10,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::plain::Plain;
-use super::shrink::Shrinker;
 use crate::clean_text::Text;
 use crate::description::{Generator, Made, Scale, Shape};
 use crate::inputs::{self, Answer, Inputs, LARGEST_INPUT, Staged};
 use crate::judge::schedule::{Referee, in_order};
 use crate::judge::{Judge, Pool, Worker};
 use crate::model::{CaseResult, Diagnostic, Event, Find, Tally, TestCase, Verdict, visible, with_help};
-use crate::process::Cancel;
+use crate::process::{Cancel, Cancelled};
 
-/// Shrinking is bounded by counts and not by the clock, so that it repeats exactly.
 const MOST_SHRINK_RUNS: usize = 20_000;
 const MOST_SHRINK_TIMEOUTS: usize = 12;
 const FRESH_STARTS: u64 = 1500;
@@ -33,6 +30,8 @@ pub struct Search<'a> {
     pub seed: u64,
     pub runs: Option<usize>,
     pub time: Option<Duration>,
+    /// Without it, shrinking is bounded by counts alone, and so repeats exactly.
+    pub shrink_time: Option<Duration>,
 }
 
 pub enum Trial {
@@ -48,12 +47,27 @@ pub enum Trial {
 impl Search<'_> {
     /// Returns the trial that ended the search, if one did.
     pub fn run(&self, pool: &mut Pool, tally: &mut Tally) -> Result<Option<Trial>> {
-        let (start, cancel) = (Instant::now(), &self.judge.context.cancel);
-        let (mut seen, mut longest_answered) = (HashSet::new(), 0);
+        self.run_with(pool, tally, &self.judge.context.cancel)
+    }
+
+    /// The same, and a try that is under way at `end` is dropped, however slow the reference is.
+    pub fn run_until(&self, pool: &mut Pool, tally: &mut Tally, end: Instant) -> Result<Option<Trial>> {
+        match self.run_with(pool, tally, &self.judge.context.cancel.until(end)) {
+            Err(error) if error.is::<Cancelled>() => Ok(None),
+            outcome => outcome,
+        }
+    }
+
+    fn run_with(&self, pool: &mut Pool, tally: &mut Tally, cancel: &Cancel) -> Result<Option<Trial>> {
+        let start = Instant::now();
+        let mut seen = HashSet::new();
+        let mut longest_answered = 0;
         let workers = pool.workers(self.runs.unwrap_or(usize::MAX))?;
-        let (referee, in_company) = (Referee::default(), workers.len() > 1);
+        let referee = Referee::default();
+        let in_company = workers.len() > 1;
         loop {
-            let (caps, mut end) = ((tally.length_cap, tally.bits_cap), None);
+            let caps = (tally.length_cap, tally.bits_cap);
+            let mut end = None;
             let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
                 let seed = self.inputs.seed(self.seed, index as u64);
                 let input = self.inputs.make(
@@ -94,8 +108,8 @@ impl Search<'_> {
                 self.judge.context.announce(Event::Tried(tally, input.text.len()));
                 match trial {
                     Trial::Passed => {
-                        (tally.passed, longest_answered) =
-                            (tally.passed + 1, longest_answered.max(input.length))
+                        tally.passed += 1;
+                        longest_answered = longest_answered.max(input.length);
                     }
                     Trial::Invalid(flaw) => {
                         tally.invalid += 1;
@@ -165,10 +179,11 @@ impl Search<'_> {
                 }
             }
         }
+        case.limits_only |= !self.inputs.has_answers();
         let result = judge(worker, &case);
         cancel.check()?;
         Ok(match result.verdict() {
-            Verdict::Accepted if case.limits_only => Trial::Unanswered,
+            Verdict::Accepted if case.limits_only && self.inputs.has_answers() => Trial::Unanswered,
             Verdict::Accepted => Trial::Passed,
             verdict if verdict.is_rejection() => {
                 let answer = case.answer.map(std::fs::read).transpose()?;
@@ -211,57 +226,42 @@ impl Search<'_> {
 
     /// Ctrl-C ends it early, and `find` is then the best so far.
     pub fn shrink(&self, worker: &mut Worker, find: &mut Find, tally: &mut Tally) -> Result<()> {
-        let (cancel, start, verdict) =
-            (&self.judge.context.cancel, find.input.clone(), find.result.verdict());
-        let (mut timeouts, mut failure) = (0, None);
-        let mut fails = |text: &[u8]| {
-            let judge = |worker: &mut Worker, case: &TestCase| self.judge.case(worker, case, cancel);
+        let context = self.judge.context;
+        let until = self.shrink_time.map(|time| Instant::now() + time);
+        let start = find.input.clone();
+        // Where a generator makes the inputs, the description may not say all that they promise.
+        let is_costly = find.result.verdict() == Verdict::TimeLimit;
+        let fresh_starts = if self.inputs.has_generator() || is_costly { 0 } else { FRESH_STARTS };
+        let mut timeouts = 0;
+        let mut failure = None;
+        super::shrink(self.inputs, &start, fresh_starts, &context.cancel, &mut |text| {
+            let judge = |worker: &mut Worker, case: &TestCase| self.judge.case(worker, case, &context.cancel);
             let trial = self
-                .attempt(worker, text, true, judge, cancel)
+                .attempt(worker, text, true, judge, &context.cancel)
                 .map_err(|error| failure = Some(error))
                 .ok()?;
             tally.shrink_runs += 1;
             tally.shrink_unanswered += u64::from(matches!(trial, Trial::Unanswered));
-            timeouts += usize::from(
-                match &trial {
-                    Trial::Failed(smaller) => {
-                        smaller.result.limits_only || smaller.result.verdict() == Verdict::TimeLimit
-                    }
-                    other => matches!(other, Trial::Unanswered),
-                } && find.input.len() < 2 * text.len(),
-            );
-            let smaller = match trial {
-                Trial::Failed(smaller)
-                    if is_same_failure(find, &smaller, self.inputs.problem.judges_lone_input()) =>
-                {
-                    Some(*smaller)
-                }
-                _ => None,
+            let timed_out = match &trial {
+                Trial::Failed(smaller) if smaller.result.verdict() == Verdict::TimeLimit => true,
+                Trial::Failed(smaller) => smaller.result.limits_only && self.inputs.has_answers(),
+                other => matches!(other, Trial::Unanswered),
             };
-            let is_smaller = smaller.map(|smaller| *find = smaller).is_some();
-            self.judge.context.announce(Event::Tried(tally, find.input.len()));
-            tally.shrink_gave_up = tally.shrink_runs >= MOST_SHRINK_RUNS || timeouts >= MOST_SHRINK_TIMEOUTS;
+            timeouts += usize::from(timed_out && find.input.len() < 2 * text.len());
+            let mut is_smaller = false;
+            if let Trial::Failed(smaller) = trial
+                && is_same_failure(find, &smaller, self.inputs.problem.judges_lone_input())
+            {
+                *find = *smaller;
+                is_smaller = true;
+            }
+            context.announce(Event::Tried(tally, find.input.len()));
+            let is_late = until.is_some_and(|until| Instant::now() > until);
+            tally.shrink_gave_up =
+                tally.shrink_runs >= MOST_SHRINK_RUNS || timeouts >= MOST_SHRINK_TIMEOUTS || is_late;
             (!tally.shrink_gave_up).then_some(is_smaller)
-        };
-
-        if let Some((description, shapes)) =
-            self.inputs.validation.description.as_ref().zip(self.inputs.shapes.as_ref())
-        {
-            // Where a generator makes the inputs, the description may not say all that they promise.
-            let count =
-                if self.inputs.has_generator() || verdict == Verdict::TimeLimit { 0 } else { FRESH_STARTS };
-            let fresh = (0..count).map_while(|index| {
-                let scale = Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3 };
-                let rng = &mut inputs::rng(index);
-                Some(shapes.make(&shapes.small(scale, false, rng), rng, cancel).ok()?.text)
-            });
-            let read = |text: &[u8]| description.sample(text).ok();
-            read(&start).and_then(|sample| Shrinker::new(sample, &read, &mut fails).run(fresh));
-        } else if self.inputs.validation.exists() {
-            Plain::read(&start)
-                .and_then(|plain| Shrinker::new(plain, &Plain::read, &mut fails).run(std::iter::empty()));
-        }
-        failure.filter(|_| !cancel.is_set()).map_or(Ok(()), Err)
+        });
+        failure.filter(|_| !context.cancel.is_set()).map_or(Ok(()), Err)
     }
 }
 

@@ -4,10 +4,36 @@ use std::collections::{BTreeMap, HashSet};
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::description::{Cut, Structure};
+use super::plain::Plain;
+use crate::description::{Cut, Scale, Structure};
+use crate::inputs::{self, Inputs};
+use crate::process::Cancel;
 
 /// Moves on two numbers at once are tried only among this many.
 const MOST_PAIRED: usize = 14;
+
+/// The last input for which `fails` says yes is the smallest, and `None` from it means "stop now".
+/// Up to `fresh_starts` unrelated small inputs are tried as the way out of a dead end.
+pub fn shrink(
+    inputs: &Inputs,
+    start: &[u8],
+    fresh_starts: u64,
+    cancel: &Cancel,
+    fails: &mut dyn FnMut(&[u8]) -> Option<bool>,
+) {
+    if let Some((description, shapes)) = inputs.validation.description.as_ref().zip(inputs.shapes.as_ref()) {
+        let fresh = (0..fresh_starts).map_while(|index| {
+            let scale = Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3 };
+            let rng = &mut inputs::rng(index);
+            Some(shapes.make(&shapes.small(scale, false, rng), rng, cancel).ok()?.text)
+        });
+        let read = |text: &[u8]| description.sample(text).ok();
+        read(start).and_then(|sample| Shrinker::new(sample, &read, fails).run(fresh));
+    } else if inputs.validation.exists() {
+        Plain::read(start)
+            .and_then(|plain| Shrinker::new(plain, &Plain::read, fails).run(std::iter::empty()));
+    }
+}
 
 /// Less is simpler. Every step lowers it, so shrinking ends.
 fn weight(input: &impl Structure) -> (usize, u128, Vec<u128>) {
@@ -16,7 +42,7 @@ fn weight(input: &impl Structure) -> (usize, u128, Vec<u128>) {
     (input.size(), values.iter().fold(0, |sum: u128, value| sum.saturating_add(*value)), values)
 }
 
-pub struct Shrinker<'a, S> {
+struct Shrinker<'a, S> {
     best: S,
     read: &'a dyn Fn(&[u8]) -> Option<S>,
     /// Whether an input fails in the same way. `None` means "stop now".
@@ -26,7 +52,7 @@ pub struct Shrinker<'a, S> {
 }
 
 impl<'a, S: Structure> Shrinker<'a, S> {
-    pub fn new(
+    fn new(
         start: S,
         read: &'a dyn Fn(&[u8]) -> Option<S>,
         fails: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
@@ -34,9 +60,7 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         Shrinker { best: start, read, fails, tried: HashSet::new(), steps: 0 }
     }
 
-    /// The last input for which `fails` said yes is the smallest. `fresh_starts` are unrelated small
-    /// inputs, the way out of a dead end.
-    pub fn run(&mut self, mut fresh_starts: impl Iterator<Item = Vec<u8>>) -> Option<()> {
+    fn run(&mut self, mut fresh_starts: impl Iterator<Item = Vec<u8>>) -> Option<()> {
         loop {
             let before = self.steps;
             self.cut_lists()?;

@@ -2,6 +2,7 @@
 
 mod bundle;
 pub mod clipboard;
+mod outlook;
 mod probes;
 mod version;
 
@@ -12,14 +13,22 @@ use anyhow::Result;
 use crate::build::{Built, Context, Purpose, Recipe};
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
-    Cause, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Severity, Verdict, count,
-    some_of,
+    Cause, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, Verdict,
+    count, some_of,
 };
 use crate::workspace::cases::Cases;
 use bundle::Bundle;
 use probes::Probes;
 
-pub fn inspect(context: &Context, problem: &Problem, source: &Path, pool: &mut Pool) -> Result<Inspection> {
+/// `given` is what `--solution` named.
+pub fn inspect(
+    context: &Context,
+    problem: &Problem,
+    given: Option<&Path>,
+    replay: &Replay,
+    pool: &mut Pool,
+) -> Result<Inspection> {
+    let source = problem.solution(given)?;
     let profile = &problem.profile;
     let is_rust = context.languages.lang_of(source) == Lang::Rust;
     let bundle = Bundle::of(source, is_rust)?;
@@ -30,6 +39,7 @@ pub fn inspect(context: &Context, problem: &Problem, source: &Path, pool: &mut P
         text: bundle.text.clone(),
         findings: vec![size(&bundle, profile)],
         result: None,
+        was_interrupted: false,
     };
     let findings = &mut inspection.findings;
 
@@ -62,18 +72,24 @@ pub fn inspect(context: &Context, problem: &Problem, source: &Path, pool: &mut P
     if let (Built::Ready(judge), false) = (&built, cases.all.is_empty()) {
         let mut probes = Probes { judge, cases: &cases.all, results: result.cases(), pool };
         // An overflow may be what explains a wrong answer.
-        if is_rust
-            && !matches!(result.verdict(), Verdict::TimeLimit | Verdict::RuntimeError | Verdict::JudgeError)
-        {
-            findings.push(probes.overflow(source)?);
+        let mut reruns = Vec::new();
+        if !matches!(result.verdict(), Verdict::TimeLimit | Verdict::RuntimeError | Verdict::JudgeError) {
+            reruns.extend(probes.checked_build(source)?);
         }
         if !result.verdict().is_failure() {
             if problem.interactor.is_none() {
-                findings.extend([probes.reader()?, probes.steadiness()?]);
+                reruns.extend([probes.reader()?, probes.steadiness()?]);
             }
-            findings.extend(probes.recursion()?);
-            findings.extend(probes.margins(&bundle));
+            reruns.extend(probes.recursion()?);
+            reruns.extend(probes.margins(&bundle));
+            let own = Judge::of(context, problem, source, Variant::default())?.ready();
+            let outlook = outlook::look(own.as_ref().unwrap_or(judge), &result, given, replay, pool)?;
+            reruns.retain(|finding| !outlook.replaces(finding));
+            reruns.extend(outlook.findings);
+            findings.splice(..0, outlook.untested);
+            inspection.was_interrupted = context.cancel.is_set();
         }
+        findings.extend(reruns);
     }
     findings.push(unknowns(profile, is_rust));
     inspection.result = Some(result);

@@ -8,11 +8,9 @@ use super::bundle::Bundle;
 use crate::clean_text::read_bytes;
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
-    CaseResult, Cause, Code, Diagnostic, Limits, MIB, Severity, Size, TestCase, Time, Verdict, some_of,
+    CaseResult, Cause, Code, Diagnostic, Lang, Limits, MIB, Severity, Size, TestCase, Time, Verdict, some_of,
 };
 
-/// The usual stack on Linux, where a judge does not raise it.
-const USUAL_STACK: u64 = 8 * MIB;
 /// The share of a limit past which a slower machine, or other accounting, may pass it.
 const NEAR: f64 = 0.7;
 
@@ -29,36 +27,46 @@ impl Probes<'_> {
         advice(cause, self.judge.solution.lang)
     }
 
-    /// The first test on which another judge stops, if any.
-    fn first_stop(&mut self, judge: &Judge) -> Result<Option<CaseResult>> {
-        let stop_at =
-            |verdict| matches!(verdict, Verdict::RuntimeError | Verdict::TimeLimit | Verdict::JudgeError);
-        let results =
-            Round { stop_at: &stop_at, ..Round::whole(self.cases) }.explained().results(judge, self.pool)?;
-        Ok(results.into_iter().find(|case| stop_at(case.verdict())))
-    }
-
     /// Built from the user's own files, so that the line is one that they can open.
-    pub fn overflow(&mut self, source: &Path) -> Result<Diagnostic> {
+    pub fn checked_build(&mut self, source: &Path) -> Result<Vec<Diagnostic>> {
         let problem = self.judge.problem;
-        let unknown = Diagnostic::unknown(
-            Code::Overflow,
-            "integer overflow: the build with overflow checks did not get through the tests",
-        );
+        if self.judge.solution.lang == Lang::Python {
+            return Ok(Vec::new());
+        }
+        let unknown = |why: &str| {
+            Diagnostic::unknown(Code::Overflow, format!("integer overflow: the checked build {why}"))
+        };
         let built = Judge::of(self.judge.context, problem, source, Variant::checked(problem.limits))?;
-        let Some(judge) = built.ready() else { return Ok(unknown) };
-        Ok(match self.first_stop(&judge)? {
-            None => Diagnostic::ok(Code::Overflow, "no integer overflow on these tests"),
-            Some(case) if case.ruling.code() == Some(Code::Overflow) => {
-                let message = format!(
-                    "integer overflow on test {}: {}. The judge's build wraps round in silence",
-                    case.name,
-                    case.ruling.gist()
-                );
-                case.ruling.finding(Severity::Warning, message).on(case.input)
+        let Some(judge) = built.ready() else { return Ok(vec![unknown("does not compile")]) };
+        let results = Round::whole(self.cases).explained().results(&judge, self.pool)?;
+        // A test that passes in neither build says nothing of the checks.
+        let is_news = |(checked, judged): &(&CaseResult, &CaseResult)| {
+            checked.verdict() != judged.verdict() && checked.verdict().is_failure()
+        };
+        let is_own_fault = |case: &CaseResult| {
+            matches!(case.ruling.code(), Some(Code::Overflow | Code::Crash))
+                && case.ruling.cause != Some(Cause::MissingFile)
+        };
+        let changed: Vec<_> =
+            results.iter().zip(self.results).filter(is_news).map(|(checked, _)| checked).collect();
+        let finding = match (changed.iter().find(|case| is_own_fault(case)), changed.first()) {
+            (Some(case), _) => {
+                let (name, gist) = (&case.name, case.ruling.gist());
+                let message = match case.ruling.code() {
+                    Some(Code::Overflow) => format!(
+                        "integer overflow on test {name}: {gist}. The judge's build wraps round in silence"
+                    ),
+                    _ => format!(
+                        "the checked build stops on test {name}: {gist}. The judge's build does not check that"
+                    ),
+                };
+                Some(case.ruling.finding(Severity::Warning, message).on(&case.input))
             }
-            Some(_) => unknown,
-        })
+            (None, Some(case)) => Some(unknown(&format!("gets {} on test {}", case.verdict(), case.name))),
+            (None, None) if judge.blind_spot().is_some() => None,
+            (None, None) => Some(Diagnostic::ok(Code::Overflow, "no integer overflow on these tests")),
+        };
+        Ok(finding.into_iter().chain(judge.blind_spot()).collect())
     }
 
     pub fn reader(&mut self) -> Result<Diagnostic> {
@@ -107,22 +115,29 @@ impl Probes<'_> {
     pub fn recursion(&mut self) -> Result<Option<Diagnostic>> {
         let limits = self.judge.limits;
         let profile = &self.judge.problem.profile;
-        if profile.stack.is_some() || limits.stack <= USUAL_STACK {
+        if profile.stack.is_some() || limits.stack <= Limits::USUAL_STACK {
             return Ok(None);
         }
-        let smaller = Variant { limits: Some(Limits { stack: USUAL_STACK, ..limits }), ..Variant::default() };
+        let smaller =
+            Variant { limits: Some(Limits { stack: Limits::USUAL_STACK, ..limits }), ..Variant::default() };
         let Some(judge) = self.judge.variant(smaller)?.ready() else { return Ok(None) };
-        Ok(Some(match self.first_stop(&judge)?.filter(|case| case.verdict() == Verdict::RuntimeError) {
-            None => Diagnostic::ok(Code::Stack, "recursion fits in a stack of 8 MiB"),
-            Some(case) => Diagnostic::warning(
-                Code::Stack,
-                format!(
-                    "recursion passes 8 MiB of stack on test {}, and {}'s stack is unknown",
-                    case.name, profile.name
-                ),
-            )
-            .advised(self.advice(Cause::SmallStack)),
-        }))
+        Ok(Some(
+            match Round::until_failure(self.cases)
+                .results(&judge, self.pool)?
+                .iter()
+                .find(|case| case.verdict() == Verdict::RuntimeError)
+            {
+                None => Diagnostic::ok(Code::Stack, "recursion fits in a stack of 8 MiB"),
+                Some(case) => Diagnostic::warning(
+                    Code::Stack,
+                    format!(
+                        "recursion passes 8 MiB of stack on test {}, and {}'s stack is unknown",
+                        case.name, profile.name
+                    ),
+                )
+                .advised(self.advice(Cause::SmallStack)),
+            },
+        ))
     }
 
     pub fn steadiness(&mut self) -> Result<Diagnostic> {

@@ -186,6 +186,7 @@ impl Settings {
             tests: tests.into(),
             profile: profile.clone(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
+            stack_is_known: self.stack_limit.is_some() || profile.stack.is_some(),
             input_file: self.input_file.map(|name| name.0),
             output_file: self.output_file.map(|name| name.0),
             checker: self.checker.unwrap_or(Checker::Mode(Mode::Lines)),
