@@ -18,6 +18,8 @@ struct Clash {
     /// Counted from 0.
     case: usize,
     alone: Vec<u8>,
+    /// Known if the output has as many lines either way.
+    after_others: Option<Vec<u8>>,
     /// What every case prints alone, one after another.
     answer: Vec<u8>,
 }
@@ -80,8 +82,11 @@ impl Scout<'_> {
             }
             self.shrink(&mut input, &mut clashes)?;
             let alone = visible::quoted(clash.alone.trim_ascii());
+            let after = clash
+                .after_others
+                .map_or("something else".into(), |output| visible::quoted(output.trim_ascii()));
             let message = format!(
-                "case {} prints {alone} alone, and something else after the cases before it, on a small input of several cases",
+                "case {} prints {alone} alone, and {after} after the cases before it",
                 clash.case + 1
             );
             let finding = Diagnostic::warning(Code::CarriedState, message)
@@ -127,8 +132,8 @@ impl Scout<'_> {
             return Ok(Compared::Unknown);
         };
         let Some(alone) = self.outputs_alone(worker, &cases, count)? else { return Ok(Compared::Unknown) };
-        let together = squeezed(&together);
-        let mut rest = &together[..];
+        let whole = squeezed(&together);
+        let mut rest = &whole[..];
         let mut answer = Vec::new();
         let mut clash = None;
         for (case, output) in alone.iter().enumerate() {
@@ -148,7 +153,12 @@ impl Scout<'_> {
             // The first case has nothing before it. Then the output has a heading or a total, and no parts.
             Some(0) => Compared::Unknown,
             Some(_) if count < cases.count() && cases.is_certain => Compared::Unknown,
-            Some(case) => Compared::Differs(Clash { case, alone: alone[case].clone(), answer }),
+            Some(case) => Compared::Differs(Clash {
+                case,
+                alone: alone[case].clone(),
+                after_others: part_of(&together, &alone, case),
+                answer,
+            }),
         })
     }
 
@@ -160,6 +170,14 @@ impl Scout<'_> {
     ) -> Result<Option<Vec<Vec<u8>>>> {
         (0..count).map(|case| self.output_of(&self.plain, worker, &cases.only([case]))).collect()
     }
+}
+
+/// The lines of `together` that stand where that case's output would.
+fn part_of(together: &[u8], alone: &[Vec<u8>], case: usize) -> Option<Vec<u8>> {
+    let lines: Vec<_> = together.split_inclusive(|&byte| byte == b'\n').collect();
+    let lines_before = |case: usize| alone[..case].iter().flatten().filter(|&&byte| byte == b'\n').count();
+    (lines.len() == lines_before(alone.len()))
+        .then(|| lines[lines_before(case)..lines_before(case + 1)].concat())
 }
 
 /// Some problems print all their answers on one line, or an empty line between them.

@@ -42,6 +42,11 @@ impl Judge<'_> {
         ruling.place = calls.first().map(|call| call.place.clone());
         ruling.last_words = Some(words.message.clone());
         ruling.evidence.backtrace = calls;
+        // Pascal has one error for an index and for a value outside its type. An index needs a bracket.
+        let has_no_index = ruling.place.as_ref().is_some_and(|place| !place.text.contains('['));
+        if self.solution.lang == Lang::Pascal && ruling.cause == Some(Cause::Index) && has_no_index {
+            ruling.cause = Some(Cause::Overflow);
+        }
         if words.cause == Cause::SourceEncoding {
             let found = std::fs::read(self.recipe.path()).ok().and_then(|text| foreign_encoding(&text));
             ruling.place = found.map(|(line, _)| crate::model::Place {

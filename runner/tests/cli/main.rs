@@ -12,6 +12,7 @@ mod debug;
 mod descriptions;
 mod discovery;
 mod findings;
+mod foresee;
 mod import;
 mod interactive;
 mod languages;

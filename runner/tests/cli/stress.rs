@@ -160,7 +160,7 @@ fn a_stress_test_that_tests_nothing_says_so() {
     generated(SUM, r#"println!("0");"#).run("stress a --runs 20").exits(2).says("no input could be checked");
     generated(SUM, "panic!();").run("stress a --seed 7").exits(2).says("with the seed 7, the generator");
     Desk::with(SUM).run("stress a").exits(2).says("input_format");
-    Desk::with(SUM).run_with("stress a --input-format", &[ARRAY]).exits(2).says("no reference");
+    Desk::with(SUM).run_with("gen a --input-format", &[ARRAY]).exits(2).says("no reference");
 }
 
 #[test]
