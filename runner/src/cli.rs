@@ -29,13 +29,15 @@ enum Cli {
     Paste(commands::paste::Args),
     /// Try a solution on generated extremes, for time, crashes and overflow
     Foresee(commands::foresee::Args),
+    /// Draft a description of the input from the statement
+    Describe(commands::describe::Args),
     /// Make a workspace
     Init(commands::init::Args),
     /// Make a problem from a template
     New(commands::new::Args),
     /// Save a test from files or from typed text
     Add(commands::add::Args),
-    /// Bring in a problem from a folder, zip, package or JSON file
+    /// Bring in a problem from a statement, folder, zip, package or JSON file
     Import(commands::import::Args),
     /// Receive problems from the Competitive Companion extension
     Listen(commands::listen::Args),
@@ -117,6 +119,7 @@ fn dispatch(cli: Cli, replay: &Replay) -> Result<Status> {
         Cli::Run(args) => commands::run::run(&args),
         Cli::Paste(args) => commands::paste::run(&args, replay),
         Cli::Foresee(args) => commands::foresee::run(&args, replay),
+        Cli::Describe(args) => commands::describe::run(&args, replay),
         Cli::Stress(args) => commands::stress::run(&args, replay),
         Cli::Gen(args) => commands::generate::run(&args),
         Cli::Import(args) => commands::import::run(&args, replay),

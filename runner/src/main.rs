@@ -15,6 +15,7 @@ mod process;
 mod report;
 mod rounds;
 mod scaffold;
+mod statement;
 mod stress;
 mod submit;
 mod verify;

@@ -1,4 +1,4 @@
-//! `runner import`: bring in a problem from a folder, an archive, a package or a JSON file.
+//! `runner import`: bring in a problem from a statement, a folder, an archive, a package or a JSON file.
 
 use std::path::PathBuf;
 
@@ -13,15 +13,19 @@ use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A folder or zip of tests, an ICPC or Polygon package, or Competitive Companion's JSON
-    path: PathBuf,
+    /// A statement as text or Markdown, a folder or zip of tests, an ICPC or Polygon package, or
+    /// Competitive Companion's JSON [default: a pasted statement]
+    path: Option<PathBuf>,
     /// The problem's name; an existing problem only gains tests [default: from the title]
     #[arg(long)]
     name: Option<String>,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
-    let package = import::read(&args.path, &Workspace::find(None)?.languages)?;
+    let package = match args.path.as_ref().filter(|path| path.as_os_str() != "-") {
+        Some(path) => import::read(path, &Workspace::find(None)?.languages)?,
+        None => import::from_text(&super::add::typed("statement")?, "the pasted text".as_ref())?,
+    };
     process::catch_interrupts();
     bring_in(package, args.name.as_deref(), replay).map(|()| Status::Accepted)
 }

@@ -2,6 +2,7 @@
 
 pub mod add;
 pub mod compare;
+pub mod describe;
 pub mod foresee;
 pub mod generate;
 pub mod import;

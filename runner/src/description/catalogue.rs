@@ -62,6 +62,11 @@ impl Generator {
         }
     }
 
+    /// The greatest sizes, with values that are nothing special.
+    pub fn typical(&self) -> Shape {
+        self.full(Pattern::Random)
+    }
+
     /// A small set that covers the extremes: what `gen --max` writes.
     pub fn largest(&self) -> Vec<Shape> {
         let sizes = self.of_sort(&[Sort::Size]);

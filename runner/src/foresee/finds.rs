@@ -17,11 +17,13 @@ pub struct Find {
     pub answer: Option<Vec<u8>>,
     /// Only the checked build shows it.
     pub needs_checks: bool,
+    /// Its time grows as a power of the size, on values that are nothing special.
+    pub follows_from_size: bool,
 }
 
 impl Find {
     pub fn new(finding: Diagnostic, input: Vec<u8>) -> Find {
-        Find { finding, input, answer: None, needs_checks: false }
+        Find { finding, input, answer: None, needs_checks: false, follows_from_size: false }
     }
 }
 
@@ -86,11 +88,13 @@ impl Scout<'_> {
         if find.input.len() <= QUOTED_BYTES && lines.len() <= QUOTED_LINES {
             finding.quote = lines.iter().map(|line| visible::data(line, false) + "\n").collect();
         }
-        if let Some(doubt) =
-            self.inputs.doubt_about(finding.code).filter(|_| finding.severity == Severity::Warning)
+        if let Some(doubt) = self
+            .inputs
+            .doubt_about(finding.code, find.follows_from_size)
+            .filter(|_| finding.severity == Severity::Warning)
         {
             finding.severity = Severity::Unknown;
-            finding.message += &format!(". This rests on a guess: {doubt}");
+            finding.message += &format!("\nthis rests on a guess: {doubt}");
         }
         Ok(finding)
     }

@@ -26,6 +26,8 @@ pub struct Growth {
     pub formula: String,
     /// What it costs to start the program.
     pub baseline: f64,
+    /// It was measured on values that are nothing special.
+    pub is_typical: bool,
 }
 
 impl Growth {
@@ -230,6 +232,7 @@ impl Ladder<'_> {
             full_size: main.value as f64,
             formula,
             baseline: self.baseline,
+            is_typical: false,
         })
     }
 }

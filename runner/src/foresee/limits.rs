@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Scout;
 use super::finds::Find;
+use super::fit::Law;
 use super::growth::Growth;
 use super::sweep::{Plan, Trial};
 use crate::description::{Generator, Made};
@@ -54,7 +55,10 @@ impl Scout<'_> {
         let Some((shapes, shape)) = self.inputs.shapes.as_ref().zip(plan.shape.as_ref()) else {
             return Ok(None);
         };
-        self.growth(worker, shapes, shape, plan.seed, &made.numbers)
+        let is_typical = Plan::large(shapes.typical(), plan.seed).shape == plan.shape;
+        Ok(self
+            .growth(worker, shapes, shape, plan.seed, &made.numbers)?
+            .map(|growth| Growth { is_typical, ..growth }))
     }
 
     /// A run passed the time that could be spared for it, which may be less than the limit.
@@ -168,7 +172,13 @@ impl Scout<'_> {
             _ => Cause::NearMiss,
         };
         let finding = Diagnostic::warning(Code::Time, message).at(result.ruling.place.clone());
-        self.add(Find::new(finding.advised(advice(cause, self.judge.solution.lang)), made.text));
+        let follows_from_size = growth.is_some_and(|growth| {
+            growth.is_typical && matches!(growth.fit.law, Law::Power(power) if power > 1.5)
+        });
+        self.add(Find {
+            follows_from_size,
+            ..Find::new(finding.advised(advice(cause, self.judge.solution.lang)), made.text)
+        });
     }
 
     /// Makes again an input that passed, if it is valid.
@@ -273,7 +283,7 @@ impl Scout<'_> {
         };
         let stretched =
             Generator::new(description.fitted(&inputs::samples(self.judge.problem), Some(STRETCH)));
-        let plan = Plan::large(stretched.extremes().swap_remove(0), self.options.seed);
+        let plan = Plan::large(stretched.typical(), self.options.seed);
         let Some(shape) = plan.shape.as_ref() else { return Ok(()) };
         let cancel = &self.judge.context.cancel;
         let Ok(made) = stretched.make(shape, &mut inputs::rng(plan.seed), cancel) else {

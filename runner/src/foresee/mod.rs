@@ -21,7 +21,7 @@ use anyhow::Result;
 
 use crate::build::{Built, Checks, Context, Purpose};
 use crate::description::Scale;
-use crate::inputs::{self, Inputs};
+use crate::inputs::{self, Basis, Inputs};
 use crate::judge::{Judge, Pool, Variant};
 use crate::model::{Code, Diagnostic, Foresight, Lang, Problem, Replay};
 use crate::process::Cancelled;
@@ -69,7 +69,7 @@ pub fn solution(
     pool: &mut Pool,
 ) -> Result<Built<Foresight>> {
     let source = problem.solution(options.solution)?;
-    let inputs = Inputs::prepare(context, problem)?;
+    let inputs = Inputs::with_draft(context, problem)?;
     inputs.needs_source()?;
     Ok(match Judge::of(context, problem, source, Variant::default())? {
         Built::Ready(judge) => Built::Ready(foresee(&judge, &inputs, options, pool)?),
@@ -165,7 +165,17 @@ impl<'a> Scout<'a> {
         self.sweep("small inputs", pool, self.at(0.15), &tiny)?;
         self.try_cases_alone(pool, self.after(0.08))?;
 
-        let extremes = shapes.extremes();
+        // Guessed inputs are no larger than the samples, so only the growth is left to measure.
+        if inputs.drafted_from == Some(Basis::Samples) {
+            self.stress(pool, self.after(0.12))?;
+            return self.try_open_sizes(pool);
+        }
+
+        let mut extremes = shapes.extremes();
+        // A special shape may break a condition that the description lacks, and would end the search.
+        if inputs.doubt_about(Code::Time, false).is_some() {
+            extremes.insert(0, shapes.typical());
+        }
         let large = |_: &Slowest, index: u64| {
             let plan = Plan::large(extremes.get(index as usize)?.clone(), inputs.seed(seed, index));
             // The first few are where an overflow shows, and the checked build is slow.

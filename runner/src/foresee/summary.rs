@@ -85,21 +85,17 @@ impl Scout<'_> {
         let mut lines = Vec::new();
         let mut add = |line: Diagnostic| lines.extend((!self.has_found(line.code)).then_some(line));
         // Inputs as small as the samples say nothing of the limits.
-        let is_open = self
-            .inputs
-            .validation
-            .description
-            .as_ref()
-            .is_some_and(|description| description.has_open_size());
+        let is_open = self.inputs.has_open_size();
+        let is_bounded = self.inputs.open_bounds().is_empty();
         let has_large = tally.large > 0
             || (tally.small > 0
                 && tally.seen.len() as u64 == tally.small
                 && !self.judge.context.cancel.is_set());
-        if !has_large {
+        if !has_large && !is_open {
             add(Diagnostic::unknown(Code::Untested, "time, memory and stack: no large input was tried"));
         } else if let Some((slowest, largest)) =
             self.slowest.by_time.first().zip(self.slowest.by_memory.first())
-            && (!is_open || self.inputs.has_generator())
+            && !is_open
         {
             let law = tally.law.as_ref().map(|law| format!("; {law}")).unwrap_or_default();
             add(Diagnostic::ok(
@@ -128,7 +124,7 @@ impl Scout<'_> {
             add(Diagnostic::ok(Code::Crash, format!("no crash on {}", inputs(tally.small, tally.large))));
         }
         let sees_overflow = self.checked.as_ref().is_some_and(|checked| checked.blind_spot().is_none());
-        if sees_overflow && tally.checked_small + tally.checked_large > 0 {
+        if sees_overflow && is_bounded && tally.checked_small + tally.checked_large > 0 {
             add(Diagnostic::ok(
                 Code::Overflow,
                 format!(
@@ -171,6 +167,7 @@ impl Scout<'_> {
     fn caveats(&self) -> Vec<Diagnostic> {
         let tally = &self.tally;
         let mut caveats = self.inputs.caveats();
+        caveats.extend(self.inputs.draft_note(&self.options.replay.describe(&self.judge.problem.name)));
         let description = self.inputs.validation.description.as_ref();
         let samples = inputs::samples(self.judge.problem);
         if let Some(flaw) = description

@@ -11,10 +11,12 @@ use xxhash_rust::xxh3::Xxh3;
 use super::package::{Content, Package, Test};
 use crate::build::{Context, hash_into};
 use crate::clean_text::{Clean, Quirks};
-use crate::model::{Diagnostic, Event, Imported, Listener, count, some_of};
-use crate::scaffold::{self, NewFiles, template};
+use crate::model::{Diagnostic, Draft, Event, Imported, Listener, count, some_of};
+use crate::scaffold::source::{Needs, first_source};
+use crate::scaffold::{self, NewFiles};
 use crate::workspace::cases::Cases;
 use crate::workspace::{Settings, Workspace};
+use crate::{inputs, statement};
 
 struct Installer<'a> {
     package: Package,
@@ -22,6 +24,7 @@ struct Installer<'a> {
     context: &'a Context<'a>,
     files: &'a mut NewFiles,
     took: Vec<String>,
+    draft: Option<Draft>,
 }
 
 /// Makes a workspace if there is none.
@@ -47,15 +50,16 @@ pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener
     }
 
     let folder = workspace.tests_folder(&name)?;
-    let mut installer = Installer { package, workspace, context, files: &mut files, took: Vec::new() };
+    let mut installer =
+        Installer { package, workspace, context, files: &mut files, took: Vec::new(), draft: None };
     match folder.is_dir() {
         true => installer.extend(&name, &folder)?,
         false => installer.create(&name, &folder)?,
     }
-    let Installer { package, took, .. } = installer;
+    let Installer { package, took, draft, .. } = installer;
     let mut notes: Vec<_> = package.notes.into_iter().map(Diagnostic::note).collect();
     notes.extend(scaffold::finish(workspace.root()?, files).note);
-    Ok(Imported { name, format: package.format, took, left_out: package.left_out, notes })
+    Ok(Imported { name, format: package.format, took, left_out: package.left_out, notes, draft })
 }
 
 /// Two problems may share a title, and must not share their tests.
@@ -79,41 +83,49 @@ impl Installer<'_> {
             .prefix(".import-")
             .tempdir_in(self.workspace.tests_folder("")?)
             .context("cannot write in testdata/")?;
-        let (draft, mut staged) = (stage.path().join("problem"), NewFiles::default());
-        staged.folder(&draft)?;
+        let unfinished = stage.path().join("problem");
+        let mut staged = NewFiles::default();
+        staged.folder(&unfinished)?;
         let settings = toml::from_str::<Settings>(&self.settings_text());
         let settings = settings.map_err(|error| {
             anyhow::anyhow!("the package has a setting that cannot be used: {}", error.message())
         })?;
-        settings.resolve(name, &draft, &self.workspace.profile)?;
+        settings.resolve(name, &unfinished, &self.workspace.profile)?;
 
         let tests = std::mem::take(&mut self.package.tests);
-        write_tests(&self.package, self.context, &tests, &draft, HashSet::new(), &mut staged)?;
+        write_tests(&self.package, self.context, &tests, &unfinished, HashSet::new(), &mut staged)?;
         self.took.push(count(tests.len(), "test"));
         for (path, entry) in &self.package.files {
-            self.package.archive.read(entry, |file| staged.write(&draft.join(path), file))?;
+            self.package.archive.read(entry, |file| staged.write(&unfinished.join(path), file))?;
         }
         let solutions: Vec<_> =
             self.package.files.iter().filter_map(|(path, _)| path.strip_prefix("solutions/")).collect();
         self.took.extend((!solutions.is_empty()).then(|| format!("solutions {}", some_of(&solutions, 8))));
 
-        fs::write(draft.join("problem.toml"), self.settings_text())?;
+        fs::write(unfinished.join("problem.toml"), self.settings_text())?;
         if let Some(derivation) = self.package.derivation {
-            let problem = self.workspace.problem_in(&draft, name, &Settings::default())?;
+            let problem = self.workspace.problem_in(&unfinished, name, &Settings::default())?;
             if let Some(seconds) = derivation.measure(self.context, problem, &mut self.package.notes)? {
                 self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
-                fs::write(draft.join("problem.toml"), self.settings_text())?;
+                fs::write(unfinished.join("problem.toml"), self.settings_text())?;
             }
         }
         self.package.notes.append(&mut self.package.settings_notes);
         self.took.extend(self.settings_text().lines().map(String::from));
+        self.draft = self.describe(name, &unfinished, &mut staged)?;
         if !self.workspace.sources()?.contains_key(name) {
-            let source = self.source(name)?;
+            let needs = Needs {
+                input_file: self.package.setting("input_file"),
+                output_file: self.package.setting("output_file"),
+                is_interactive: self.package.is_interactive,
+                starter: self.draft.as_ref().and_then(|draft| draft.starter.as_ref()),
+            };
+            let source = first_source(name, &needs)?;
             self.files
                 .write(&self.workspace.root()?.join(format!("problems/{name}.rs")), source.as_bytes())?;
         }
         self.context.cancel.check()?;
-        fs::rename(&draft, folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        fs::rename(&unfinished, folder).with_context(|| format!("cannot make {}", folder.display()))?;
         staged.keep();
         Ok(())
     }
@@ -122,33 +134,27 @@ impl Installer<'_> {
         self.package.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
     }
 
-    /// From the template that fits, with the problem's own file names.
-    fn source(&self, name: &str) -> Result<String> {
-        let (input, output) = (self.package.setting("input_file"), self.package.setting("output_file"));
-        let kind = if self.package.is_interactive {
-            "interactive"
-        } else if input.or(output).is_some() {
-            "files"
-        } else {
-            "plain"
+    /// Saves the statement, and drafts a description from it and the samples that were just written.
+    fn describe(&mut self, name: &str, folder: &Path, staged: &mut NewFiles) -> Result<Option<Draft>> {
+        let Some(text) = self.package.statement.take() else { return Ok(None) };
+        staged.write(&folder.join("statement.md"), text.as_bytes())?;
+        self.took.push("the statement".into());
+        if self.package.is_interactive {
+            return Ok(None);
+        }
+        let problem = self.workspace.problem_in(folder, name, &Settings::default())?;
+        let draft = match statement::draft(&text, &inputs::samples(&problem)) {
+            Ok(draft) => draft,
+            Err(error) => {
+                self.package
+                    .left_out
+                    .push(format!("a description of the input: {}", Diagnostic::of(&error).message));
+                return Ok(None);
+            }
         };
-        let (_, source) = template::render(kind, name)?
-            .into_iter()
-            .find(|(path, _)| path.starts_with("problems/"))
-            .context("the template has no source")?;
-        let read = input.map_or("io::read_to_string(io::stdin())?.into_bytes()".into(), |name| {
-            format!("fs::read({name:?})?")
-        });
-        let write = output.map_or("io::stdout()".into(), |name| format!("File::create({name:?})?"));
-        let imports = match (input, output) {
-            (None, _) => "use std::fs::File;",
-            (_, None) => "use std::fs;",
-            _ => "use std::fs::{self, File};",
-        };
-        Ok(String::from_utf8(source)?
-            .replace("use std::fs::{self, File};", imports)
-            .replace("fs::read(\"input.txt\")?", &read)
-            .replace("File::create(\"output.txt\")?", &write))
+        let line = format!("input_format = {}\n", scaffold::description::quoted(&draft.text()));
+        fs::write(folder.join("problem.toml"), self.settings_text() + &line)?;
+        Ok(Some(draft))
     }
 
     /// Adds the tests whose input the problem lacks.

@@ -8,6 +8,7 @@ pub mod inbox;
 mod install;
 mod loose;
 mod package;
+mod page;
 mod polygon;
 mod time_limit;
 mod zip;
@@ -20,8 +21,9 @@ pub use install::install;
 pub use package::Package;
 
 use crate::build::Languages;
-use crate::clean_text::read_bytes;
+use crate::clean_text::Text;
 use crate::model::{MIB, some_of, with_help};
+use crate::statement::{self, Page};
 use archive::Archive;
 
 type Reader = fn(&mut Package, &Languages) -> Result<()>;
@@ -35,42 +37,15 @@ pub const LARGEST_JSON: u64 = 32 * MIB;
 pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
     ensure!(
         path.exists(),
-        with_help(format!("there is nothing at {}", path.display()), "give a folder, a zip or a JSON file")
+        with_help(
+            format!("there is nothing at {}", path.display()),
+            "give a statement, a folder, a zip or a JSON file"
+        )
     );
     let is_descriptor = path.is_file() && FORMATS.iter().any(|(marker, _)| path.ends_with(marker));
     let path = &if is_descriptor { Path::new(".").join(path).with_file_name("") } else { path.into() };
     let Some(mut archive) = Archive::open(path)? else {
-        let is_page = ["html", "htm", "mhtml", "mht"]
-            .iter()
-            .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)));
-        return match read_bytes(path, LARGEST_JSON) {
-            Ok(bytes)
-                if bytes.trim_ascii_start().starts_with(b"{")
-                    || path.extension() == Some("json".as_ref()) =>
-            {
-                from_json(&bytes).with_context(|| path.display().to_string())
-            }
-            Ok(bytes)
-                if is_page
-                    || bytes.trim_ascii_start().starts_with(b"<")
-                        && path.extension() != Some("xml".as_ref()) =>
-            {
-                bail!(with_help(
-                    format!(
-                        "{} is a web page, and pages change too often to be read reliably",
-                        path.display()
-                    ),
-                    "use the Competitive Companion extension with `runner listen`, or save the samples as plain files 01.in and 01.out"
-                ))
-            }
-            _ => bail!(with_help(
-                format!(
-                    "{} is not a folder, a zip, or Competitive Companion's JSON of up to 32 MiB",
-                    path.display()
-                ),
-                "unpack any other archive, and give the folder"
-            )),
-        };
+        return from_text(&Text::open(path, true)?, path);
     };
 
     let name = std::path::absolute(path)?.canonicalize()?;
@@ -103,6 +78,48 @@ pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
     archive.enter(&tops[0]);
     let mut package = Package::new(title, archive);
     read(&mut package, languages).map(|()| package)
+}
+
+/// Competitive Companion's JSON, or a statement.
+pub fn from_text(text: &Text, path: &Path) -> Result<Package> {
+    let ends_in = |endings: &[&str]| {
+        endings.iter().any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
+    };
+    let bytes = text.bytes(LARGEST_JSON).unwrap_or_default();
+    if bytes.trim_ascii_start().starts_with(b"{") || ends_in(&["json"]) && !bytes.is_empty() {
+        return from_json(&bytes).with_context(|| path.display().to_string());
+    }
+    ensure!(
+        !ends_in(&["html", "htm", "mhtml", "mht"])
+            && (!bytes.trim_ascii_start().starts_with(b"<") || ends_in(&["xml", "md"])),
+        with_help(
+            format!("{} is a web page, and pages change too often to be read reliably", path.display()),
+            "select the statement in the browser, copy it, and paste it into `runner import`; or use the Competitive Companion extension with `runner listen`"
+        )
+    );
+    let is_text = !bytes.is_empty()
+        && !bytes.contains(&0)
+        && (str::from_utf8(&bytes).is_ok() || ends_in(&["txt", "md", ""]));
+    let statement = if is_text { statement::read(text)? } else { String::new() };
+    let Some(page) = Page::read(&statement) else {
+        let help = match is_text {
+            true => "a statement needs a heading such as `Input`, on a line of its own",
+            false => "unpack any other archive, and give the folder",
+        };
+        bail!(with_help(
+            format!(
+                "{} is not a folder, a zip, a statement, or Competitive Companion's JSON of up to 32 MiB",
+                path.display()
+            ),
+            help
+        ));
+    };
+    let mut package = Package::default();
+    page::read(&mut package, page, statement)?;
+    if package.title.is_empty() {
+        package.title = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    Ok(package)
 }
 
 pub fn from_json(bytes: &[u8]) -> Result<Package> {

@@ -32,6 +32,7 @@ pub struct Package {
     pub(super) settings: Vec<(&'static str, toml::Value)>,
     /// Helpers and solutions: where each goes in the problem's folder, and its entry.
     pub(super) files: Vec<(String, String)>,
+    pub(super) statement: Option<String>,
     pub(super) is_interactive: bool,
     pub(super) derivation: Option<Derivation>,
     pub(super) left_out: Vec<String>,
@@ -63,7 +64,9 @@ impl Package {
         let exact = match key {
             "time_limit" => text.parse().map(|Time(time)| format!("{}s", time.as_millis() as f64 / 1000.0)),
             _ => text.parse().map(|Size(bytes)| {
-                if bytes % (1 << 20) == 0 { format!("{}MiB", bytes >> 20) } else { format!("{bytes}B") }
+                let units =
+                    [(20, "MiB"), (10, "KiB")].into_iter().find(|(bits, _)| bytes.trailing_zeros() >= *bits);
+                units.map_or(format!("{bytes}B"), |(bits, unit)| format!("{}{unit}", bytes >> bits))
             }),
         };
         let exact = exact.map_err(|why| {

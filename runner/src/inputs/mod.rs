@@ -1,5 +1,6 @@
 //! New inputs for a problem: what makes them, what validates them, and what answers them.
 
+mod drafted;
 mod new_tests;
 mod validation;
 
@@ -9,6 +10,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, bail, ensure};
 use fastrand::Rng;
 
+pub use drafted::Basis;
 pub use new_tests::{Order, write_tests};
 pub use validation::{LARGEST_INPUT, Validation};
 
@@ -29,6 +31,12 @@ pub struct Inputs<'a> {
     /// It outranks the description.
     generator: Option<Program>,
     pub reference: Option<Judge<'a>>,
+    /// Set if the description was drafted just now.
+    pub drafted_from: Option<Basis>,
+    /// The description is a draft that still asks about something.
+    has_open_questions: bool,
+    /// The statement says so, and no checker does.
+    allows_any_answer: bool,
 }
 
 /// An input, put where a program can read it.
@@ -63,6 +71,9 @@ impl<'a> Inputs<'a> {
                 Generator::new(description.fitted(&samples, None))
             }),
             validation,
+            drafted_from: None,
+            has_open_questions: false,
+            allows_any_answer: false,
             generator: problem.generator.as_deref().map(generator).transpose()?,
             reference: reference
                 .map(|source| Judge::helper(context, problem, "reference", source, roomy))
@@ -75,7 +86,7 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn needs_source(&self) -> Result<()> {
-        let help = "describe them in its problem.toml, or name a `generator` program there. \
+        let help = "`runner describe` drafts a description from the statement. Or write one in its problem.toml, or name a `generator` program there. \
                     For example:\n  input_format = '''\n  n in 1..100\n  a[n] in 1..10^9\n  '''";
         ensure!(
             self.has_generator() || self.shapes.is_some(),
@@ -108,11 +119,6 @@ impl<'a> Inputs<'a> {
             .then(|| Diagnostic::unknown(Code::Untested, message).help(self.how_to_get_answers()))
     }
 
-    /// Why a finding of this kind may be no fault of the solution's, if the description is a guess.
-    pub fn doubt_about(&self, _code: Code) -> Option<String> {
-        None
-    }
-
     /// The seed of one input. A generator's stays small, to fit whatever it is parsed into; for a
     /// description, two searches with neighbouring seeds share nothing.
     pub fn seed(&self, seed: u64, index: u64) -> u64 {
@@ -121,7 +127,12 @@ impl<'a> Inputs<'a> {
 
     /// What a report on generated inputs must say of them.
     pub fn caveats(&self) -> Vec<Diagnostic> {
-        self.validation.caveats(!self.has_generator())
+        // A draft has a note of its own.
+        if self.drafted_from == Some(Basis::Samples) {
+            Vec::new()
+        } else {
+            self.validation.caveats(!self.has_generator())
+        }
     }
 
     /// A generator program chooses the size itself, and takes only the seed.

@@ -3,6 +3,7 @@
 mod cause;
 mod checklist;
 mod diagnostic;
+mod draft;
 mod event;
 mod evidence;
 mod execution;
@@ -26,6 +27,7 @@ use std::path::{Component, Path};
 pub use cause::*;
 pub use checklist::*;
 pub use diagnostic::*;
+pub use draft::{Described, Draft, Starter};
 pub use event::*;
 pub use evidence::*;
 pub use execution::*;

@@ -18,6 +18,11 @@ impl Replay {
         format!("{} {}", self.program, words.join(" "))
     }
 
+    /// It takes none of the flags.
+    pub fn describe(&self, problem: &str) -> String {
+        format!("{} describe {}", self.program, (self.quote)(problem))
+    }
+
     /// Judges a solution, or one test of it. `problem` is left out where there is no workspace.
     pub fn test(&self, problem: Option<&str>, solution: Option<&Path>, case: Option<&str>) -> String {
         let mut words = vec!["test".to_owned()];

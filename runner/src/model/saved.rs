@@ -44,6 +44,7 @@ pub struct Imported {
     pub name: String,
     pub format: &'static str,
     pub took: Vec<String>,
+    pub draft: Option<super::Draft>,
     pub left_out: Vec<String>,
     pub notes: Vec<Diagnostic>,
 }

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, YELLOW};
 use crate::model::{
-    Code, Diagnostic, Generated, Imported, Made, Replay, SavedAnswer, SavedTest, Size, count, shown,
+    Code, Described, Diagnostic, Draft, Generated, Imported, Made, Replay, SavedAnswer, SavedTest, Size,
+    count, shown,
 };
 
 fn files(made: &Made) -> Page {
@@ -54,6 +55,38 @@ pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
     page
 }
 
+fn draft(page: &mut Page, margin: &str, draft: &Draft) {
+    for line in draft.text().lines() {
+        page.line(if line.starts_with('#') { YELLOW } else { PLAIN }, format!("{margin}{line}"));
+    }
+}
+
+pub fn described(described: &Described, replay: &Replay) -> Page {
+    let path = shown(&described.path, Path::new(""));
+    let name = (replay.quote)(&described.problem);
+    let mut page = Page::default();
+    draft(&mut page, "  ", &described.draft);
+    if !described.is_saved {
+        page.item(
+            YELLOW,
+            "not saved: ",
+            &format!("{path} has a description already; `--replace` overwrites it"),
+        );
+        return page;
+    }
+    let source = if described.has_statement { "" } else { ", from the samples alone" };
+    page.put(GREEN, "saved ").line(PLAIN, format!("as input_format in {path}{source}"));
+    match described.draft.request() {
+        Some(request) => page.item(YELLOW, "fill in: ", &request),
+        None => page.item(
+            CYAN,
+            "next: ",
+            &format!("check it against the statement; `{} foresee {name}` uses it", replay.program),
+        ),
+    };
+    page
+}
+
 fn why_unanswered(test: &SavedTest) -> Option<&'static str> {
     match test.answer {
         SavedAnswer::NoReference => Some("there is no reference"),
@@ -99,6 +132,13 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     page.put(BOLD, name).line(PLAIN, format!(", from {}", imported.format));
     for line in &imported.took {
         page.item(GREEN, "  took      ", line);
+    }
+    if let Some(drafted) = &imported.draft {
+        page.item(GREEN, "  drafted   ", "input_format; check it against the statement");
+        draft(&mut page, "              ", drafted);
+        if let Some(request) = drafted.request() {
+            page.item(YELLOW, "  fill in   ", &format!("in testdata/{name}/problem.toml, {request}"));
+        }
     }
     for line in &imported.left_out {
         page.item(YELLOW, "  left out  ", line);

@@ -1,9 +1,11 @@
 //! Makes workspaces, problems and tests. It never overwrites a user's file.
 
 mod cargo_targets;
+pub mod description;
 mod name;
 mod new_files;
 pub mod saved_test;
+pub mod source;
 pub mod template;
 
 use std::path::{Path, PathBuf};

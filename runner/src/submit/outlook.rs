@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::foresee::{self, Options};
-use crate::inputs::Inputs;
+use crate::inputs::{Basis, Inputs};
 use crate::judge::{Judge, Pool};
 use crate::model::{Code, Diagnostic, ProblemResult, Replay, Severity};
 
@@ -53,20 +53,28 @@ pub fn look(
         replay,
         solution,
     };
-    let foreseen = Inputs::prepare(judge.context, problem).and_then(|inputs| match inputs.needs_source() {
-        Ok(()) => foresee::foresee(judge, &inputs, &options, pool).map(Some),
-        Err(_) => Ok(None),
+    let foreseen = Inputs::with_draft(judge.context, problem).and_then(|inputs| {
+        if inputs.needs_source().is_ok() {
+            outlook.findings = foresee::foresee(judge, &inputs, &options, pool)?.findings;
+        }
+        Ok(inputs.needs_source().is_ok()
+            && !inputs.has_open_size()
+            && inputs.drafted_from != Some(Basis::Samples))
     });
     match foreseen {
-        Ok(Some(foresight)) => outlook.findings = foresight.findings,
-        Ok(None) if has_large_test => {}
-        Ok(None) => {
+        Ok(knows_sizes) if knows_sizes || has_large_test => {}
+        Ok(_) => {
             let message = "time, overflow and stack: the tests are all small, and nothing says how large an input can be";
-            let help = format!(
-                "`{} describe {}` drafts that from the statement",
-                replay.program,
-                (replay.quote)(&problem.name)
-            );
+            let command = replay.describe(&problem.name);
+            let help = match problem.input_format {
+                Some(_) => "put the statement's bounds for each `?` of input_format".into(),
+                None => format!("`{command}` drafts that from the statement"),
+            };
+            // It says the same as the note on a guessed description.
+            outlook.findings.retain(|finding| {
+                !(finding.code == Code::Untested
+                    && finding.help.as_ref().is_some_and(|help| help.contains(&command)))
+            });
             outlook.untested = Some(Diagnostic::unknown(Code::Untested, message).help(help));
         }
         // A broken description or generator is no reason to keep a passing text back.

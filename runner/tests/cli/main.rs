@@ -26,6 +26,7 @@ mod report;
 mod run;
 mod scaffold;
 mod settings;
+mod statements;
 mod stress;
 mod verify;
 mod version_1;

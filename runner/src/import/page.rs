@@ -1,0 +1,59 @@
+//! A statement that was copied from a judge's page, or saved as text or Markdown.
+
+use anyhow::Result;
+
+use super::package::{Content, Package, Test};
+use crate::statement::Page;
+
+pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> {
+    package.format = "a statement";
+    package.title = page.title;
+    package.statement = Some(statement);
+    match page.seconds {
+        Some(seconds) => package.set_limit("time_limit", &seconds.to_string(), "s")?,
+        None => package.settings_notes.push("it states no time limit, so 1 s is assumed".into()),
+    }
+    match page.megabytes {
+        Some(megabytes) => {
+            package.set_limit("memory_limit", &(megabytes * 1024.0).round().to_string(), "KiB")?
+        }
+        None => package.settings_notes.push("it states no memory limit, so 128 MiB is assumed".into()),
+    }
+    for (key, value) in
+        [("url", page.url), ("input_file", page.input_file), ("output_file", page.output_file)]
+    {
+        if let Some(value) = value {
+            package.set(key, value);
+        }
+    }
+    if let Some(tolerance) = page.tolerance {
+        package.set("checker", format!("float:{:e}", tolerance as f32));
+    }
+    if page.allows_any_answer {
+        let note = "the statement allows any right answer, and the samples hold only one. Until problem.toml \
+                    names a checker, another right answer gets WA here";
+        package.settings_notes.push(note.into());
+    }
+    if page.is_interactive {
+        package.is_interactive = true;
+        package.lacks_helper("interactor", "a statement has none");
+        package.left_out.extend(
+            (!page.samples.is_empty()).then(|| "the samples: they show a dialogue, and are no tests".into()),
+        );
+        return Ok(());
+    }
+    for (number, sample) in (1..).zip(page.samples) {
+        let name = format!("{number:02}");
+        if sample.was_cut {
+            package
+                .notes
+                .push(format!("the text after the answer of test {name} was taken for an explanation"));
+        }
+        package.tests.push(Test {
+            name,
+            input: Content::Text(sample.input),
+            answer: sample.answer.map(Content::Text),
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! A description that was drafted from a statement.
+
+use std::path::PathBuf;
+
+use super::{Status, count, some_of};
+
+pub struct Draft {
+    pub description: String,
+    /// The names that have a `?` for a bound.
+    pub open_bounds: Vec<String>,
+    /// Sentences with a condition that the description lacks.
+    pub unused: Vec<String>,
+    /// What rests on the samples alone.
+    pub guesses: Vec<String>,
+    /// It takes any text, so its inputs are worth nothing.
+    pub is_shapeless: bool,
+    pub starter: Option<Starter>,
+}
+
+/// Rust that reads the input.
+pub struct Starter {
+    /// Of `solve`.
+    pub body: String,
+    /// What that needs of `Input` beyond `read`.
+    pub methods: String,
+}
+
+const UNUSED: &str = "# not used: ";
+const GUESSED: &str = "# check: ";
+
+impl Draft {
+    pub fn is_complete(&self) -> bool {
+        self.open_bounds.is_empty() && self.unused.is_empty() && self.guesses.is_empty()
+    }
+
+    /// Whether a description still has the comments by which a draft asks.
+    pub fn has_questions(description: &str) -> bool {
+        description.contains(UNUSED) || description.contains(GUESSED)
+    }
+
+    /// What is left to the user, in one line.
+    pub fn request(&self) -> Option<String> {
+        let mut parts = Vec::new();
+        if !self.open_bounds.is_empty() {
+            parts.push(format!("put a bound for each `?` (of {})", some_of(&self.open_bounds, 6)));
+        }
+        if !self.unused.is_empty() {
+            parts.push(format!("add or drop {} marked `not used`", count(self.unused.len(), "condition")));
+        }
+        if !self.guesses.is_empty() {
+            parts.push("look at what is marked `check`".into());
+        }
+        (!parts.is_empty()).then(|| parts.join("; "))
+    }
+
+    /// With what it asks about as comments.
+    pub fn text(&self) -> String {
+        let unused = self.unused.iter().map(|sentence| format!("{UNUSED}{sentence}\n"));
+        let guesses = self.guesses.iter().map(|guess| format!("{GUESSED}{guess}\n"));
+        unused.chain(guesses).fold(self.description.clone(), |text, comment| text + &comment)
+    }
+}
+
+/// What `describe` did.
+pub struct Described {
+    pub problem: String,
+    pub draft: Draft,
+    /// The problem.toml.
+    pub path: PathBuf,
+    /// Otherwise another description is there, and stays.
+    pub is_saved: bool,
+    pub has_statement: bool,
+}
+
+impl Described {
+    pub fn status(&self) -> Status {
+        if self.is_saved && self.draft.is_complete() { Status::Accepted } else { Status::NotJudged }
+    }
+}

@@ -1,0 +1,89 @@
+//! `runner describe`: puts a draft into problem.toml, and leaves every other byte of that file as it is.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::clean_text::{self, Text};
+use crate::inputs;
+use crate::model::{Described, MIB, Problem, with_help};
+use crate::statement;
+
+const KEY: &str = "input_format";
+
+pub fn describe(problem: &Problem, statement: &str, replaces: bool) -> Result<Described> {
+    let samples = inputs::samples(problem);
+    ensure!(
+        !statement.trim().is_empty() || !samples.is_empty(),
+        with_help(
+            format!("{} has no statement and no sample to draft from", problem.name),
+            "paste the statement, or name its file with --statement"
+        )
+    );
+    let draft = statement::draft(statement, &samples)?;
+    let path = problem.tests.join("problem.toml");
+    let is_there = problem.input_format.as_ref().map(|format| format.text.trim() == draft.text().trim());
+    let is_saved = is_there != Some(false) || replaces;
+    if is_saved && is_there != Some(true) {
+        save(&path, &draft.text()).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(Described {
+        problem: problem.name.clone(),
+        draft,
+        path,
+        is_saved,
+        has_statement: !statement.trim().is_empty(),
+    })
+}
+
+/// As a value of TOML, a line for a line where that can be.
+pub fn quoted(description: &str) -> String {
+    let is_literal = !description.contains("'''")
+        && !description.contains(|letter: char| letter.is_control() && letter != '\n');
+    if is_literal { format!("'''\n{description}'''") } else { toml::Value::from(description).to_string() }
+}
+
+fn save(path: &Path, description: &str) -> Result<()> {
+    let old = if path.exists() { Text::open(path, false)?.bytes(16 * MIB)? } else { Vec::new() };
+    let new = match old.get(..2) {
+        Some(mark @ ([0xFF, 0xFE] | [0xFE, 0xFF])) => {
+            let unit = if mark[0] == 0xFF { u16::to_le_bytes } else { u16::to_be_bytes };
+            let text = encoding_rs::UTF_8.decode(&old).0;
+            let new = String::from_utf8(spliced(text.as_bytes(), description)?)?;
+            mark.iter().copied().chain(new.encode_utf16().flat_map(unit)).collect()
+        }
+        _ => spliced(&old, description)?,
+    };
+    clean_text::overwrite(path, |file| Ok(file.write_all(&new).map(|()| new.len() as u64)?))
+}
+
+fn spliced(old: &[u8], description: &str) -> Result<Vec<u8>> {
+    let (place, is_new) = place_of_value(old)?;
+    let mut text = quoted(description);
+    if is_new {
+        let ends_line =
+            place.start == 0 || old[..place.start].ends_with(b"\n") || old[..place.start] == *b"\xEF\xBB\xBF";
+        text = format!("{}{KEY} = {text}\n", if ends_line { "" } else { "\n" });
+    }
+    if old.windows(2).any(|pair| pair == b"\r\n") {
+        text = text.replace('\n', "\r\n");
+    }
+    Ok([&old[..place.start], text.as_bytes(), &old[place.end..]].concat())
+}
+
+/// Where the old value is, or else where the key can go: before any table, which would take it for its own.
+fn place_of_value(old: &[u8]) -> Result<(Range<usize>, bool)> {
+    let end = old.strip_suffix(b"\x1A").unwrap_or(old).len();
+    // A space for each other byte keeps every offset, whatever the file's encoding.
+    let ascii: String =
+        old[..end].iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { ' ' }).collect();
+    let document = toml_edit::Document::parse(&ascii)?;
+    if let Some(span) = document.get(KEY).and_then(toml_edit::Item::span) {
+        return Ok((span, false));
+    }
+    let tables = document.iter().filter(|(_, item)| !item.is_value());
+    let start = tables.filter_map(|(_, table)| table.span()).map(|span| span.start).min().unwrap_or(end);
+    Ok((start..start, true))
+}

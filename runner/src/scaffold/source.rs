@@ -1,0 +1,54 @@
+//! The first source of an imported problem.
+
+use anyhow::{Context, Result};
+
+use super::template;
+use crate::model::Starter;
+
+#[derive(Default)]
+pub struct Needs<'a> {
+    pub input_file: Option<&'a str>,
+    pub output_file: Option<&'a str>,
+    pub is_interactive: bool,
+    pub starter: Option<&'a Starter>,
+}
+
+/// From the template that fits, with the problem's own file names.
+pub fn first_source(name: &str, needs: &Needs) -> Result<String> {
+    let kind = if needs.is_interactive {
+        "interactive"
+    } else if needs.input_file.or(needs.output_file).is_some() {
+        "files"
+    } else {
+        "plain"
+    };
+    let (_, source) = template::render(kind, name)?
+        .into_iter()
+        .find(|(path, _)| path.starts_with("problems/"))
+        .context("the template has no source")?;
+    let read = needs.input_file.map_or("io::read_to_string(io::stdin())?.into_bytes()".into(), |name| {
+        format!("fs::read({name:?})?")
+    });
+    let write = needs.output_file.map_or("io::stdout()".into(), |name| format!("File::create({name:?})?"));
+    let imports = match (needs.input_file, needs.output_file) {
+        (None, _) => "use std::fs::File;",
+        (_, None) => "use std::fs;",
+        _ => "use std::fs::{self, File};",
+    };
+    let source = String::from_utf8(source)?
+        .replace("use std::fs::{self, File};", imports)
+        .replace("fs::read(\"input.txt\")?", &read)
+        .replace("File::create(\"output.txt\")?", &write);
+    Ok(needs.starter.and_then(|starter| with_starter(&source, starter)).unwrap_or(source))
+}
+
+/// `solve` gets the new body, and `impl Input`, which ends the file, the methods that it calls.
+fn with_starter(source: &str, starter: &Starter) -> Option<String> {
+    let (before, rest) = source.split_once("fn solve(")?;
+    let (signature, rest) = rest.split_once('\n')?;
+    let (_, after) = rest.split_once("\n}\n")?;
+    let after = after.trim_end().strip_suffix('}')?;
+    let Starter { body, methods } = starter;
+    // Until the solution is written, the warnings would only say that nothing is used.
+    Some(format!("{before}#[allow(unused_variables)]\nfn solve({signature}\n{body}}}\n{after}{methods}}}\n"))
+}

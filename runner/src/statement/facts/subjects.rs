@@ -1,0 +1,239 @@
+//! Which values a name or a phrase speaks of.
+
+use std::ops::Range;
+
+use super::Drafter;
+use crate::statement::phrases::Sense;
+use crate::statement::plan::product_of_letters;
+use crate::statement::text::{Expr, Name, Piece};
+
+impl Drafter<'_> {
+    /// Every field of that name. `x_i` also covers `x_1` and `x_2`.
+    pub fn named(&self, name: &Name) -> Vec<usize> {
+        let key = name.key();
+        let matching = |fits: &dyn Fn(&Name) -> bool| {
+            self.plan
+                .ids()
+                .filter(|&id| self.plan.fields[id].stated.as_ref().is_some_and(fits))
+                .collect::<Vec<_>>()
+        };
+        let tiers = [
+            matching(&|own| own.key() == key),
+            matching(&|own| own.base == key),
+            matching(&|own| own.key().eq_ignore_ascii_case(&key) && !self.is_defined(name)),
+            // A flattened `ak` or `fij`.
+            matching(&|own| {
+                own.is_indexed()
+                    && key
+                        .strip_prefix(&own.base)
+                        .is_some_and(|index| index.chars().all(|letter| "ijk".contains(letter)))
+            }),
+        ];
+        tiers.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
+    }
+
+    /// As in "let N be the sum of n", where N is no slip for n.
+    fn is_defined(&self, name: &Name) -> bool {
+        self.text
+            .whole()
+            .any(|at| self.text.name(at).as_ref() == Some(name) && self.text.has(at..at + 4, &[Sense::Sum]))
+    }
+
+    /// Those of them that are meant at this token, where a name is used twice.
+    pub fn named_at(&self, name: &Name, at: usize) -> Vec<usize> {
+        let all = self.named(name);
+        let end = self.text.sentence(at).end;
+        let key = |id: usize| self.plan.fields[id].stated.as_ref().map(Name::key);
+        let is_meant = |id: &usize| {
+            let twins = all.iter().copied().filter(|&other| key(other) == key(*id));
+            let latest = |before: usize| twins.clone().rfind(|&other| self.plan.fields[other].at < before);
+            let in_sentence =
+                latest(at + 1).filter(|&twin| self.text.sentence(at).contains(&self.plan.fields[twin].at));
+            in_sentence.or(latest(end)).or(twins.clone().next()) == Some(*id)
+        };
+        all.iter().copied().filter(is_meant).collect()
+    }
+
+    /// With its names as the field `from` sees them. An index stays a name.
+    pub fn resolved(&self, expr: &Expr, from: usize) -> Option<Expr> {
+        self.resolved_at(expr, from, self.plan.fields.get(from)?.at)
+    }
+
+    /// The same for a formula at this token.
+    pub fn resolved_at(&self, expr: &Expr, from: usize, at: usize) -> Option<Expr> {
+        let find = |name: &Name| {
+            let fields = &self.plan.fields;
+            let mut ids = self.named(name);
+            let index = |id: usize| fields[id].stated.as_ref().map(|own| &own.index);
+            let distance = |id: usize| fields[id].line.abs_diff(fields[from].line);
+            let is_hidden = |id: usize| fields[id].is_of_a_kind && distance(id) > 0;
+            ids.retain(|&id| !is_hidden(id));
+            let meant = self.named_at(name, at);
+            let nearest = ids.into_iter().min_by_key(|&id| {
+                (id != from, distance(id) > 0, !meant.contains(&id), distance(id), index(id) != index(from))
+            });
+            let length = || {
+                self.plan
+                    .ids()
+                    .find(|&id| fields[id].length_name.as_ref().is_some_and(|own| own.key() == name.key()))
+            };
+            nearest.map(Expr::Field).or_else(|| Some(Expr::Call("len", vec![Expr::Field(length()?)])))
+        };
+        let resolved = expr.replaced(&|leaf| {
+            let name = leaf.as_name()?;
+            let is_index = name.key() == "i" && self.plan.is_many(from);
+            find(name).or_else(|| product_of_letters(name, &find)).or(is_index.then(|| leaf.clone()))
+        });
+        resolved.map(|expr| self.with_lengths(expr))
+    }
+
+    /// Bars round a string are its length.
+    fn with_lengths(&self, expr: Expr) -> Expr {
+        match expr {
+            Expr::Call("abs", inner)
+                if inner[0].as_field().is_some_and(|id| self.plan.fields[id].is_text()) =>
+            {
+                Expr::Call("len", inner)
+            }
+            Expr::Call(function, inner) => {
+                Expr::Call(function, inner.into_iter().map(|part| self.with_lengths(part)).collect())
+            }
+            Expr::Op(left, sign, right) => self.with_lengths(*left).op(sign, self.with_lengths(*right)),
+            other => other,
+        }
+    }
+
+    pub fn fields_in(&self, tokens: &Range<usize>) -> Vec<usize> {
+        self.plan.ids().filter(|&id| tokens.contains(&self.plan.fields[id].at)).collect()
+    }
+
+    /// The field that was spoken of last before this token.
+    pub fn field_before(&self, at: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
+        self.plan
+            .ids()
+            .filter(|&id| fits(id) && self.plan.fields[id].at <= at)
+            .max_by_key(|&id| self.plan.fields[id].at)
+    }
+
+    /// The fields that names in these tokens stand for. The n of "n numbers" is none of them.
+    pub fn names_in(&self, tokens: Range<usize>) -> Vec<usize> {
+        let is_subject = |at: &usize| {
+            let follows_comparison = self
+                .text
+                .is(at.wrapping_sub(1), &[Sense::From, Sense::To, Sense::Above, Sense::Below, Sense::AtMost]);
+            let counts_things =
+                self.text.noun_after(*at).is_some() || self.text.is(at + 1, &[Sense::Point, Sense::Edges]);
+            !counts_things && !follows_comparison
+        };
+        let names = tokens.filter(is_subject).filter_map(|at| match self.text.piece(at)? {
+            Piece::Term(Expr::Call("abs", inner)) => Some((inner[0].as_name()?.clone(), at)),
+            _ => Some((self.text.name(at)?, at)),
+        });
+        let mut ids: Vec<_> = names.flat_map(|(name, at)| self.named_at(&name, at)).collect();
+        ids.dedup();
+        ids
+    }
+
+    /// The field that another sentence calls by the same words as "the number of" here.
+    pub fn counter_of(&self, at: usize) -> Option<usize> {
+        let text = self.text;
+        let thing = |at: usize| text.written(at + 1..at + 2);
+        let twin = text
+            .find(0..text.sentence(at).start, &[Sense::CountOf])
+            .into_iter()
+            .find(|&other| thing(other) == thing(at))?;
+        let sentence = text.sentence(twin);
+        let fields = self.fields_in(&sentence);
+        let counted = text.find(sentence, &[Sense::CountOf, Sense::Length]);
+        let place = counted.iter().position(|&other| other == twin)?;
+        fields.get(place).copied().filter(|_| place == 0 || counted.len() == fields.len())
+    }
+
+    /// A field with those that are listed in the same breath: "integers a, b (…) and c".
+    pub fn with_companions(&self, id: usize) -> Vec<usize> {
+        let fields = &self.plan.fields;
+        let are_together = |first: usize| {
+            let between = fields[first].at + 1..fields[first + 1].at;
+            let joins = |at: usize| {
+                self.text.tokens[at].is_bracketed
+                    || self.text.is_mark(at, ",")
+                    || self.text.is(at, &[Sense::And])
+            };
+            between.into_iter().all(joins)
+                && self.text.sentence(fields[first].at).contains(&fields[first + 1].at)
+        };
+        let start = (0..id).rfind(|&before| !are_together(before)).map_or(0, |before| before + 1);
+        let end = (id..fields.len() - 1).find(|&last| !are_together(last)).unwrap_or(fields.len() - 1);
+        (start..=end).collect()
+    }
+
+    /// What a word such as "distinct" or "odd" is said of.
+    pub fn subjects(&self, at: usize) -> Vec<usize> {
+        let text = self.text;
+        let sentence = text.sentence(at);
+        let clause = text.clause(at);
+        let noun = (at + 1..clause.end.min(at + 5))
+            .find(|&next| text.sense(next).is_some_and(Sense::is_value) || text.name(next).is_some());
+        let next_field = self.fields_in(&(at..sentence.end)).first().copied();
+        let is_its_own = |id: &usize| {
+            let between = at..self.plan.fields[*id].at;
+            !text.has(between.clone(), &[Sense::Lines])
+                && !between
+                    .skip(1)
+                    .any(|next| text.noun_after(next).is_some() && self.plan.fields[*id].stated.is_none())
+        };
+        if let Some(id) =
+            next_field.filter(|_| noun.is_some() && !text.tokens[at].explains).filter(is_its_own)
+        {
+            let unnamed_rest = self
+                .fields_in(&(at..sentence.end))
+                .into_iter()
+                .filter(|&other| self.plan.fields[other].stated.is_none());
+            let is_plural = text
+                .amount(at.wrapping_sub(1))
+                .and_then(|amount| amount.constant())
+                .filter(|count| *count > 1.0);
+            return match is_plural {
+                // "Three positive integers: the length a, the width b and the height c".
+                Some(count) if self.plan.fields[id].length.is_none() => {
+                    (id..self.plan.fields.len()).take(count as usize).collect()
+                }
+                _ if self.plan.fields[id].stated.is_none()
+                    && self.plan.fields[id].noun != Some(Sense::CountOf) =>
+                {
+                    unnamed_rest.collect()
+                }
+                _ => self.with_companions(id),
+            };
+        }
+        let named = self.names_in(clause.start..at);
+        let named = if named.is_empty() { self.names_in(at..clause.end) } else { named };
+        if !named.is_empty() {
+            return named;
+        }
+        self.field_before(at, |_| true).map(|id| self.with_companions(id)).unwrap_or_default()
+    }
+
+    /// For a sentence that speaks of no value in particular: the numbers that it covers, if it says "all".
+    pub fn all_meant(&self, at: usize) -> Option<Vec<usize>> {
+        let sentence = self.text.sentence(at);
+        let head = sentence.start..at;
+        let is_general = self.text.has(head.clone(), &[Sense::All, Sense::Input, Sense::Quantity])
+            || self.text.is(sentence.start, &[Sense::Number]);
+        if !is_general || !self.fields_in(&sentence).is_empty() || !self.names_in(head.clone()).is_empty() {
+            return None;
+        }
+        let covers_counts = !self.text.has(head.clone(), &[Sense::Quantity, Sense::List, Sense::Matrix])
+            && self.text.has(head, &[Sense::Input])
+            || self.text.is(sentence.start + 1, &[Sense::Number, Sense::Integer])
+                && !self.text.written(sentence.clone()).starts_with("Each");
+        Some(
+            self.plan
+                .ids()
+                .filter(|&id| {
+                    self.plan.fields[id].is_number() && (covers_counts || !self.plan.fields[id].is_count)
+                })
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,161 @@
+//! Drafts a description of the input from a statement and its samples, by rules and with no model.
+//!
+//! `text` reads the statement into tokens, `structure` finds the arrangement that reads the samples,
+//! and `facts` adds the bounds and conditions. What none of them used is asked about.
+
+mod facts;
+mod naming;
+mod page;
+mod phrases;
+mod plan;
+mod starter;
+mod structure;
+#[cfg(test)]
+mod tests;
+mod text;
+mod unused;
+mod write;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::clean_text;
+use crate::description::Description;
+use crate::model::{Draft, FormatText, with_help};
+use facts::Drafter;
+pub use page::Page;
+use phrases::Heading;
+use text::{Text, sections};
+
+pub const LARGEST: u64 = 1 << 20;
+/// Of the input section with the constraints, and of the story that is searched for bounds.
+const LONGEST_SECTION: usize = 16 << 10;
+/// The search reads the smallest samples, up to this size in all. The draft is then held to the rest.
+const SEARCHED_BYTES: usize = 8 << 10;
+
+/// What `runner new` puts in statement.md, below the title.
+const PLACEHOLDER: &str = "The task, its input and its output.";
+
+pub fn read(file: &clean_text::Text) -> Result<String> {
+    let bytes = file.bytes(LARGEST)?;
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(
+        !is_malformed && !text.contains('\0'),
+        with_help("the statement is not text in UTF-8", "copy its text and paste it, or save it as UTF-8")
+    );
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// The statement.md in a problem's folder, unless nobody has filled it in.
+pub fn saved(folder: &Path) -> Result<Option<String>> {
+    let path = folder.join("statement.md");
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let text = read(&clean_text::Text::open(&path, true)?).with_context(|| path.display().to_string())?;
+    let is_filled =
+        text.lines().any(|line| !line.starts_with("# ") && !["", PLACEHOLDER].contains(&line.trim()));
+    Ok(is_filled.then_some(text))
+}
+
+fn parsed(description: &str) -> Option<Description> {
+    Description::parse(&FormatText { text: description.into(), origin: String::new(), offset: (0, 0) }).ok()
+}
+
+fn reads_all(description: &str, samples: &[String]) -> bool {
+    parsed(description).is_some_and(|description| {
+        samples.iter().all(|sample| description.validate(sample.as_bytes()).is_ok())
+    })
+}
+
+/// The parts of a statement that a draft reads.
+#[derive(Default)]
+struct Parts {
+    input: String,
+    constraints: String,
+    story: String,
+}
+
+impl Parts {
+    fn of(statement: &str) -> Parts {
+        let sections = sections::split(statement);
+        let joined = |headings: &[Heading]| {
+            let chosen = sections.iter().filter(|section| headings.contains(&section.heading));
+            chosen.map(|section| section.text() + "\n\n").collect::<String>().replace("```", "")
+        };
+        let constraints = joined(&[Heading::Constraints]);
+        match joined(&[Heading::Input]) {
+            input if input.trim().is_empty() => {
+                Parts { input: joined(&[Heading::Story]), constraints, story: String::new() }
+            }
+            input => Parts { input, constraints, story: joined(&[Heading::Story, Heading::Output]) },
+        }
+    }
+}
+
+/// For samples that no arrangement of values and repeats reads.
+fn shapeless() -> Draft {
+    Draft {
+        description: "repeat 0..?\n  line[0..?] of \" -~\"\nend\n".into(),
+        open_bounds: Vec::new(),
+        unused: Vec::new(),
+        guesses: vec!["no pattern fits the samples, so this takes any lines of text".into()],
+        is_shapeless: true,
+        starter: None,
+    }
+}
+
+/// Either may be empty.
+pub fn draft(statement: &str, samples: &[Vec<u8>]) -> Result<Draft> {
+    let parts = Parts::of(statement);
+    let help = "give only the part that describes the input, with its constraints";
+    ensure!(
+        parts.input.len() + parts.constraints.len() <= LONGEST_SECTION,
+        with_help("the statement's input section is too long: the limit is 16 KiB", help)
+    );
+    let described = Text::read(&parts.input).tokens.len();
+    let text = Text::read(&format!("{}\n\n{}", parts.input, parts.constraints));
+    let story = Text::read(&parts.story[..parts.story.floor_char_boundary(LONGEST_SECTION)]);
+
+    let mut samples: Vec<_> =
+        samples.iter().map(|sample| String::from_utf8_lossy(sample).into_owned()).collect();
+    samples.sort_by_key(String::len);
+    let mut total = 0;
+    let is_small = |sample: &&String| {
+        total += sample.len();
+        total <= SEARCHED_BYTES
+    };
+    let searched = samples.iter().take_while(is_small).count().max(1).min(samples.len());
+
+    let small = &samples[..searched];
+    let from =
+        |text, described| Drafter::complete(text, &story, small, structure::find(text, described, small)?);
+    // The samples may have a shape that the statement's words only obscure.
+    let nothing = Text::read("");
+    let drafter = from(&text, described.min(text.tokens.len())).or_else(|| from(&nothing, 0));
+    let Some(drafter) = drafter else { return Ok(shapeless()) };
+    let description = drafter.plan.text();
+    let mut guesses = drafter.guesses;
+    guesses.extend(
+        drafter
+            .plan
+            .fields
+            .iter()
+            .filter(|field| field.is_bound_assumed)
+            .map(|field| format!("{} is no longer than in the samples", field.name)),
+    );
+    guesses.extend(samples.is_empty().then(|| "there is no sample to check the layout by".into()));
+    guesses.extend(
+        (!reads_all(&description, &samples[searched..]))
+            .then(|| "a larger test does not fit; `runner verify` names it".into()),
+    );
+    Ok(Draft {
+        open_bounds: parsed(&description).map(|parsed| parsed.open_bounds()).unwrap_or_default(),
+        unused: unused::conditions(&text),
+        guesses,
+        is_shapeless: false,
+        starter: Some(starter::starter(&drafter.plan)),
+        description,
+    })
+}

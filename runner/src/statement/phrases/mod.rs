@@ -1,0 +1,139 @@
+//! What words mean. Each language is a table beside this file, and all are tried on every text,
+//! since statements mix them.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+const TABLES: [&str; 3] = [include_str!("en.toml"), include_str!("uk.toml"), include_str!("ru.toml")];
+
+/// `en.toml` has examples of each.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(rename_all = "kebab-case")]
+#[rustfmt::skip]
+pub enum Sense {
+    Integer, Number, Quantity, Real, String, Letters, Digits, Pairs, List, Matrix, Adjacency, Lines, Cases,
+    CountOf, Length, Sum, Point, Radius, Type, Input,
+
+    Not, Above, Below, AtMost, AtLeast, Between, From, To, Equals, Exactly, Absolute, Respectively,
+
+    Positive, NonNegative, Negative, NonZero, Odd, Even, Prime, Bit, Decimals, LeadingZeros, Distinct, Same,
+    Once, Chronological, Ascending, Increasing, Descending, Decreasing, Strictly, Permutation, Lowercase, Uppercase, Latin,
+    Alphanumeric, Ascii, Binary, Brackets, Spaces, NonEmpty,
+
+    Edges, Tree, Parent, Connected, Loops, Twins, Simple, Directed, Undirected, Cycles, Acyclic, Symmetric,
+    Diagonal, Numbered,
+
+    Promise, Condition, Property, Excuse, Aside, Scoring, Meaning, Restating, If, All, And, Or, Separated, NoInput,
+    UntilEnd, Terminator, Plain,
+
+    TimeLimit, MemoryLimit, Milliseconds, Kilobytes, Gigabytes, Tolerance, AnyAnswer,
+    Standard, Interactive,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(rename_all = "kebab-case")]
+pub enum Heading {
+    Input,
+    Constraints,
+    Output,
+    Examples,
+    SampleInput,
+    SampleOutput,
+    Story,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    Sense(Sense),
+    Cardinal(usize),
+    Ordinal(usize),
+    /// One word for "three-digit".
+    DigitCount(usize),
+    /// A character by its name.
+    Character(char),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct Table {
+    cardinals: Vec<Vec<String>>,
+    ordinals: Vec<Vec<String>>,
+    #[serde(default)]
+    digit_counts: Vec<Vec<String>>,
+    characters: BTreeMap<char, Vec<String>>,
+    headings: BTreeMap<Heading, Vec<String>>,
+    senses: BTreeMap<Sense, Vec<String>>,
+}
+
+/// Phrases by their first letter, each as its words.
+struct Dictionary<T>(HashMap<char, Vec<(Vec<String>, T)>>);
+
+struct Phrases {
+    meanings: Dictionary<Meaning>,
+    headings: Dictionary<Heading>,
+}
+
+static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
+    let mut meanings = Dictionary(HashMap::new());
+    let mut headings = Dictionary(HashMap::new());
+    for text in TABLES {
+        let table: Table = toml::from_str(text).expect("a built-in table is valid");
+        for (number, phrases) in table.cardinals.iter().enumerate() {
+            meanings.add(phrases, Meaning::Cardinal(number));
+        }
+        for (number, phrases) in (1..).zip(&table.ordinals) {
+            meanings.add(phrases, Meaning::Ordinal(number));
+        }
+        for (number, phrases) in (1..).zip(&table.digit_counts) {
+            meanings.add(phrases, Meaning::DigitCount(number));
+        }
+        for (character, phrases) in &table.characters {
+            meanings.add(phrases, Meaning::Character(*character));
+        }
+        for (sense, phrases) in &table.senses {
+            meanings.add(phrases, Meaning::Sense(*sense));
+        }
+        for (heading, phrases) in &table.headings {
+            headings.add(phrases, *heading);
+        }
+    }
+    Phrases { meanings, headings }
+});
+
+impl<T: Copy> Dictionary<T> {
+    fn add(&mut self, phrases: &[String], meaning: T) {
+        for phrase in phrases {
+            let first = phrase.chars().next().unwrap_or_default();
+            self.0.entry(first).or_default().push((phrase.split(' ').map(String::from).collect(), meaning));
+        }
+    }
+
+    fn longest(&self, words: &[String]) -> Option<(T, usize)> {
+        let fits = |(pattern, word): (&String, &String)| match pattern.strip_suffix('*') {
+            Some(stem) => word.starts_with(stem),
+            None => word == pattern,
+        };
+        let candidates = self.0.get(&words.first()?.chars().next()?)?.iter();
+        candidates
+            .filter(|(phrase, _)| phrase.len() <= words.len() && phrase.iter().zip(words).all(fits))
+            .max_by_key(|(phrase, _)| (phrase.len(), phrase.iter().map(String::len).sum::<usize>()))
+            .map(|(phrase, meaning)| (*meaning, phrase.len()))
+    }
+}
+
+/// A word as the tables write it.
+pub fn folded(word: &str) -> String {
+    word.to_lowercase().replace('ё', "е")
+}
+
+/// The meaning of the phrase that these words start with, and how many of them it takes.
+pub fn meaning(words: &[String]) -> Option<(Meaning, usize)> {
+    PHRASES.meanings.longest(words)
+}
+
+/// The same for a heading.
+pub fn heading(words: &[String]) -> Option<(Heading, usize)> {
+    PHRASES.headings.longest(words)
+}

@@ -1,0 +1,251 @@
+//! The first lines of `solve`: Rust that reads the input of a plan.
+
+use super::plan::{Count, Field, Form, Part, Plan};
+use super::text::Expr;
+use crate::model::Starter;
+
+const TAKEN: &str = "as async await box break const continue crate do dyn else enum extern false final fn for gen if \
+                     impl in let loop macro match mod move mut priv pub ref return self static struct super trait true \
+                     try type unsafe use where while yield input output answer word";
+
+const IS_AT_END: &str = "
+    fn is_at_end(&self) -> bool {
+        self.rest.iter().all(|&byte| byte <= b' ')
+    }
+";
+const LINE: &str = "
+    /// From the next word to the end of its line.
+    fn line(&mut self) -> String {
+        let start = self.rest.iter().position(|&byte| byte > b' ');
+        let rest = &self.rest[start.unwrap_or(self.rest.len())..];
+        let end = rest.iter().position(|&byte| byte == b'\\n');
+        let (line, rest) = rest.split_at(end.unwrap_or(rest.len()));
+        self.rest = rest;
+        String::from_utf8_lossy(line).trim_end().to_string()
+    }
+";
+const STOPS_AT: &str = "
+    /// Takes these words if they come next.
+    fn stops_at(&mut self, last: &str) -> bool {
+        let mut ahead = Input { rest: self.rest };
+        let mut words = last.split(' ');
+        let is_there = words.all(|word| ahead.read::<String>() == word);
+        if is_there {
+            self.rest = ahead.rest;
+        }
+        is_there
+    }
+";
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    names: Vec<String>,
+    lines: Vec<String>,
+    depth: usize,
+}
+
+pub fn starter(plan: &Plan) -> Starter {
+    let mut writer = Writer { plan, names: Vec::new(), lines: Vec::new(), depth: 1 };
+    for field in &plan.fields {
+        let is_twin =
+            |other: &Field| other.name != field.name && other.name.eq_ignore_ascii_case(&field.name);
+        let is_capital = field.name.starts_with(char::is_uppercase) && plan.fields.iter().any(is_twin);
+        let name = format!("{}{}", if is_capital { "big_" } else { "" }, field.name.to_lowercase());
+        writer.names.push(if TAKEN.split(' ').any(|word| word == name) { name + "_" } else { name });
+    }
+    writer.parts(&plan.parts);
+    if !plan.parts.iter().any(|part| matches!(part, Part::Open(repeat) if writer.answers_each(*repeat))) {
+        writer.answer();
+    }
+    writer.line("Ok(())");
+    let body = writer.lines.join("\n") + "\n";
+    let methods = [("is_at_end()", IS_AT_END), ("line()", LINE), ("stops_at(", STOPS_AT)];
+    let used = methods.into_iter().filter(|(call, _)| body.contains(&format!("input.{call}")));
+    Starter { methods: used.map(|(_, method)| method).collect(), body }
+}
+
+impl Writer<'_> {
+    fn line(&mut self, text: impl AsRef<str>) {
+        self.lines.push("    ".repeat(self.depth) + text.as_ref());
+    }
+
+    fn open(&mut self, head: impl AsRef<str>) {
+        self.line(format!("{} {{", head.as_ref()));
+        self.depth += 1;
+    }
+
+    fn close(&mut self) {
+        self.depth -= 1;
+        self.line("}");
+    }
+
+    fn answer(&mut self) {
+        self.line("let answer = 0;");
+        self.line("writeln!(output, \"{}\", answer)?;");
+    }
+
+    /// Cases are answered one by one, and so is an input that is nothing but a list of unknown length.
+    fn answers_each(&self, repeat: usize) -> bool {
+        self.plan.repeats_cases(repeat)
+            || (self.plan.parts.first() == Some(&Part::Open(repeat))
+                && self.plan.repeats[repeat].count.expr().is_none())
+    }
+
+    /// Returns the names that these parts bind.
+    fn parts(&mut self, mut parts: &[Part]) -> Vec<String> {
+        let mut bound = Vec::new();
+        while let Some(part) = parts.first() {
+            let mut length = 1;
+            match part {
+                Part::Field(id) => {
+                    self.line(format!(
+                        "let {}: {} = {};",
+                        self.names[*id],
+                        self.type_of(*id),
+                        self.reading(*id)
+                    ));
+                    bound.push(self.names[*id].clone());
+                }
+                Part::Open(repeat) => {
+                    let mut depth = 0;
+                    let is_inside = |part: &&Part| {
+                        depth += i32::from(matches!(part, Part::Open(_))) - i32::from(**part == Part::Close);
+                        depth > 0
+                    };
+                    length = parts.iter().take_while(is_inside).count();
+                    bound.extend(self.repeat(*repeat, &parts[1..length]));
+                }
+                Part::Kind { .. } => length = self.kinds(parts),
+                _ => {}
+            }
+            parts = &parts[length..];
+        }
+        bound
+    }
+
+    fn repeat(&mut self, repeat: usize, body: &[Part]) -> Option<String> {
+        let own = &self.plan.repeats[repeat];
+        let is_kept =
+            !self.answers_each(repeat) && !body.iter().any(|part| matches!(part, Part::Kind { .. }));
+        let name = match body {
+            [Part::Field(id), Part::EndLine] => self.names[*id].clone(),
+            _ => format!(
+                "{}{}",
+                if own.graph.is_some() { "edges" } else { "rows" },
+                if self.has_earlier_list(repeat) { (repeat + 1).to_string() } else { String::new() }
+            ),
+        };
+        if is_kept {
+            self.line(format!("let mut {name} = Vec::new();"));
+        }
+        self.open(match &own.count {
+            Count::Of(count) => format!("for _ in 0..{}", self.formula(count)),
+            Count::Rest => "while !input.is_at_end()".into(),
+            Count::Until(last) => format!("while !input.stops_at({last:?})"),
+        });
+        match (body, is_kept) {
+            ([Part::Field(id), Part::EndLine], true) => {
+                self.line(format!("let row: {} = {};", self.type_of(*id), self.reading(*id)));
+                self.line(format!("{name}.push(row);"));
+            }
+            (_, true) => {
+                let bound = self.parts(body);
+                self.line(if bound.len() == 1 {
+                    format!("{name}.push({});", bound[0])
+                } else {
+                    format!("{name}.push(({}));", bound.join(", "))
+                });
+            }
+            _ => drop(self.parts(body)),
+        }
+        if self.answers_each(repeat) {
+            self.answer();
+        }
+        self.close();
+        is_kept.then_some(name)
+    }
+
+    fn has_earlier_list(&self, repeat: usize) -> bool {
+        let is_alike = |other: usize| {
+            self.plan.repeats[other].graph.is_some() == self.plan.repeats[repeat].graph.is_some()
+        };
+        (0..repeat)
+            .any(|other| is_alike(other) && !self.answers_each(other) && self.plan.row(other).len() != 1)
+    }
+
+    /// Returns how many parts they are.
+    fn kinds(&mut self, parts: &[Part]) -> usize {
+        self.open("match input.read::<String>().as_str()");
+        let mut length = 0;
+        while let Some(Part::Kind { literal, .. }) = parts.get(length) {
+            let end = length + parts[length..].iter().take_while(|part| **part != Part::EndLine).count();
+            self.open(format!("{literal:?} =>"));
+            self.parts(&parts[length + 1..end]);
+            self.close();
+            length = end + 1;
+        }
+        self.line("word => panic!(\"no line starts with {:?}\", word),");
+        self.close();
+        length
+    }
+
+    fn reading(&self, id: usize) -> String {
+        let field = &self.plan.fields[id];
+        match &field.length {
+            Some(Count::Of(count)) => format!("(0..{}).map(|_| input.read()).collect()", self.formula(count)),
+            Some(_) => "input.line().split_whitespace().map(|word| word.parse().unwrap()).collect()".into(),
+            None if matches!(&field.form, Form::Text(letters) if letters.contains(' ')) => {
+                "input.line()".into()
+            }
+            None => "input.read()".into(),
+        }
+    }
+
+    fn type_of(&self, id: usize) -> String {
+        let field = &self.plan.fields[id];
+        let own = Expr::Field(id);
+        let least = self.plan.least(&own).unwrap_or(-1.0);
+        let reach = self.plan.greatest(&own).unwrap_or(0.0).max(-least);
+        let is_a_place = least >= 0.0
+            && field
+                .high
+                .as_ref()
+                .is_some_and(|high| high.fields().iter().any(|&other| self.plan.fields[other].is_count));
+        let is_just_64_bits = field.high == Some(Expr::power(2, 63).plus(-1));
+        let one = match &field.form {
+            Form::Real => "f64",
+            Form::Whole(form) if form.starts_with("permutation") || form == "parents" => "usize",
+            Form::Whole(form) if form.starts_with("parents") => "i64",
+            Form::Text(_) | Form::Whole(_) => "String",
+            Form::Integer if field.is_count || (is_a_place && reach < 2e9) => "usize",
+            Form::Integer if reach < 9e18 || is_just_64_bits => "i64",
+            Form::Integer if reach < 1e38 => "i128",
+            Form::Integer => "String",
+        };
+        if field.length.is_some() { format!("Vec<{one}>") } else { one.into() }
+    }
+
+    fn formula(&self, expr: &Expr) -> String {
+        let part = |part: &Expr| {
+            if matches!(part, Expr::Op(_, '+' | '-', _)) {
+                format!("({})", self.formula(part))
+            } else {
+                self.formula(part)
+            }
+        };
+        match expr {
+            Expr::Op(base, '^', exponent) => {
+                format!("usize::pow({}, {} as u32)", self.formula(base), part(exponent))
+            }
+            Expr::Op(left, sign @ ('+' | '-'), right) => {
+                format!("{} {sign} {}", self.formula(left), part(right))
+            }
+            Expr::Op(left, sign, right) => format!("{} {sign} {}", part(left), part(right)),
+            Expr::Call(function, arguments) => {
+                let arguments: Vec<_> = arguments.iter().map(|argument| self.formula(argument)).collect();
+                format!("usize::{function}({})", arguments.join(", "))
+            }
+            _ => expr.text(&|id| self.names[id].clone()),
+        }
+    }
+}

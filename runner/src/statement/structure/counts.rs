@@ -1,0 +1,180 @@
+//! How many values an array may have, or how many rows a repeat, and what each guess costs.
+
+use super::search::{Node, Search};
+use super::{Hint, Slot, Step};
+use crate::statement::phrases::Sense;
+use crate::statement::plan::{Count, product_of_letters};
+use crate::statement::text::{Expr, Name};
+
+/// Only the latest numbers are tried as counts without a hint.
+const MOST_GUESSED: usize = 6;
+
+pub type Guesses = Vec<(Count, u32)>;
+
+fn add(guesses: &mut Guesses, count: Count, cost: u32) {
+    match guesses.iter_mut().find(|(known, _)| *known == count) {
+        Some((_, known)) => *known = cost.min(*known),
+        None => guesses.push((count, cost)),
+    }
+}
+
+impl Search<'_> {
+    /// The steps that read one value which can still be named, the earliest first.
+    fn in_sight(&self, steps: &[Step]) -> Vec<usize> {
+        let mut seen = Vec::new();
+        let mut scopes = Vec::new();
+        for (at, step) in steps.iter().enumerate() {
+            match step {
+                Step::Value(_) => seen.push(at),
+                Step::Open(_) => scopes.push(seen.len()),
+                Step::Close => seen.truncate(scopes.pop().unwrap_or(0)),
+                _ => {}
+            }
+        }
+        seen
+    }
+
+    pub fn slot_of(&self, step: &Step) -> Option<&Slot> {
+        step.slot().map(|slot| &self.offer.slots[slot])
+    }
+
+    pub fn resolved(&self, count: &Expr, steps: &[Step]) -> Option<Expr> {
+        let seen = self.in_sight(steps);
+        let find = |name: &Name| {
+            let key_of =
+                |at: &usize| self.slot_of(&steps[*at]).and_then(|slot| slot.name.as_ref()).map(Name::key);
+            let key = name.key();
+            let exact = seen.iter().rfind(|at| key_of(at).as_ref() == Some(&key));
+            let alike =
+                || seen.iter().rfind(|at| key_of(at).is_some_and(|own| own.eq_ignore_ascii_case(&key)));
+            exact.or_else(alike).map(|at| Expr::Field(*at))
+        };
+        count.replaced(&|leaf| find(leaf.as_name()?).or_else(|| product_of_letters(leaf.as_name()?, &find)))
+    }
+
+    /// Whether some count already rests on what the hint names.
+    pub fn is_heeded(&self, hint: &Hint, steps: &[Step]) -> bool {
+        let counted: Vec<_> = steps.iter().filter_map(Step::count).flat_map(Expr::fields).collect();
+        let is_counted = |name: &&Name| {
+            let is_it = |step: &Step| {
+                self.slot_of(step)
+                    .and_then(|slot| slot.name.as_ref())
+                    .is_some_and(|own| own.key() == name.key())
+            };
+            !steps.iter().any(is_it) || counted.iter().any(|&at| is_it(&steps[at]))
+        };
+        hint.count.names().iter().all(is_counted)
+    }
+
+    /// Any number that was read may be a count, as it is or nearly.
+    fn guessed(&self, node: &Node, guesses: &mut Guesses) {
+        let counted: Vec<_> = node.steps.iter().filter_map(Step::count).flat_map(Expr::fields).collect();
+        let seen = self.in_sight(&node.steps);
+        let seen = &seen[seen.len().saturating_sub(MOST_GUESSED)..];
+        for &at in seen {
+            let slot = self.slot_of(&node.steps[at]);
+            let is_a_count = slot.is_none_or(|slot| slot.noun == Some(Sense::CountOf) || slot.name.is_none());
+            let is_spent = slot.is_some_and(|slot| slot.counts_cases) && counted.contains(&at);
+            let is_square = self.offer.slots[node.next_slot..]
+                .iter()
+                .take(4)
+                .any(|slot| matches!(slot.noun, Some(Sense::Adjacency | Sense::Matrix)));
+            let cost = if is_a_count { 1 } else { 2 }
+                + u32::from(counted.contains(&at) && !is_square)
+                + 4 * u32::from(is_spent);
+            let number = Expr::Field(at);
+            add(guesses, Count::Of(number.clone()), cost);
+            add(guesses, Count::Of(number.clone().plus(-1)), cost + 2);
+            add(guesses, Count::Of(number.clone().plus(1)), cost + 4);
+            add(guesses, Count::Of(Expr::number(2).op('*', number)), cost + 4);
+        }
+    }
+
+    pub fn lengths(&self, node: &Node, slot: Option<&Slot>) -> Guesses {
+        let mut guesses = Guesses::new();
+        if let Some(own) = slot.and_then(|slot| self.resolved(slot.length.as_ref()?, &node.steps)) {
+            add(&mut guesses, Count::Of(own), 0);
+        }
+        let sentence = self.text.sentence(slot.map_or(node.position, |slot| slot.at));
+        for hint in &self.offer.hints {
+            let is_near =
+                sentence.contains(&hint.at) && !matches!(hint.noun, Some(Sense::Lines | Sense::Cases));
+            let is_constant = hint.count.constant().is_some();
+            let is_own = slot.is_none_or(|slot| slot.name.as_ref().is_none_or(Name::is_indexed));
+            let Some(count) = self
+                .resolved(&hint.count, &node.steps)
+                .filter(|count| count.constant().is_none_or(|count| count > 1.0))
+            else {
+                continue;
+            };
+            match (is_near, is_constant) {
+                (true, false) => add(&mut guesses, Count::Of(count), 0),
+                (true, true) if is_own => add(&mut guesses, Count::Of(count), 1),
+                (false, false) => {
+                    add(&mut guesses, Count::Of(count), 1 + u32::from(self.is_heeded(hint, &node.steps)))
+                }
+                _ => {}
+            }
+        }
+        self.guessed(node, &mut guesses);
+        if let Some(left) = self.words_left(node).filter(|left| *left > 1) {
+            add(&mut guesses, Count::Of(Expr::number(left)), 4);
+        }
+        add(&mut guesses, Count::Rest, 5);
+        guesses
+    }
+
+    pub fn rows(&self, node: &Node) -> Guesses {
+        let mut guesses = Guesses::new();
+        let from = self.text.sentence(node.position).start;
+        let next_firm = self.offer.slots[node.next_slot..].iter().find(|slot| slot.skip_cost > 1);
+        let to = next_firm.map_or(usize::MAX, |slot| self.text.sentence(slot.at).end);
+        let mut is_next = true;
+        for hint in &self.offer.hints {
+            let Some(count) = self.resolved(&hint.count, &node.steps) else { continue };
+            let counts_rows =
+                matches!(hint.noun, None | Some(Sense::Lines | Sense::Cases | Sense::Pairs | Sense::String));
+            match count.constant() {
+                Some(rows) if rows > 1.0 && hint.at >= from => {
+                    add(&mut guesses, Count::Of(count), if counts_rows { 1 } else { 5 })
+                }
+                Some(_) => {}
+                None if counts_rows
+                    && (from..to).contains(&hint.at)
+                    && is_next
+                    && (hint.at > node.position || !self.is_heeded(hint, &node.steps)) =>
+                {
+                    is_next = hint.noun.is_none();
+                    add(&mut guesses, Count::Of(count), 0);
+                }
+                None => add(
+                    &mut guesses,
+                    Count::Of(count),
+                    1 + u32::from(self.is_heeded(hint, &node.steps) && hint.at < from),
+                ),
+            }
+        }
+        for at in self.in_sight(&node.steps) {
+            if self.slot_of(&node.steps[at]).is_some_and(|slot| slot.counts_cases) && node.open.is_empty() {
+                add(&mut guesses, Count::Of(Expr::Field(at)), 0);
+            }
+        }
+        self.guessed(node, &mut guesses);
+        // One row of one row reads any sample where the count is 1.
+        for (count, cost) in &mut guesses {
+            *cost += 3 * u32::from(node.steps.last() == Some(&Step::Open(count.clone())));
+        }
+        if node.open.is_empty() {
+            let is_told = |sense| self.text.has(self.text.whole(), &[sense]);
+            let each_line = self.text.is(0, &[Sense::All]) && self.text.is(1, &[Sense::Lines]);
+            add(&mut guesses, Count::Rest, if is_told(Sense::UntilEnd) || each_line { 1 } else { 6 });
+            if let Some(last) = self.terminator().filter(|_| !node.is_free) {
+                add(&mut guesses, Count::Until(last), if is_told(Sense::Terminator) { 0 } else { 4 });
+            }
+            if let Some(left) = self.lines_left(node).filter(|left| *left > 2) {
+                add(&mut guesses, Count::Of(Expr::number(left)), 6);
+            }
+        }
+        guesses
+    }
+}

@@ -1,0 +1,114 @@
+//! Lines of several kinds: "1 l r" and "2 i x", or "if t = 1, two integers l and r follow".
+
+use std::ops::Range;
+
+use super::slots::declaring_noun;
+use super::{Kind, Offer, Slot};
+use crate::statement::phrases::Sense;
+use crate::statement::text::{Expr, Name, Piece, Text};
+
+struct Found {
+    kind: Kind,
+    tokens: Range<usize>,
+    /// The t of "if t = 1".
+    selector: Option<Name>,
+}
+
+/// Puts one slot in the place of those that the kinds hold.
+pub fn gather(text: &Text, described: usize, offer: &mut Offer) {
+    let mut all: Vec<Found> = Vec::new();
+    for at in 0..described {
+        let is_taken = all.last().is_some_and(|last| last.tokens.contains(&at));
+        let Some(found) = drawn(text, at).or_else(|| told(text, at)).filter(|_| !is_taken) else { continue };
+        if all.iter().all(|known| known.kind.literal != found.kind.literal) {
+            all.push(found);
+        }
+    }
+    if all.len() < 2 || all.iter().all(|found| found.kind.values.is_empty()) {
+        return;
+    }
+    let within = all[0].tokens.start..text.sentence(all[all.len() - 1].tokens.start).end;
+    let selector = all.iter().find_map(|found| found.selector.as_ref()).map(Name::key);
+    let is_selector = |slot: &Slot| selector.is_some() && slot.name.as_ref().map(Name::key) == selector;
+    let keys: Vec<_> = all
+        .iter()
+        .flat_map(|found| &found.kind.values)
+        .filter_map(|slot| slot.name.as_ref())
+        .map(Name::key)
+        .collect();
+    let is_theirs = |slot: &Slot| {
+        slot.at > within.start
+            && slot.skip_cost < 9
+            && slot.name.as_ref().is_some_and(|name| keys.contains(&name.key()))
+    };
+    let place =
+        offer.slots.iter().rfind(|slot| is_selector(slot) && slot.at < within.start).map(|slot| slot.at);
+    let name = place.and_then(|at| text.name(at));
+    offer.slots.retain(|slot| !within.contains(&slot.at) && Some(slot.at) != place && !is_theirs(slot));
+    let kinds = all.into_iter().map(|found| found.kind).collect();
+    offer.slots.push(Slot { at: within.start, name, kinds, skip_cost: 12, ..Slot::default() });
+    offer.slots.sort_by_key(|slot| slot.at);
+}
+
+fn value(text: &Text, at: usize) -> Option<Slot> {
+    let noun = declaring_noun(text, at).and_then(|noun| text.sense(noun));
+    Some(Slot { name: Some(text.name(at)?), at, noun, ..Slot::default() })
+}
+
+/// A literal and names with nothing between them, in quotes or at the start of a line.
+fn drawn(text: &Text, at: usize) -> Option<Found> {
+    let sentence = text.sentence(at);
+    let is_quoted = at > sentence.start && text.is_mark(at - 1, "\"");
+    let is_bulleted = at == sentence.start + 1 && text.is_mark(at - 1, "-*•—");
+    let starts_line =
+        text.sentences[text.tokens[at].sentence].starts_line && (at == sentence.start || is_bulleted);
+    let literal = text.written(at..at + 1);
+    let values: Vec<_> = (at + 1..sentence.end).map_while(|next| value(text, next)).collect();
+    let end = at + 1 + values.len();
+    let is_closed = end == sentence.end || text.is_mark(end, "\"—-:(");
+    let is_literal = match text.piece(at)? {
+        Piece::Term(Expr::Number(digits)) => digits.len() == 1,
+        Piece::Quoted(word) => word.len() == 1 || !values.is_empty() || starts_line,
+        Piece::Mark(mark) => {
+            "+-?!*=<>".contains(*mark) && !values.is_empty() && (is_quoted || !text.is_mark(end, "("))
+        }
+        Piece::Term(Expr::Name(name)) => {
+            is_quoted && name.index.is_empty() && literal.starts_with(char::is_uppercase)
+        }
+        Piece::Word(_) | Piece::Sense(_) => {
+            (is_quoted || text.is_mark(end, "—-")) && !values.is_empty() && literal.is_ascii()
+        }
+        _ => false,
+    };
+    let kind = Kind { literal: literal.trim_matches(['"', '\'']).into(), values };
+    ((is_quoted || starts_line) && is_closed && is_literal && !literal.contains(' ')).then_some(Found {
+        kind,
+        tokens: at..end,
+        selector: None,
+    })
+}
+
+/// "If t = 2, then two integers l and r follow."
+fn told(text: &Text, at: usize) -> Option<Found> {
+    text.is(at, &[Sense::If]).then_some(())?;
+    let sentence = text.sentence(at);
+    let end = (at + 1..sentence.end).find(|&next| text.is(next, &[Sense::If])).unwrap_or(sentence.end);
+    let (literal, selector) = (at + 1..end.min(at + 8)).find_map(|next| match text.piece(next)? {
+        Piece::Chain(chain) if chain.signs == ['='] => {
+            Some((chain.groups[1][0].constant()?, chain.groups[0][0].as_name().cloned()))
+        }
+        Piece::Sense(Sense::Equals | Sense::Plain) if text.noun_after(next + 1).is_none() => {
+            Some((text.amount(next + 1)?.constant()?, Some(text.name(next - 1).or(text.name(next - 2))?)))
+        }
+        Piece::Sense(Sense::Type) => Some((text.type_number(next)? as f64, None)),
+        _ => None,
+    })?;
+    let is_value = |next: &usize| {
+        let follows_noun = declaring_noun(text, *next).is_some()
+            || text.has(next.saturating_sub(2)..*next, &[Sense::Integer]);
+        follows_noun && text.name(*next) != selector && !text.tokens[*next].is_bracketed
+    };
+    let dash = (at..end).find(|&next| text.is_mark(next, "—")).unwrap_or(end);
+    let values = (at..dash).filter(is_value).filter_map(|next| value(text, next)).collect();
+    Some(Found { kind: Kind { literal: literal.to_string(), values }, tokens: at..end, selector })
+}

@@ -1,0 +1,312 @@
+//! What the prose of a statement says is read, in order.
+
+use std::ops::Range;
+
+use super::{Hint, Offer, Slot};
+use crate::statement::phrases::Sense;
+use crate::statement::text::{Expr, Name, Piece, Text};
+
+const MOST_SLOTS: usize = 80;
+
+/// One place where a name stands.
+struct Mention {
+    slot: Slot,
+    key: String,
+    /// How likely it is that the value is read here, and not just spoken of.
+    weight: i32,
+    is_declared: bool,
+    is_bounded_here: bool,
+}
+
+pub fn offer(text: &Text, described: usize) -> Offer {
+    let mut offer = Offer::default();
+    let mut mentions = Vec::new();
+    for sentence in text.sentences.iter().map(|sentence| sentence.tokens.clone()) {
+        if text.is_aside(sentence.start) {
+            continue;
+        }
+        if sentence.start < described {
+            offer.hints.extend(sentence.clone().filter_map(|at| hint(text, at)));
+            offer.slots.extend(sentence.clone().filter_map(|at| unnamed(text, at)));
+        }
+        mentions.extend(mentions_in(text, sentence, described));
+    }
+    let bounded = bounded_names(text, text.whole());
+    for mention in &mentions {
+        offer.slots.extend(named(text, mention, &mentions, &bounded));
+    }
+    offer.slots.sort_by_key(|slot| slot.at);
+    offer.slots.truncate(MOST_SLOTS);
+    for slot in offer.slots.iter().filter(|slot| slot.counts_cases) {
+        let count = slot.name.clone().map(Expr::Name);
+        offer.hints.extend(count.map(|count| Hint { count, at: slot.at, noun: Some(Sense::Cases) }));
+    }
+    offer.hints.sort_by_key(|hint| hint.at);
+    offer
+}
+
+/// "n lines", "2n distinct integers", "q queries".
+fn hint(text: &Text, at: usize) -> Option<Hint> {
+    let count = text.amount(at)?;
+    let noun = text.noun_after(at).and_then(|noun| text.sense(noun));
+    let counts_something = matches!(text.piece(at + 1), Some(Piece::Word(_))) && count.constant().is_none();
+    (noun.is_some() || counts_something).then_some(Hint { count, at, noun })
+}
+
+/// A thing that is read, and given no name: "n integers", "the number of cases", "the adjacency matrix".
+fn unnamed(text: &Text, at: usize) -> Option<Slot> {
+    let noun = text.sense(at)?;
+    let is_thing = noun.is_value()
+        || matches!(noun, Sense::CountOf | Sense::Matrix | Sense::Adjacency | Sense::Edges | Sense::Radius);
+    let token = &text.tokens[at];
+    if !is_thing || token.is_bracketed || text.has(text.sentence(at), &[Sense::Promise, Sense::Sum]) {
+        return None;
+    }
+    let names_follow = (at + 1..text.clause(at).end + 2)
+        .any(|next| declaring_noun(text, next).is_some_and(|own| own == at || own == at + 1));
+    if noun == Sense::Matrix && text.is(at.wrapping_sub(1), &[Sense::Adjacency]) {
+        return None;
+    }
+    // In "real numbers", the first noun says more.
+    if names_follow
+        || text.sense(at.wrapping_sub(1)).is_some_and(|before| before.is_value() && noun != Sense::Letters)
+    {
+        return None;
+    }
+    let length = (at.saturating_sub(6)..at)
+        .rfind(|&before| text.noun_after(before) == Some(at))
+        .and_then(|before| text.amount(before));
+    if length.is_none()
+        && text.is(text.sentence(at).start, &[Sense::All])
+        && !text.has(text.sentence(at), &[Sense::Lines, Sense::Cases])
+    {
+        return None;
+    }
+    // In "integers n and m, the number of rows and the number of columns", nothing more is read.
+    let is_gloss = length.is_none()
+        && (text.sentence(at).start..at).any(|before| declaring_noun(text, before).is_some());
+    let is_likely = !token.explains && !is_gloss && (length.is_some() || noun == Sense::CountOf);
+    Some(Slot {
+        at,
+        noun: Some(noun),
+        length: length.filter(|length| length.constant() != Some(1.0)),
+        counts_cases: noun == Sense::CountOf && text.has(at..at + 4, &[Sense::Cases]),
+        skip_cost: u32::from(is_likely),
+        use_cost: if is_likely { 0 } else { 1 + u32::from(token.explains || is_gloss) },
+        ..Slot::default()
+    })
+}
+
+/// The noun of "integers n, m (…) and k", from any of its names.
+pub fn declaring_noun(text: &Text, name: usize) -> Option<usize> {
+    text.name(name)?;
+    let start = text.sentence(name).start;
+    let is_hint = text.noun_after(name).is_some();
+    let mut plain_words = 0;
+    for at in (start..name).rev().filter(|&at| !text.tokens[at].is_bracketed) {
+        match &text.tokens[at].piece {
+            Piece::Sense(Sense::CountOf) => return Some(at),
+            // Ukrainian and Russian have one word for a line and a string.
+            Piece::Sense(Sense::Lines)
+                if at + 1 == name
+                    && !is_hint
+                    && text.has(name..text.sentence(name).end, &[Sense::Letters])
+                    && !text.is_mark(name + 1, "(") =>
+            {
+                return Some(at);
+            }
+            Piece::Sense(noun) if noun.is_value() || *noun == Sense::List => {
+                // Not "the length of the string s".
+                let is_spoken_of = matches!(noun, Sense::String | Sense::List)
+                    && text.has(at.saturating_sub(3)..at, &[Sense::Length, Sense::Quantity]);
+                let is_counted =
+                    (at.saturating_sub(3).max(start)..at).rfind(|&before| text.is(before, &[Sense::CountOf]));
+                let is_beside = plain_words == 0
+                    || (plain_words == 1
+                        && matches!(noun, Sense::Number | Sense::Integer)
+                        && text.is(at + 1, &[Sense::Plain]));
+                let is_a_letter =
+                    *noun == Sense::Letters && text.written(name..name + 1).chars().all(char::is_uppercase);
+                return is_counted.or((is_beside && !is_spoken_of && !is_hint && !is_a_letter).then_some(at));
+            }
+            Piece::Term(Expr::Name(_)) | Piece::Listed(_) | Piece::Mark(',' | ':' | '"')
+                if plain_words == 0 => {}
+            Piece::Mark('—' | '-') if at + 1 == name => {}
+            Piece::Sense(Sense::And | Sense::All | Sense::Separated) if plain_words == 0 => {}
+            Piece::Word(_) | Piece::Sense(Sense::Plain | Sense::Cases | Sense::Edges | Sense::Lines)
+                if plain_words < 6 && !is_hint =>
+            {
+                plain_words += 1
+            }
+            _ => return None,
+        }
+    }
+    None
+}
+
+/// Those that a chain gives a bound to.
+fn bounded_names(text: &Text, within: Range<usize>) -> Vec<(Name, usize)> {
+    let mut names = Vec::new();
+    for at in within {
+        let Some(Piece::Chain(chain)) = text.piece(at) else { continue };
+        if !text.is_constraint(at) || chain.signs.iter().all(|sign| "≠=".contains(*sign)) {
+            continue;
+        }
+        let is_lower_bound = chain.groups.len() == 2 && chain.groups[0][0].constant().is_some();
+        let groups = &chain.groups[..chain.groups.len() - usize::from(!is_lower_bound)];
+        for member in groups.iter().flatten() {
+            let member = if let Expr::Call("abs", inner) = member { &inner[0] } else { member };
+            names.extend(member.as_name().map(|name| (name.clone(), at)));
+        }
+    }
+    names
+}
+
+fn covers(bound: &Name, name: &Name) -> bool {
+    bound.key() == name.key() || bound.key() == name.base
+}
+
+fn mentions_in(text: &Text, sentence: Range<usize>, described: usize) -> Vec<Mention> {
+    let bounded = bounded_names(text, sentence.clone());
+    let is_aside = text.has(sentence.clone(), &[Sense::Promise, Sense::Sum])
+        && !text.has(sentence.clone(), &[Sense::Lines]);
+    let mut mentions: Vec<Mention> = Vec::new();
+    let mut add = |mention: Mention| match mentions.iter_mut().find(|known| known.key == mention.key) {
+        Some(known) if known.weight < mention.weight => *known = mention,
+        Some(_) => {}
+        None => mentions.push(mention),
+    };
+    for at in sentence.clone().filter(|&at| at < described) {
+        let Some(name) = text.name(at) else { continue };
+        let noun = declaring_noun(text, at);
+        if noun.is_none() && text.noun_after(at).is_some() {
+            continue;
+        }
+        // "The elements of a (1 ≤ a_i ≤ n)".
+        let name = bounded
+            .iter()
+            .map(|(bound, _)| bound)
+            .find(|bound| bound.key() == name.key() && bound.is_indexed())
+            .unwrap_or(&name)
+            .clone();
+        let listed = if let Some(Piece::Listed(listed)) = text.piece(at) { Some(listed) } else { None };
+        let token = &text.tokens[at];
+        let is_bounded_here = bounded.iter().any(|(bound, _)| covers(bound, &name));
+        let is_bounded_next = bounded.iter().any(|(bound, chain)| covers(bound, &name) && *chain == at + 2);
+        // The X of "n, the number of blocks in the set X".
+        let is_gloss = noun.is_some_and(|noun| {
+            text.is(noun, &[Sense::CountOf])
+                && (sentence.start..noun).any(|before| {
+                    declaring_noun(text, before).is_some_and(|own| !text.is(own, &[Sense::CountOf]))
+                })
+        });
+        let noun = noun.filter(|_| !is_gloss || is_bounded_here);
+        if noun.is_none()
+            && !is_bounded_here
+            && name.index.is_empty()
+            && text.has(sentence.clone(), &[Sense::Letters])
+            && name.base.starts_with(char::is_uppercase)
+        {
+            continue;
+        }
+        let is_declared =
+            (noun.is_some() || listed.is_some()) && !token.explains && !is_aside && !token.is_bracketed;
+        let weight =
+            1 + 4 * i32::from(is_declared) + 2 * i32::from(is_bounded_here) + i32::from(is_bounded_next)
+                - i32::from(token.explains)
+                - 2 * i32::from(is_aside);
+        let counted = noun.and_then(|noun| {
+            (noun.saturating_sub(5)..noun).rfind(|&before| {
+                text.noun_after(before).is_some_and(|first| {
+                    first <= noun && !text.has(first..noun, &[Sense::Lines, Sense::Cases])
+                })
+            })
+        });
+        let amount =
+            counted.and_then(|before| text.amount(before)).filter(|amount| amount.constant().is_none());
+        let slot = Slot {
+            at,
+            noun: noun
+                .and_then(|noun| text.sense(noun))
+                .map(|noun| if noun == Sense::Lines { Sense::String } else { noun }),
+            length: listed.and_then(|listed| listed.length.clone()).or(amount),
+            first: listed.map(|listed| listed.first),
+            counts_cases: counts_cases(text, at, noun),
+            name: Some(name.clone()),
+            ..Slot::default()
+        };
+        add(Mention { slot, key: name.key(), weight, is_declared, is_bounded_here });
+    }
+    for (name, at) in bounded {
+        let weight = if at < described && !is_aside { 1 } else { -1 };
+        let slot = Slot { at, name: Some(name.clone()), ..Slot::default() };
+        add(Mention { slot, key: name.key(), weight, is_declared: false, is_bounded_here: true });
+    }
+    mentions
+}
+
+/// "The number of test cases t", or "t (…) — the number of test cases".
+fn counts_cases(text: &Text, name: usize, noun: Option<usize>) -> bool {
+    let sentence = text.sentence(name);
+    let is_counted =
+        |at: &usize| text.is(*at, &[Sense::CountOf, Sense::Number]) && text.has(*at..at + 3, &[Sense::Cases]);
+    let is_alone = !sentence
+        .clone()
+        .any(|at| at != name && !text.tokens[at].explains && declaring_noun(text, at).is_some());
+    noun.is_some_and(|noun| is_counted(&noun)) || (is_alone && (name..sentence.end).any(|at| is_counted(&at)))
+}
+
+/// A name is read where it weighs most, and again wherever it is declared anew.
+fn named(text: &Text, mention: &Mention, all: &[Mention], bounded: &[(Name, usize)]) -> Option<Slot> {
+    let name = mention.slot.name.as_ref()?;
+    let same_key = all.iter().filter(|other| other.key == mention.key);
+    let best = same_key
+        .min_by_key(|other| (!other.is_declared, if other.is_declared { 0 } else { -other.weight }))?;
+    let is_first = std::ptr::eq(best, mention);
+    let has_siblings = all.iter().any(|other| {
+        other.is_declared
+            && other.key != mention.key
+            && other.slot.name.as_ref().is_some_and(|other| {
+                other.base.eq_ignore_ascii_case(&name.base)
+                    && (other.base == name.base || other.index.is_empty())
+            })
+    });
+    let is_index = matches!(mention.key.as_str(), "i" | "j");
+    if !mention.is_declared && (!is_first || has_siblings || is_index) {
+        return None;
+    }
+    let is_bounded =
+        if is_first { bounded.iter().any(|(bound, _)| covers(bound, name)) } else { mention.is_bounded_here };
+    // The n of "a string of n letters" is not read.
+    let is_length = !mention.is_declared
+        && text.whole().any(|at| text.name(at).as_ref() == Some(name) && text.is_length(at));
+    let skip_cost = match (is_bounded, mention.is_declared) {
+        _ if is_length => 0,
+        (true, true) => 9,
+        (true, false) => 6,
+        (false, true) if is_first && mention.slot.noun != Some(Sense::List) => 4,
+        (false, _) => 1,
+    };
+    Some(Slot { skip_cost, use_cost: u32::from(skip_cost <= 1), ..mention.slot.clone() })
+}
+
+/// The numbers at the ends of the chains in each slot's sentence, or else in any.
+pub fn add_bounds(text: &Text, slots: &mut [Slot]) {
+    let bounded = bounded_names(text, text.whole());
+    for slot in slots.iter_mut().filter(|slot| !matches!(slot.noun, Some(Sense::String | Sense::Letters))) {
+        let Some(name) = &slot.name else { continue };
+        let own: Vec<_> =
+            bounded.iter().filter(|(bound, _)| covers(bound, name)).map(|(_, at)| *at).collect();
+        let near = own
+            .iter()
+            .find(|at| text.sentence(slot.at).contains(at))
+            .or(own.first().filter(|_| own.len() == 1));
+        let Some(Piece::Chain(chain)) = near.and_then(|&at| text.piece(at)) else { continue };
+        let is_plain =
+            chain.groups.iter().flatten().any(|member| member.as_name().is_some_and(|own| covers(own, name)));
+        if is_plain && chain.signs.iter().all(|sign| "<≤=".contains(*sign)) {
+            slot.low = chain.groups[0][0].constant();
+            slot.high = chain.groups[chain.groups.len() - 1][0].constant();
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! Reads the formulas among the words: sums and products, chains of comparisons, and lists with dots.
+
+use super::expr::Expr;
+use super::lexer::{Kind, Lexeme, is_comparison};
+use super::names::{Name, Names};
+
+/// Brackets within brackets, and the parts of one formula.
+const DEEPEST: usize = 12;
+const LONGEST: usize = 80;
+
+/// `1 ≤ l, r ≤ n` has three groups and two signs.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    pub groups: Vec<Vec<Expr>>,
+    pub signs: Vec<char>,
+}
+
+/// `a_1, a_2, …, a_n`.
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub name: Name,
+    pub first: i64,
+    pub length: Option<Expr>,
+    /// The sign between its members, if that is a comparison.
+    pub order: Option<char>,
+}
+
+impl Listed {
+    pub fn member(&self) -> Name {
+        Name { base: self.name.base.clone(), index: "i".into() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Parser<'a> {
+    pub lexemes: &'a [Lexeme],
+    pub names: &'a Names,
+    pub at: usize,
+    start: usize,
+    depth: usize,
+    /// A dash is then a minus, and a space may be a product.
+    in_chain: bool,
+    /// Those that were met inside a chain.
+    pub lists: Vec<Listed>,
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(lexemes: &'a [Lexeme], names: &'a Names, at: usize) -> Parser<'a> {
+        Parser { lexemes, names, at, start: at, depth: 0, in_chain: false, lists: Vec::new() }
+    }
+
+    fn peek(&self) -> Option<&'a Lexeme> {
+        self.lexemes.get(self.at)
+    }
+
+    fn sign(&self) -> Option<char> {
+        self.peek()?.sign().map(|sign| if sign == '—' && self.in_chain { '-' } else { sign })
+    }
+
+    fn eat(&mut self, sign: char) -> bool {
+        let is_there = self.sign() == Some(sign);
+        self.at += usize::from(is_there);
+        is_there
+    }
+
+    /// Takes nothing unless `read` succeeds.
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Parser<'a>) -> Option<T>) -> Option<T> {
+        let mut trial = self.clone();
+        let found = read(&mut trial)?;
+        *self = trial;
+        Some(found)
+    }
+
+    pub fn sum(&mut self) -> Option<Expr> {
+        let mut sum = self.product()?;
+        while let Some(sign @ ('+' | '-')) = self.sign() {
+            let is_dash = self.peek()?.sign() == Some('—');
+            let term = self.attempt(|parser| {
+                parser.at += 1;
+                let term = parser.product()?;
+                // In "n ≤ 10 — 2 numbers follow", the dash is no minus.
+                let goes_on = matches!(parser.peek().map(|next| &next.kind), Some(Kind::Word(..)));
+                (!(is_dash && goes_on)).then_some(term)
+            });
+            let Some(term) = term else { break };
+            sum = sum.op(sign, term);
+        }
+        Some(sum)
+    }
+
+    fn product(&mut self) -> Option<Expr> {
+        let mut product = self.power()?;
+        while let Some(next) = self.peek() {
+            // A copy writes a fraction with nothing between its parts, as in n(n-1)2.
+            let is_divisor = self.names.is_flat
+                && !next.follows_space
+                && matches!(next.kind, Kind::Number(_))
+                && self.lexemes[self.at - 1].sign() == Some(')');
+            if is_divisor {
+                let sign = if matches!(product, Expr::Op(_, '*', _)) { '/' } else { '^' };
+                product = product.op(sign, self.operand()?);
+                continue;
+            }
+            let is_mod = matches!(&next.kind, Kind::Word(word, _) if word == "mod");
+            let sign = next.sign().filter(|sign| "*/%".contains(*sign)).or(is_mod.then_some('%'));
+            let is_implied = match &next.kind {
+                Kind::Sign('(') => self.in_chain || !next.follows_space,
+                Kind::Word(..) => !next.follows_space,
+                _ => false,
+            };
+            let factor = self.attempt(|parser| {
+                parser.at += usize::from(sign.is_some());
+                (sign.is_some() || is_implied).then(|| parser.power())?
+            });
+            let Some(factor) = factor else { break };
+            product = product.op(sign.unwrap_or('*'), factor);
+            // A description has no decimals in the bound of an integer, as in 2.5 * 10^5.
+            if let Expr::Op(left, '*', _) = &product
+                && matches!(&**left, Expr::Number(digits) if digits.contains('.'))
+                && let Some(value) = product.constant().filter(|value| (1.0..1e19).contains(value))
+            {
+                product = Expr::number(value.round() as u64);
+            }
+        }
+        Some(product)
+    }
+
+    fn power(&mut self) -> Option<Expr> {
+        let base = self.operand()?;
+        Some(match self.attempt(|parser| parser.eat('^').then(|| parser.operand())?) {
+            Some(exponent) => base.op('^', exponent),
+            None => base,
+        })
+    }
+
+    fn operand(&mut self) -> Option<Expr> {
+        if self.depth >= DEEPEST || self.at > self.start + LONGEST {
+            return None;
+        }
+        self.depth += 1;
+        let operand = self.attempt(Parser::bare_operand);
+        self.depth -= 1;
+        operand
+    }
+
+    fn bare_operand(&mut self) -> Option<Expr> {
+        let at = self.at;
+        let sign = self.sign();
+        let lexeme = self.peek()?;
+        self.at += 1;
+        match (&lexeme.kind, sign) {
+            (Kind::Number(digits), _) => Some(self.number(digits, at)),
+            (_, Some('-')) if self.in_chain || matches!(self.peek()?.kind, Kind::Number(_)) => {
+                Some(self.product()?.negated())
+            }
+            (_, Some('(')) => self.sum().filter(|_| self.eat(')')),
+            (_, Some('|')) => Some(Expr::Call("abs", vec![self.sum().filter(|_| self.eat('|'))?])),
+            (_, Some('∑')) => {
+                // Its limits are passed over.
+                if self.eat('_') {
+                    self.at +=
+                        self.lexemes[self.at..].iter().take(12).position(|next| next.sign() == Some('}'))?
+                            + 1;
+                }
+                if self.eat('^') {
+                    self.operand()?;
+                }
+                Some(Expr::Call("sum", vec![self.product()?]))
+            }
+            (Kind::Word(word, _), _) => match word.as_str() {
+                "min" => self.call("min"),
+                "max" => self.call("max"),
+                "abs" | "len" | "length" | "size" if self.sign() == Some('(') => self.call("abs"),
+                _ => self.name(at).map(Expr::Name),
+            },
+            _ => None,
+        }
+    }
+
+    fn number(&mut self, digits: &str, at: usize) -> Expr {
+        if let Some(Lexeme { kind: Kind::Word(word, _), follows_space: false, .. }) = self.peek()
+            && let Some(exponent) = word.strip_prefix(['e', 'E']).filter(|rest| rest.parse::<u8>().is_ok())
+        {
+            self.at += 1;
+            let power = Expr::power(10, exponent);
+            return if digits == "1" { power } else { Expr::number(digits).op('*', power) };
+        }
+        if let [letter, minus, exponent, ..] = &self.lexemes[self.at..]
+            && letter.kind == Kind::Word("e".into(), String::new())
+            && minus.sign() == Some('-')
+            && let (Kind::Number(exponent), false) = (&exponent.kind, letter.follows_space)
+        {
+            self.at += 3;
+            return Expr::number(digits).op('*', Expr::number(10).op('^', Expr::number(exponent).negated()));
+        }
+        match self.names.flattened_power(self.lexemes, at) {
+            Some((base, exponent)) => Expr::number(base).op('^', Expr::number(exponent)),
+            None => Expr::number(digits),
+        }
+    }
+
+    /// A flattened second index, as in `ci,j`, is part of it.
+    fn name(&mut self, at: usize) -> Option<Name> {
+        let mut name = self.names.at(self.lexemes, at)?;
+        if let [comma, next, ..] = &self.lexemes[self.at..]
+            && name.index == "i"
+            && comma.sign() == Some(',')
+            && !next.follows_space
+            && next.kind == Kind::Word("j".into(), String::new())
+        {
+            name.index += ",j";
+            self.at += 2;
+        }
+        Some(name)
+    }
+
+    fn call(&mut self, function: &'static str) -> Option<Expr> {
+        self.eat('(').then_some(())?;
+        let mut arguments = vec![self.sum()?];
+        while self.eat(',') {
+            arguments.push(self.sum()?);
+        }
+        self.eat(')').then_some(Expr::Call(function, arguments))
+    }
+
+    pub fn listed(&mut self) -> Option<Listed> {
+        let name = self.names.at(self.lexemes, self.at).filter(|name| !name.index.is_empty())?;
+        let is_member =
+            |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, _) if word.starts_with(&name.base));
+        let mut order = None;
+        let mut has_dots = false;
+        // Up to the member after the dots. A flattened index leaves numbers and letters in between.
+        let last = loop {
+            self.at += 1;
+            let next = self.peek().filter(|_| self.at < self.start + LONGEST)?;
+            match &next.kind {
+                Kind::Sign('…') => has_dots = true,
+                Kind::Sign(',') => {}
+                Kind::Sign(sign) if is_comparison(*sign) => order = Some(*sign),
+                Kind::Word(word, index) if has_dots && is_member(next) => {
+                    break if index.is_empty() { &word[name.base.len()..] } else { index };
+                }
+                Kind::Number(_) if !next.follows_space => {}
+                _ if is_member(next) => {}
+                _ => return None,
+            }
+        };
+        self.at += 1;
+        let mut last = last.rsplit(',').next().unwrap_or_default().to_owned();
+        while let [sign, next, ..] = &self.lexemes[self.at..]
+            && let (Some(mark @ ('+' | '-' | ',')), false, false) =
+                (sign.sign(), sign.follows_space, next.follows_space)
+            && let Kind::Word(text, _) | Kind::Number(text) = &next.kind
+            && text.len() <= 2
+        {
+            last = if mark == ',' { text.clone() } else { format!("{last}{mark}{text}") };
+            self.at += 2;
+        }
+        let digits = name.index.rsplit(|character: char| !character.is_ascii_digit()).next();
+        let first = digits.and_then(|digits| digits.parse().ok()).filter(|first| *first < 10).unwrap_or(1);
+        Some(Listed { name, first, length: index_value(&last).map(|last| last.plus(1 - first)), order })
+    }
+
+    /// `bounded` are the names that earlier chains have bounded.
+    pub fn chain(&mut self, bounded: &[Name]) -> Option<Chain> {
+        let mut chain = Chain { groups: Vec::new(), signs: Vec::new() };
+        chain.groups.push(self.group(&chain, bounded)?);
+        while let Some(sign) = self.sign().filter(|sign| is_comparison(*sign)) {
+            let next = self.attempt(|parser| {
+                parser.at += 1;
+                parser.in_chain = true;
+                parser.group(&chain, bounded)
+            });
+            let Some(group) = next else { break };
+            chain.signs.push(sign);
+            chain.groups.push(group);
+        }
+        (!chain.signs.is_empty()).then_some(chain)
+    }
+
+    /// `x ∈ [1, n]` or `x ∈ {-1, 1}`, as the chains that say the same.
+    pub fn membership(&mut self) -> Option<Vec<Chain>> {
+        let mut names = vec![self.sum()?];
+        while self.eat(',') {
+            names.push(self.sum()?);
+        }
+        self.eat('∈').then_some(())?;
+        self.in_chain = true;
+        let is_range = self.eat('[');
+        let mut members = vec![self.sum()?];
+        let is_next = |parser: &mut Parser| {
+            (parser.eat(',') || parser.eat(';') || parser.eat('…')).then_some(())?;
+            parser.sum().filter(|member| {
+                (is_range || member.constant().is_some()) && !parser.sign().is_some_and(is_comparison)
+            })
+        };
+        while let Some(member) = self.attempt(is_next) {
+            members.push(member);
+        }
+        let between = |low: Expr, high: Expr| Chain {
+            groups: vec![vec![low], names.clone(), vec![high]],
+            signs: vec!['≤', '≤'],
+        };
+        if is_range {
+            return (members.len() == 2 && self.eat(']'))
+                .then(|| vec![between(members.remove(0), members.remove(0))]);
+        }
+        let values: Vec<_> =
+            members.iter().map(|member| Some(member.constant()? as i64)).collect::<Option<_>>()?;
+        let (&low, &high) =
+            values.iter().min().zip(values.iter().max()).filter(|(low, high)| high.abs_diff(**low) < 10)?;
+        let gaps = (low..high).filter(|value| !values.contains(value));
+        let gaps = gaps
+            .map(|gap| Chain { groups: vec![names.clone(), vec![Expr::number(gap)]], signs: vec!['≠'] });
+        Some([between(Expr::number(low), Expr::number(high))].into_iter().chain(gaps).collect())
+    }
+
+    fn member(&mut self) -> Option<Expr> {
+        let Some(listed) = self.attempt(Parser::listed) else { return self.attempt(Parser::sum) };
+        let member = Expr::Name(listed.member());
+        self.lists.push(listed);
+        Some(member)
+    }
+
+    /// A comma either lists names within one chain, as in `1 ≤ a, b ≤ n`, or parts two chains.
+    fn group(&mut self, chain: &Chain, bounded: &[Name]) -> Option<Vec<Expr>> {
+        let is_variable = |expr: &Expr| match expr {
+            Expr::Call("abs", _) => true,
+            _ => expr.as_name().is_some(),
+        };
+        let mut group = vec![self.member()?];
+        let mut trial = self.clone();
+        let mut others = Vec::new();
+        while is_variable(&group[0]) && trial.eat(',') {
+            match trial.member().filter(is_variable) {
+                Some(next)
+                    if !group.contains(&next)
+                        && !others.contains(&next)
+                        && !chain.groups.concat().contains(&next) =>
+                {
+                    others.push(next)
+                }
+                _ => return Some(group),
+            }
+        }
+        let follows_variable = chain.groups.last().is_some_and(|last| is_variable(&last[0]));
+        // The n of `1 ≤ k ≤ n, m ≤ 9` ends a chain if it has its bounds already.
+        let is_bound = group[0].as_name().is_some_and(|name| bounded.contains(name));
+        let is_one_chain = match trial.sign() {
+            Some('≠' | '=') => chain.groups.is_empty(),
+            Some(sign) if is_comparison(sign) => !(is_bound && follows_variable),
+            _ => !follows_variable && trial.sign() == Some(')'),
+        };
+        if is_one_chain {
+            group.append(&mut others);
+            *self = trial;
+        }
+        Some(group)
+    }
+}
+
+/// An index such as `n-1`, read as a formula.
+pub fn index_value(index: &str) -> Option<Expr> {
+    let lexemes = super::lexer::lexemes(&format!("={index}"));
+    let names = Names::of("^", &lexemes);
+    let mut parser = Parser::new(&lexemes, &names, 1);
+    parser.sum().filter(|_| parser.at == lexemes.len())
+}

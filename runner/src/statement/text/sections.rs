@@ -1,0 +1,92 @@
+//! Cuts a statement at its headings.
+
+use crate::statement::phrases::{self, Heading};
+
+const MOST_SECTIONS: usize = 200;
+
+pub struct Section<'a> {
+    pub heading: Heading,
+    pub lines: Vec<&'a str>,
+}
+
+impl Section<'_> {
+    pub fn text(&self) -> String {
+        self.lines.join("\n")
+    }
+}
+
+/// What comes before the first heading is the story.
+pub fn split(text: &str) -> Vec<Section<'_>> {
+    let mut sections = vec![Section { heading: Heading::Story, lines: Vec::new() }];
+    let mut is_fenced = false;
+    let mut in_examples = false;
+    for line in text.lines() {
+        is_fenced ^= line.trim_start().starts_with("```");
+        let Some(Title { heading, is_numbered, rest }) =
+            title(line).filter(|_| !is_fenced && sections.len() < MOST_SECTIONS)
+        else {
+            sections.last_mut().expect("there is a first section").lines.push(line);
+            continue;
+        };
+        let has = |heading| sections.iter().any(|section: &Section| section.heading == heading);
+        // "Input" heads the description, and then each sample.
+        let is_sample = in_examples || is_numbered || (has(Heading::Output) && has_prose(&sections, heading));
+        let heading = match heading {
+            Heading::Input if is_sample => Heading::SampleInput,
+            Heading::Output if is_sample => Heading::SampleOutput,
+            other => other,
+        };
+        in_examples |= heading == Heading::Examples && has(Heading::Input);
+        sections.push(Section { heading, lines: Vec::from_iter(rest) });
+    }
+    sections
+}
+
+/// Codeforces also has "input" over the name of the file, which is not yet the description.
+fn has_prose(sections: &[Section], heading: Heading) -> bool {
+    sections
+        .iter()
+        .any(|section| section.heading == heading && section.text().split_whitespace().nth(2).is_some())
+}
+
+struct Title<'a> {
+    heading: Heading,
+    is_numbered: bool,
+    /// The text after `Input:` on the same line.
+    rest: Option<&'a str>,
+}
+
+fn title(line: &str) -> Option<Title<'_>> {
+    let line = line.trim();
+    let (head, rest) =
+        match line.char_indices().take(40).find(|(_, character)| matches!(character, ':' | '.')) {
+            Some((at, _)) => (&line[..at], line[at + 1..].trim_start_matches(['*', '_', ' '])),
+            None => (line, ""),
+        };
+    if head.len() > 80 {
+        return None;
+    }
+    let head = match head {
+        "\\InputFile" => "input",
+        "\\OutputFile" => "output",
+        _ => head.trim_start_matches("\\subsection").trim_start_matches("\\section"),
+    };
+    let mut words: Vec<_> = head
+        .split(|character: char| !character.is_alphabetic())
+        .filter(|word| !word.is_empty())
+        .map(phrases::folded)
+        .collect();
+    words.retain(|word| word != "copy");
+    let (heading, length) = phrases::heading(&words)?;
+    // "Note: …" is a sentence of its section, and "input.txt" is a name.
+    let opens_text = !matches!(heading, Heading::Story | Heading::Examples)
+        && !line[head.len().min(line.len())..].starts_with(".t");
+    // "Answer: 5" may well be a line of a sample.
+    let opens_text = opens_text && heading != Heading::SampleOutput;
+    (length == words.len() && (rest.is_empty() || opens_text)).then(|| Title {
+        heading,
+        is_numbered: head.contains(|character: char| character.is_ascii_digit())
+            && !head.starts_with(|first: char| first.is_ascii_digit()),
+        rest: Some(rest).filter(|rest| !rest.is_empty()),
+    })
+}

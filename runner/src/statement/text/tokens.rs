@@ -1,0 +1,200 @@
+//! From lexemes to tokens and sentences.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use super::formula::Parser;
+use super::lexer::{self, Kind, Lexeme};
+use super::names::{Name, Names};
+use super::{Chain, Expr, Piece, Sentence, Text, Token, notation};
+use crate::statement::phrases::{self, Meaning, Sense};
+
+const LONGEST_PHRASE: usize = 6;
+
+impl Text {
+    pub fn read(statement: &str) -> Text {
+        let source = notation::plain(statement);
+        let mut lexemes = lexer::lexemes(&source);
+        let wraps: Vec<_> = (0..lexemes.len()).map(|at| is_wrap(&source, &lexemes, at)).collect();
+        let mut wraps = wraps.into_iter();
+        lexemes.retain(|_| wraps.next() == Some(false));
+        let names = Names::of(&source, &lexemes);
+
+        let mut text = Text { source, tokens: Vec::new(), sentences: Vec::new() };
+        let mut bounded = Vec::new();
+        let mut starts_line = true;
+        let mut at = 0;
+        while at < lexemes.len() {
+            if lexemes[at].kind == Kind::Break || is_full_stop(&lexemes, at) {
+                text.end_sentence(starts_line);
+                starts_line = lexemes[at].kind == Kind::Break;
+                at += 1;
+                continue;
+            }
+            let (pieces, end) = pieces(&lexemes, &names, at, &bounded);
+            for piece in pieces {
+                if let Piece::Chain(chain) = &piece {
+                    bounded.extend(bounded_by(chain));
+                }
+                text.push(piece, lexemes[at].span.start..lexemes[end - 1].span.end);
+            }
+            at = end;
+        }
+        text.end_sentence(starts_line);
+        text.set_subtasks_aside();
+        text
+    }
+
+    /// "For 30 points:" heads a list. The last such list is the whole problem's.
+    fn set_subtasks_aside(&mut self) {
+        let is_heading = |sentence: &Sentence| {
+            sentence.is_aside
+                && self.has(sentence.tokens.clone(), &[Sense::Scoring])
+                && self.is_mark(sentence.tokens.end - 1, ":")
+        };
+        let first = self.sentences.iter().position(is_heading).unwrap_or(0);
+        let last = self.sentences.iter().rposition(is_heading).unwrap_or(0);
+        self.sentences[first..last].iter_mut().for_each(|sentence| sentence.is_aside = true);
+    }
+
+    fn push(&mut self, piece: Piece, span: Range<usize>) {
+        let sentence = self.sentences.len();
+        self.tokens.push(Token {
+            piece,
+            sentence,
+            span,
+            is_bracketed: false,
+            explains: false,
+            is_used: Cell::new(false),
+        });
+    }
+
+    fn end_sentence(&mut self, starts_line: bool) {
+        let tokens = self.sentences.last().map_or(0, |last| last.tokens.end)..self.tokens.len();
+        let mut depth = 0usize;
+        // Outside brackets, and within the present ones.
+        let mut explains = [false; 2];
+        let mut is_promised = false;
+        for at in tokens.clone() {
+            depth += usize::from(self.is_mark(at, "("));
+            let level = depth.min(1);
+            is_promised |= self.is(at, &[Sense::Promise]);
+            let is_dash = self.is_mark(at, "—-") && at > tokens.start && depth == 0;
+            if self.is(at, &[Sense::Promise]) || self.is_mark(at, ";") {
+                explains[level] = false;
+            } else if is_dash || self.is(at, &[Sense::If]) || (self.is(at, &[Sense::Meaning]) && !is_promised)
+            {
+                explains[level] = true;
+            }
+            self.tokens[at].is_bracketed = depth > 0;
+            self.tokens[at].explains = explains[0] || explains[level];
+            if self.is_mark(at, ")") {
+                depth = depth.saturating_sub(1);
+                explains[1] &= depth > 0;
+            }
+        }
+        if !tokens.is_empty() {
+            let is_list_or_share =
+                self.is_mark(tokens.end - 1, ":") || tokens.clone().any(|at| self.is_mark(at, "%"));
+            let is_on_scoring = is_list_or_share
+                && self.has(tokens.clone(), &[Sense::Scoring])
+                && !self.has(tokens.clone(), &[Sense::Lines]);
+            let is_aside = is_on_scoring || self.has(tokens.clone(), &[Sense::Aside]);
+            self.sentences.push(Sentence { tokens, starts_line, is_aside });
+        }
+    }
+}
+
+fn bounded_by(chain: &Chain) -> Vec<Name> {
+    let before_last = &chain.groups[..chain.groups.len() - 1];
+    before_last.iter().flatten().filter_map(Expr::as_name).cloned().collect()
+}
+
+/// The end of a line that is only the edge of a page, or of a copied formula.
+fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
+    let Some((before, after)) = lexemes[..at].last().zip(lexemes.get(at + 1)) else { return false };
+    if lexemes[at].kind != Kind::Break || before.kind == Kind::Break || after.kind == Kind::Break {
+        return false;
+    }
+    let is_prose = |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, index) if word.chars().count() > 1 && index.is_empty() && word.chars().all(char::is_lowercase));
+    let is_open = before.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",(".contains(sign));
+    let is_unfinished = !before.sign().is_some_and(|sign| ".:;".contains(sign));
+    let line = lexemes[..at].iter().rev().take_while(|lexeme| lexeme.kind != Kind::Break);
+    let is_long_prose = line.take(40).filter(|lexeme| is_prose(lexeme)).count() >= 5;
+    let starts_with_space = source[lexemes[at].span.end..].starts_with(' ');
+    is_open
+        || after.sign().is_some_and(|sign| ",).".contains(sign))
+        || is_unfinished
+            && (is_prose(before)
+                || is_prose(after) && (is_long_prose || starts_with_space)
+                || after.sign().is_some_and(|sign| "(—".contains(sign)))
+}
+
+fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
+    let Some(next) = lexemes.get(at + 1).filter(|_| lexemes[at].sign() == Some('.')) else {
+        return lexemes[at].sign() == Some('.');
+    };
+    match &next.kind {
+        Kind::Word(word, _) => {
+            // "i.e." and "т. е." have a lone letter on each side of their first dot.
+            let is_short = |at: usize| matches!(lexemes.get(at).map(|lexeme| &lexeme.kind), Some(Kind::Word(word, _)) if ["i", "e", "g", "т", "е"].contains(&word.as_str()));
+            let abbreviates =
+                is_short(at.wrapping_sub(1)) && (is_short(at + 1) || is_short(at.wrapping_sub(3)));
+            !abbreviates
+                && (next.follows_space || word.starts_with(char::is_uppercase))
+                && !(lexemes[at].follows_space && word.starts_with(char::is_lowercase))
+        }
+        Kind::Sign(',' | ')') => false,
+        _ => next.follows_space || next.kind == Kind::Break,
+    }
+}
+
+/// What starts here, and where it ends.
+fn pieces(lexemes: &[Lexeme], names: &Names, at: usize, bounded: &[Name]) -> (Vec<Piece>, usize) {
+    let mut parser = Parser::new(lexemes, names, at);
+    if let Some(chain) = parser.attempt(|parser| parser.chain(bounded)) {
+        let lists = parser.lists.into_iter().map(Piece::Listed);
+        return (lists.chain([Piece::Chain(chain)]).collect(), parser.at);
+    }
+    if let Some(chains) = parser.attempt(Parser::membership) {
+        return (chains.into_iter().map(Piece::Chain).collect(), parser.at);
+    }
+    if let Some(listed) = parser.attempt(Parser::listed) {
+        return (vec![Piece::Listed(listed)], parser.at);
+    }
+    if let Some(term) = parser.attempt(Parser::sum) {
+        let is_ordinal = lexemes.get(parser.at).is_some_and(|next| match &next.kind {
+            Kind::Word(word, _) => !next.follows_space && ["th", "st", "nd", "rd"].contains(&word.as_str()),
+            kind => *kind == Kind::Ordinal,
+        });
+        return match is_ordinal {
+            true => (vec![Piece::Ordinal(term.constant().map(|number| number as usize))], parser.at + 1),
+            false => (vec![Piece::Term(term)], parser.at),
+        };
+    }
+    let piece = match &lexemes[at].kind {
+        Kind::Word(word, _) => {
+            return phrase(lexemes, at).unwrap_or((vec![Piece::Word(word.clone())], at + 1));
+        }
+        Kind::Quoted(text) => Piece::Quoted(text.clone()),
+        Kind::Sign(sign) => Piece::Mark(*sign),
+        _ => Piece::Ordinal(None),
+    };
+    (vec![piece], at + 1)
+}
+
+fn phrase(lexemes: &[Lexeme], at: usize) -> Option<(Vec<Piece>, usize)> {
+    let word = |lexeme: &Lexeme| {
+        if let Kind::Word(word, _) = &lexeme.kind { Some(phrases::folded(word)) } else { None }
+    };
+    let words: Vec<_> = lexemes[at..].iter().take(LONGEST_PHRASE).map_while(word).collect();
+    let (meaning, length) = phrases::meaning(&words)?;
+    let pieces = match meaning {
+        Meaning::Sense(sense) => vec![Piece::Sense(sense)],
+        Meaning::Cardinal(number) => vec![Piece::Cardinal(number)],
+        Meaning::Ordinal(number) => vec![Piece::Ordinal(Some(number))],
+        Meaning::Character(character) => vec![Piece::Quoted(character.into())],
+        Meaning::DigitCount(number) => vec![Piece::Cardinal(number), Piece::Sense(Sense::Digits)],
+    };
+    Some((pieces, at + length))
+}

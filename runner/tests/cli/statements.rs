@@ -1,0 +1,214 @@
+//! `runner describe`, a page that becomes a problem, and the drafts that `paste` and `foresee` make.
+
+use crate::desk::{Desk, Run, SUM};
+
+const INPUT: &str =
+    "The first line has an integer n (1 ≤ n ≤ 200000). The second has n integers a_i (1 ≤ a_i ≤ 10^9).";
+const DRAFT: &str = "input_format = '''\nn in 1..200000\na[n] in 1..10^9\n'''\n";
+const NARROW_SUM: &str = r#"fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", text.split_whitespace().skip(1).map(|word| word.parse::<i32>().unwrap()).sum::<i32>());
+}
+"#;
+
+fn desk(source: &str) -> Desk {
+    let desk = Desk::with(source);
+    desk.test("1", "3\n1 2 4\n", "7\n");
+    desk
+}
+
+fn describe(desk: &Desk, flags: &str, statement: impl AsRef<[u8]>) -> Run {
+    Run::fed(&mut desk.command(&format!("describe a {flags}")), statement.as_ref())
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn a_statement_comes_pasted_as_a_file_or_from_the_problems_folder() {
+    let pasted = desk(SUM);
+    describe(&pasted, "", INPUT).exits(0).prints("a[n] in 1..10^9");
+    let named = desk(SUM);
+    named
+        .file("text.txt", utf16(&format!("Input\r\n{INPUT}\r\n")))
+        .run("describe a --statement text.txt")
+        .exits(0);
+    let saved = desk(SUM);
+    saved.file("testdata/a/statement.md", INPUT).run("describe a").exits(0);
+    for desk in [pasted, named, saved] {
+        assert_eq!(desk.read("testdata/a/problem.toml"), DRAFT);
+        desk.run("verify").exits(0);
+    }
+}
+
+#[test]
+fn every_other_byte_of_the_settings_stays() {
+    let with_crlf = |text: &str| text.replace('\n', "\r\n");
+    let limit = "# mine\ntime_limit   = \"2s\" # really\n";
+    let legacy = b"# \xF2\xE5\xF1\xF2\n";
+    let old = "input_format = \"n in 1..5\" # old\nurl = 'x'\n";
+    let cases: [(Vec<u8>, Vec<u8>); 5] = [
+        (limit.trim_end().into(), format!("{limit}{DRAFT}").into()),
+        (with_crlf(&format!("\u{feff}{limit}")).into(), with_crlf(&format!("\u{feff}{limit}{DRAFT}")).into()),
+        (utf16(limit), utf16(&format!("{limit}{DRAFT}"))),
+        (legacy.into(), [legacy, DRAFT.as_bytes()].concat()),
+        (old.into(), format!("{} # old\nurl = 'x'\n", DRAFT.trim_end()).into()),
+    ];
+    for (before, after) in cases {
+        let desk = desk(SUM);
+        describe(desk.file("testdata/a/problem.toml", before), "--replace", INPUT).exits(0);
+        assert_eq!(std::fs::read(desk.path("testdata/a/problem.toml")).unwrap(), after);
+    }
+}
+
+#[test]
+fn a_description_that_is_there_stays() {
+    let desk = desk(SUM);
+    describe(desk.described("n in 1..5\na[n] in 1..9"), "", INPUT).exits(2).prints("--replace");
+    assert!(desk.read("testdata/a/problem.toml").contains("1..9"));
+}
+
+#[test]
+fn what_is_left_open_is_saved_and_asked_about() {
+    let desk = desk(SUM);
+    let statement = "The first line has n (1 ≤ n ≤ 9), and the second n integers. It is guaranteed that \u{1b}[2J'''it works.";
+    describe(&desk, "", statement).exits(2).prints("put a bound for each `?` (of a)").omits("\u{1b}");
+    assert!(desk.read("testdata/a/problem.toml").contains("# not used: It is guaranteed that"));
+    desk.run("verify").exits(0);
+}
+
+#[test]
+fn text_that_cannot_be_a_statement_is_refused_by_its_cause() {
+    let desk = desk(SUM);
+    describe(&desk, "", b"\xD0\xFF\xE4\xEE\xEA n").exits(2).tells("UTF-8");
+    describe(&desk, "", "n ≤ 5. ".repeat(4000)).exits(2).tells("the limit is 16 KiB");
+    describe(&desk, "", "x".repeat(2 << 20)).exits(2).tells("1 MiB");
+    assert!(!desk.path("testdata/a/problem.toml").exists());
+    Desk::with(SUM).run("describe a").exits(2).tells("no statement and no sample");
+}
+
+#[test]
+fn paste_drafts_from_the_statement_and_writes_nothing() {
+    let desk = desk(NARROW_SUM);
+    let run = desk.file("testdata/a/statement.md", INPUT).run("paste a --format json");
+    run.exits(0).finding("overflow", "warning");
+    assert!(run.finding("validation", "unknown")["message"].as_str().unwrap().contains("statement.md"));
+    assert!(!desk.path("testdata/a/problem.toml").exists());
+}
+
+#[test]
+fn a_guess_alone_never_warns() {
+    let desk = desk(&NARROW_SUM.replace("println!", "assert!(text.len() > 6); println!"));
+    let promise = format!("{INPUT} It is guaranteed that there is a way.");
+    for statement in ["", "The first line has n, and the second n integers.", &promise] {
+        let run = desk.file("testdata/a/statement.md", statement).run("foresee a --time 1s --format json");
+        let finding = run.exits(0).finding("crash", "unknown");
+        assert!(finding["message"].as_str().unwrap().contains("rests on a guess"), "{finding}");
+    }
+}
+
+#[test]
+fn with_samples_alone_it_says_how_large_an_input_fits() {
+    let pairs = r#"fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        let words: Vec<_> = text.split_whitespace().collect();
+        println!("{}", words.iter().map(|a| words.iter().filter(|b| a < b).count()).sum::<usize>());
+    }"#;
+    desk(pairs).run("foresee a").exits(0).prints("about n^").prints("1 s is enough up to n = ");
+}
+
+const EOLYMP_COPY: &str = "Середнє
+Дуже проста
+Обмеження на час виконання 2 секунди
+Обмеження на використання пам'яті 64 мегабайти
+Знайдіть середнє арифметичне.
+
+Вхідні дані
+Перший рядок містить число n (1 ≤ n ≤ 100). Другий рядок містить n цілих чисел, що за модулем не перевищують 1000.
+
+Вихідні дані
+Виведіть відповідь з точністю до 0.001.
+
+Приклади
+Вхідні дані #1
+2
+1 2
+Відповідь #1
+1.5
+Вхідні дані #2
+1
+7
+Відповідь #2
+7
+Відправки 12K
+Коефіцієнт прийняття 40%
+";
+
+#[test]
+fn a_copied_page_becomes_a_problem_that_reads_its_input() {
+    let desk = Desk::empty();
+    Run::fed(&mut desk.command("import"), EOLYMP_COPY.as_bytes()).exits(0).prints("a[n] in -1000..1000");
+    let settings = desk.read("testdata/serednie/problem.toml");
+    assert!(
+        settings.starts_with("time_limit = \"2s\"\nmemory_limit = \"64MiB\"\nchecker = \"float:1e-3\"\n"),
+        "{settings}"
+    );
+    assert_eq!(desk.read("testdata/serednie/statement.md"), EOLYMP_COPY);
+    assert_eq!(desk.read("testdata/serednie/02.out"), "7\n");
+
+    let solved = "let answer = a.iter().sum::<i64>() as f64 / n as f64;";
+    desk.file("problems/serednie.rs", desk.read("problems/serednie.rs").replace("let answer = 0;", solved));
+    assert_eq!(desk.verdicts(""), "AC AC");
+}
+
+#[test]
+fn a_page_gives_its_files_and_says_when_any_answer_will_do() {
+    let page = "B. Two Friends\ntime limit per test1.5 seconds\nmemory limit per test256 megabytes\ninputpair.in\noutputpair.out\n\
+                Split a number.\nInput\nOne integer n (2≤n≤109).\nOutput\nIf there are multiple answers, print any of them.\n\
+                Example\nInputCopy\n5\nOutputCopy\n2 3\n\nHere two and three make five.\n";
+    let desk = Desk::empty();
+    desk.file("problems/two_friends.rs", "// mine").file("testdata/other/1.in", "").file("page.txt", page);
+    desk.run("import page.txt").exits(0).prints("any right answer").prints("taken for an explanation");
+    let settings = desk.read("testdata/two_friends/problem.toml");
+    for line in
+        ["time_limit = \"1.5s\"", "input_file = \"pair.in\"", "output_file = \"pair.out\"", "n in 2..10^9"]
+    {
+        assert!(settings.contains(line), "{settings}");
+    }
+    assert_eq!(desk.read("testdata/two_friends/01.out"), "2 3\n");
+    assert_eq!(desk.read("problems/two_friends.rs"), "// mine");
+}
+
+#[test]
+fn every_first_solve_builds_without_a_warning_and_reads_its_samples_to_the_end() {
+    let cases: toml::Table = include_str!("../fixtures/statements.toml").parse().unwrap();
+    let names = [
+        "tex_with_cases",
+        "a_graph",
+        "a_grid",
+        "a_terminator",
+        "atcoder_cases_and_queries",
+        "russian_matrix_and_reals",
+        "lines_of_text_and_of_numbers",
+    ];
+    for name in names {
+        let sample = cases[name]["samples"][0].as_str().unwrap();
+        let statement = cases[name]["statement"].as_str().unwrap();
+        let heading = if statement.lines().any(|line| line == "Input" || line == "Входные данные")
+        {
+            ""
+        } else {
+            "Input\n"
+        };
+        let desk = Desk::empty();
+        desk.file("a.md", format!("{heading}{statement}\n## Input example #1\n```\n{sample}```\n"))
+            .run("import a.md")
+            .exits(0);
+        let check = "assert!(input.rest.iter().all(|&byte| byte <= b' '));\n    Ok(())";
+        desk.file("problems/a.rs", desk.read("problems/a.rs").replace("Ok(())", check));
+        let judged = desk.judged("--judge ejudge");
+        assert_eq!(judged["verdict"], "UNCHECKED", "{name}: {judged}");
+        assert_eq!(judged["warnings"], serde_json::json!([]), "{name}");
+    }
+}
