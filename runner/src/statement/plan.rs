@@ -188,11 +188,12 @@ impl Plan {
     }
 }
 
-/// `nm` for n times m, and a flattened `n2` for n squared.
+/// `nm` for n times m, a flattened `n2` for n squared, and `nm2` for half of n times m.
 pub fn product_of_letters(name: &Name, find: &dyn Fn(&Name) -> Option<Expr>) -> Option<Expr> {
     let letter = |letter: char| find(&Name { base: letter.into(), index: String::new() });
     match (&name.base.chars().collect::<Vec<_>>()[..], name.index.as_str()) {
         ([only], "2" | "3") => Some(letter(*only)?.op('^', Expr::number(&name.index))),
+        ([first, second], "2") => Some(letter(*first)?.op('*', letter(*second)?).op('/', Expr::number(2))),
         ([first, second], "") => Some(letter(*first)?.op('*', letter(*second)?)),
         _ => None,
     }

@@ -13,7 +13,8 @@ mod subjects;
 mod totals;
 mod worded;
 
-use super::plan::{Part, Plan};
+use super::phrases::Sense;
+use super::plan::{Field, Part, Plan};
 use super::text::{Expr, Text};
 use super::{naming, reads_all};
 
@@ -55,6 +56,11 @@ impl<'a> Drafter<'a> {
         drafter.add_graphs();
         drafter.add_order();
         drafter.add_tallies();
+        let is_invented =
+            |field: &Field| field.is_count && field.stated.is_none() && field.noun != Some(Sense::CountOf);
+        if drafter.plan.fields.iter().any(is_invented) && !text.tokens.is_empty() {
+            drafter.guesses.push("the statement names no such count, so the layout is the samples'".into());
+        }
         Some(drafter)
     }
 

@@ -105,6 +105,7 @@ impl Drafter<'_> {
             )
         );
         let is_of_a_word = matches!(text.piece(worded.tokens.end), Some(Piece::Word(word)) if word.ends_with('s'))
+            && sentence.contains(&worded.tokens.end)
             && unit.is_none();
         let counts_things = counts_things || is_of_a_word;
         let counter = text.find(head.clone(), &[Sense::CountOf]).first().copied();

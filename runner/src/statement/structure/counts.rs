@@ -74,6 +74,9 @@ impl Search<'_> {
         for &at in seen {
             let slot = self.slot_of(&node.steps[at]);
             let is_a_count = slot.is_none_or(|slot| slot.noun == Some(Sense::CountOf) || slot.name.is_none());
+            // Neither the statement nor any noun of it knows this number.
+            let is_invented = !self.offer.slots.is_empty()
+                && slot.is_none_or(|slot| slot.use_cost > 0 && slot.name.is_none());
             let is_spent = slot.is_some_and(|slot| slot.counts_cases) && counted.contains(&at);
             let is_square = self.offer.slots[node.next_slot..]
                 .iter()
@@ -81,7 +84,7 @@ impl Search<'_> {
                 .any(|slot| matches!(slot.noun, Some(Sense::Adjacency | Sense::Matrix)));
             let cost = if is_a_count { 1 } else { 2 }
                 + u32::from(counted.contains(&at) && !is_square)
-                + 4 * u32::from(is_spent);
+                + 4 * u32::from(is_spent || is_invented);
             let number = Expr::Field(at);
             add(guesses, Count::Of(number.clone()), cost);
             add(guesses, Count::Of(number.clone().plus(-1)), cost + 2);
@@ -167,7 +170,11 @@ impl Search<'_> {
         if node.open.is_empty() {
             let is_told = |sense| self.text.has(self.text.whole(), &[sense]);
             let each_line = self.text.is(0, &[Sense::All]) && self.text.is(1, &[Sense::Lines]);
-            add(&mut guesses, Count::Rest, if is_told(Sense::UntilEnd) || each_line { 1 } else { 6 });
+            add(
+                &mut guesses,
+                Count::Rest,
+                if is_told(Sense::UntilEnd) || each_line { u32::from(!node.steps.is_empty()) } else { 6 },
+            );
             if let Some(last) = self.terminator().filter(|_| !node.is_free) {
                 add(&mut guesses, Count::Until(last), if is_told(Sense::Terminator) { 0 } else { 4 });
             }

@@ -49,7 +49,9 @@ pub fn offer(text: &Text, described: usize) -> Offer {
 fn hint(text: &Text, at: usize) -> Option<Hint> {
     let count = text.amount(at)?;
     let noun = text.noun_after(at).and_then(|noun| text.sense(noun));
-    let counts_something = matches!(text.piece(at + 1), Some(Piece::Word(_))) && count.constant().is_none();
+    let counts_something = matches!(text.piece(at + 1), Some(Piece::Word(_)))
+        && count.constant().is_none()
+        && text.sentence(at).contains(&(at + 1));
     (noun.is_some() || counts_something).then_some(Hint { count, at, noun })
 }
 
