@@ -276,6 +276,23 @@ def generating(runner: Path) -> None:
     ratio("ten million / a million", large, small)
 
 
+def many_problems(runner: Path) -> None:
+    """The compiler is `true`, since a real one would hide the runner's own cost."""
+    interpreter = "[languages.python]\nbuild = ['true']\nrun = ['cat', '{source}']\n"
+    times = []
+    for size in [50, 500]:
+        os.makedirs(f"{size}/problems")
+        Path(f"{size}/runner.toml").write_text(interpreter)
+        for number in range(size):
+            os.makedirs(f"{size}/testdata/p{number}")
+            for name in [f"problems/p{number}.py", f"testdata/p{number}/1.out"]:
+                Path(f"{size}/{name}").write_text(f"{number}\n")
+            Path(f"{size}/testdata/p{number}/1.in").write_text("")
+        cache = f"RUNNER_CACHE_DIR={Path.cwd()}/cache-{size}"
+        times.append(seconds(["env", "-C", str(size), cache, runner]))
+    ratio("500 cold problems / 50", times[1], times[0])
+
+
 def cold_run(checkout: Path) -> float:
     run(["cargo", "fetch", "--manifest-path", checkout / "Cargo.toml"])
     with tempfile.TemporaryDirectory() as empty:
@@ -299,6 +316,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "load": under_load,
     "stress": stress,
     "gen": generating,
+    "problems": many_problems,
     "cold": cold_start,
 }
 

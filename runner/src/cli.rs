@@ -49,6 +49,8 @@ enum Cli {
     Verify(commands::verify::Args),
     /// Compare one output with its answer
     Compare(commands::compare::Args),
+    /// Find out a judge's edition, flags, stack and speed
+    Calibrate(commands::calibrate::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell that is to load it
@@ -84,7 +86,7 @@ pub fn run() -> Result<Status> {
 fn settings_of(command: &str) -> Vec<&'static str> {
     let limits = ["time_limit", "memory_limit", "stack_limit", "output_limit"];
     let files = ["input_file", "output_file", "clean_tests"];
-    let checker = ["checker", "checker_args", "final_newline", "protocol"];
+    let checker = ["checker", "checker_args", "checker_accepts_anything", "final_newline", "protocol"];
     let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor"]].concat();
     let validation = ["input_format", "validator", "validator_args"];
     let making = [&validation[..], &["generator", "reference"]].concat();
@@ -127,6 +129,7 @@ fn dispatch(cli: Cli, replay: &Replay) -> Result<Status> {
         Cli::Init(args) => commands::init::run(args, replay),
         Cli::New(args) => commands::new::run(args, replay),
         Cli::Add(args) => commands::add::run(args, replay),
+        Cli::Calibrate(args) => commands::calibrate::run(&args, replay),
         Cli::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command(), "runner", &mut script);

@@ -7,6 +7,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
@@ -22,6 +23,8 @@ const UNFINISHED: &str = "unfinished-";
 
 pub struct Cache {
     root: PathBuf,
+    /// The bytes that may be added before the next look for what to evict. That look reads every entry.
+    allowance: Mutex<u64>,
 }
 
 /// Keeps a build on the disk while it lives.
@@ -46,7 +49,7 @@ impl Cache {
             named.unwrap_or_else(|| dirs::cache_dir().unwrap_or_else(std::env::temp_dir).join("runner"));
         // A folder of our own, since eviction removes whatever it finds.
         let root = base.join("builds-1");
-        Cache { root: std::path::absolute(&root).unwrap_or(root) }
+        Cache { root: std::path::absolute(&root).unwrap_or(root), allowance: Mutex::new(0) }
     }
 
     fn path(&self, key: u128, ending: &str) -> PathBuf {
@@ -100,7 +103,7 @@ impl Cache {
         if publish().is_err() {
             return Lease::Private(build);
         }
-        self.evict();
+        self.make_room(size_of_tree(build.path()));
         // The name is taken if another runner was first, or by a damaged build.
         let folder = self.path(key, "");
         if folder.exists() && self.find(key).is_none() {
@@ -111,15 +114,15 @@ impl Cache {
     }
 
     /// Where to keep the full output of a failed test, until it is evicted like a build.
-    pub fn place_for_output(&self, identity: &str) -> PathBuf {
+    pub fn place_for_output(&self, identity: &str, size: u64) -> PathBuf {
         let _ = fs::create_dir_all(&self.root);
-        self.evict();
+        self.make_room(size);
         self.root.join(format!("{:016x}.out", xxhash_rust::xxh3::xxh3_64(identity.as_bytes())))
     }
 
     /// A folder for an input that foresight found, until it is evicted like a build.
     pub fn place_for_input(&self, input: &[u8]) -> Result<PathBuf> {
-        self.evict();
+        self.make_room(input.len() as u64);
         let name = format!("found-{:08x}", xxhash_rust::xxh3::xxh3_64(input) as u32);
         let made = [self.root.clone(), std::env::temp_dir()]
             .map(|parent| parent.join(&name))
@@ -128,8 +131,21 @@ impl Cache {
         made.with_context(|| format!("cannot write in {}", self.root.display()))
     }
 
-    fn evict(&self) {
-        self.evict_down_to(CAPACITY);
+    fn make_room(&self, bytes: u64) {
+        let mut allowance = self.allowance.lock().unwrap();
+        *allowance = allowance.checked_sub(bytes + 1).unwrap_or_else(|| {
+            self.evict_down_to(CAPACITY - CAPACITY / 4);
+            CAPACITY / 4
+        });
+    }
+
+    /// Whether [`Cache::remember`] was told this fact.
+    pub fn knows(&self, fact: &str) -> bool {
+        self.path(xxhash_rust::xxh3::xxh3_128(fact.as_bytes()), ".known").exists()
+    }
+
+    pub fn remember(&self, fact: &str) {
+        let _ = fs::write(self.path(xxhash_rust::xxh3::xxh3_128(fact.as_bytes()), ".known"), "yes");
     }
 
     /// Removes what was used longest ago.
@@ -158,6 +174,15 @@ impl Cache {
             }
         }
     }
+}
+
+fn size_of_tree(folder: &Path) -> u64 {
+    WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter_map(|file| file.metadata().ok())
+        .map(|file| file.len())
+        .sum()
 }
 
 /// Removes an entry unless a runner is using it.
@@ -199,7 +224,7 @@ mod tests {
     #[test]
     fn eviction_takes_the_oldest_and_spares_what_is_in_use() {
         let folder = TempDir::new().unwrap();
-        let cache = Cache { root: folder.path().into() };
+        let cache = Cache { root: folder.path().into(), allowance: Mutex::new(0) };
         let add = |key| {
             let build = cache.new_build().unwrap();
             fs::write(build.path().join("files/main"), vec![0; MIB as usize]).unwrap();

@@ -34,7 +34,14 @@ impl Inputs {
         hasher.update(&recipe.to_le_bytes());
         for file in &self.files {
             hasher.update(file.as_os_str().as_encoded_bytes());
-            hash_into(&mut hasher, File::open(folder.join(file)).ok()?).ok()?;
+            let path = folder.join(file);
+            hash_into(&mut hasher, File::open(&path).ok()?).ok()?;
+            // The system's headers are hundreds, and nobody adds files among them.
+            if file.is_relative() || self.files[0].parent().is_some_and(|home| file.starts_with(home)) {
+                for rival in rivals(&path) {
+                    hasher.update(&[rival.exists().into()]);
+                }
+            }
         }
         for name in &self.variables {
             hasher.update(format!("{name}={:?}", std::env::var_os(name)).as_bytes());
@@ -50,6 +57,23 @@ impl Inputs {
             saved.is_ok_and(|saved| saved + Duration::from_secs(2) < start)
         })
     }
+}
+
+/// Files that would change a build by appearing, since the compiler looked for them on reading this one.
+fn rivals(file: &Path) -> Vec<PathBuf> {
+    if file.ends_with("mod.rs") {
+        return file.parent().map(|folder| folder.with_extension("rs")).into_iter().collect();
+    }
+    if file.extension().is_some_and(|ending| ending == "rs") {
+        return vec![file.with_extension("").join("mod.rs")];
+    }
+    // `#include "NAME"` and `__has_include("NAME")` both look beside the file first.
+    let text = String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).into_owned();
+    let quoted = |rest: &str| {
+        let (name, _) = rest.trim_start_matches([' ', '\t', '(']).strip_prefix('"')?.split_once('"')?;
+        Some(file.parent()?.join(name))
+    };
+    text.split("include").skip(1).filter_map(quoted).collect()
 }
 
 #[cfg(test)]

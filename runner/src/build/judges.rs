@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use serde::de::{Deserialize, Deserializer, Error};
 
-use crate::model::{Profile, Size, Version, parsed, suggest, with_help};
+use crate::model::{Clock, MemoryRule, Profile, Size, System, Version, parsed, suggest, with_help};
 
 static BUILT_IN: LazyLock<BTreeMap<String, JudgeTable>> =
     LazyLock::new(|| toml::from_str(include_str!("judges.toml")).expect("the built-in table is valid"));
@@ -26,6 +26,26 @@ pub struct JudgeTable {
     #[serde(deserialize_with = "parsed")]
     source_limit: Option<Size>,
     compiler: Option<PathBuf>,
+    defines: Option<Vec<String>>,
+    language_flags: BTreeMap<String, Vec<String>>,
+    system: Option<System>,
+    memory: Option<MemoryRule>,
+    clock: Option<Clock>,
+    #[serde(deserialize_with = "speed")]
+    speed: Option<f64>,
+    calibrated: Option<String>,
+}
+
+fn speed<'de, D: Deserializer<'de>>(source: D) -> Result<Option<f64>, D::Error> {
+    match f64::deserialize(source)? {
+        speed @ 0.01..=100.0 => Ok(Some(speed)),
+        _ => Err(D::Error::custom("a speed is from 0.01 to 100, and 0.5 is half this machine's")),
+    }
+}
+
+/// The names that `--cfg` defines.
+fn configured(flags: &[String]) -> Vec<String> {
+    flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| pair[1].clone()).collect()
 }
 
 /// Cargo.toml quotes an edition, so both spellings are met.
@@ -63,8 +83,23 @@ impl Judges {
         }
         let own = self.own.get(&name).cloned().unwrap_or_default();
         let base = BUILT_IN.get(&name).cloned().unwrap_or_default();
+        // A table that lists no macros gives the other languages those of its Rust flags.
+        let mut defines = base.defines.unwrap_or_default();
+        let inherited = configured(base.flags.as_deref().unwrap_or_default());
+        defines.extend(
+            configured(own.flags.as_deref().unwrap_or_default())
+                .into_iter()
+                .filter(|name| !inherited.contains(name)),
+        );
         Ok(Profile {
             name,
+            defines: own.defines.unwrap_or(defines),
+            language_flags: base.language_flags.into_iter().chain(own.language_flags).collect(),
+            system: own.system.or(base.system),
+            memory: own.memory.or(base.memory),
+            clock: own.clock.or(base.clock),
+            speed: own.speed,
+            calibrated: own.calibrated,
             // The built-in date says nothing about the user's own version.
             date: own.date.or(base.date.filter(|_| own.rust.is_none())),
             rust: own.rust.or(base.rust),

@@ -3,7 +3,7 @@
 mod cache;
 mod context;
 mod inputs;
-mod java;
+pub mod java;
 mod judges;
 mod languages;
 mod messages;

@@ -46,12 +46,12 @@ impl<'a> Plan<'a> {
             None => String::new(),
         };
 
-        let flags = recipe.rust_flags();
         let mut marks = Marks::default()
             .with("{edition}", [recipe.edition().to_string()])
             .with("{checks}", check_flags(language, recipe.purpose, checks))
-            .with("{define}", flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| &pair[1]))
-            .with("{flags}", flags)
+            .with("{define}", &recipe.profile.defines)
+            .with("{judge_flags}", recipe.profile.language_flags.get(&language.name).into_iter().flatten())
+            .with("{flags}", recipe.rust_flags())
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
             marks = marks.with("{interpreter}", [locate(&language.run[0], language)?]);

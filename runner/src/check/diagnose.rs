@@ -1,5 +1,7 @@
 //! Rules on an output by a built-in mode, and says where it leaves the answer.
 
+use std::io::Read;
+
 use anyhow::{Context, Result};
 
 use super::comparison::Comparison;
@@ -43,6 +45,9 @@ pub fn by_mode(mode: Mode, output: &Text, answer: &Text) -> Result<Ruling> {
         let is_reordered = || Ok(guess::token_bag(output)? == guess::token_bag(answer)?);
         let cause = guess::cause(mode, &ours, &theirs, &passes, &is_reordered)?;
         Ruling::new(verdict, cause, wrong_token(&place, &ours, &theirs))
+    } else if has_lone_cr(answer)? {
+        let message = format!("the lines of {} end in a lone CR, as on old Macs", answer.path.display());
+        Ruling::new(Verdict::JudgeError, Cause::AnswerLineEnds, message)
     } else if output_at == ours.total_bytes && answer_at + 1 == theirs.total_bytes {
         Ruling::new(verdict, Cause::ExactNewline, NO_NEWLINE)
     } else {
@@ -92,4 +97,12 @@ fn describe(excerpt: &Excerpt) -> String {
         Some(b'\n') => "a newline".into(),
         Some(_) => token_at_focus(excerpt).map_or_else(|| "a control code".into(), quoted),
     }
+}
+
+/// Whether its lines end in CR alone. Cleaning has given only the last one an LF.
+fn has_lone_cr(answer: &Text) -> Result<bool> {
+    let mut start = Vec::new();
+    answer.reader()?.take(64 << 10).read_to_end(&mut start)?;
+    let start = start.trim_ascii_end();
+    Ok(start.contains(&b'\r') && !start.contains(&b'\n'))
 }

@@ -1,5 +1,6 @@
 //! Decides whether the output of a clean run is right.
 
+mod checker;
 mod comparison;
 mod diagnose;
 pub mod excerpt;
@@ -7,15 +8,16 @@ mod guess;
 mod modes;
 mod numbers;
 pub mod program;
+mod reply;
 mod stream;
 
 use anyhow::Result;
 
-use crate::build::{self, Context, Program, Purpose, Recipe};
+use crate::build::Context;
 use crate::clean_text::Text;
-use crate::model::{Cause, Checker, Mode, Problem, Protocol, Ruling, Verdict};
+use crate::model::{Cause, Checker, Mode, Problem, Ruling, Terms, Verdict};
 use crate::process::{Cancel, Launcher};
-use program::Call;
+use checker::CheckerProgram;
 
 /// A problem's checker, built and ready.
 pub struct Check {
@@ -26,10 +28,12 @@ pub struct Check {
 
 enum Method {
     Mode(Mode),
-    Program(Box<Program>, Protocol, Vec<String>),
+    Program(Box<CheckerProgram>),
 }
 
+#[derive(Clone, Copy)]
 pub struct Texts<'a> {
+    pub terms: &'a Terms,
     pub input: Option<&'a Text>,
     pub output: &'a Text,
     pub answer: Option<&'a Text>,
@@ -40,12 +44,7 @@ impl Check {
         let method = match &problem.checker {
             Checker::Mode(mode) => Method::Mode(*mode),
             Checker::Program(source) => {
-                let program = build::helper(
-                    context,
-                    "checker",
-                    &Recipe::new(source, &problem.profile, Purpose::Helper),
-                )?;
-                Method::Program(program.into(), problem.protocol, problem.checker_args.clone())
+                Method::Program(CheckerProgram::prepare(context, problem, source)?.into())
             }
         };
         Ok(Check {
@@ -60,9 +59,8 @@ impl Check {
         let output = texts.output;
         let mut ruling = match (&self.method, texts.answer) {
             (Method::Mode(mode), Some(answer)) => diagnose::by_mode(*mode, output, answer)?,
-            (Method::Program(program, protocol, extra), answer) if answer.is_some() || !self.needs_answer => {
-                let call = Call::stage(launcher, *protocol, extra, texts.input, answer)?;
-                program::by_program(program, &call, output, launcher, cancel)?
+            (Method::Program(checker), answer) if answer.is_some() || !self.needs_answer => {
+                checker.rule(texts, launcher, cancel)?
             }
             _ => Ruling::new(
                 Verdict::Unchecked,
@@ -70,7 +68,7 @@ impl Check {
                 "there is no answer to compare the output with",
             ),
         };
-        if ruling.verdict == Verdict::Accepted
+        if (ruling.verdict == Verdict::Accepted || ruling.partial.is_some())
             && self.needs_final_newline
             && output.last_byte()?.is_some_and(|last| last != b'\n')
         {

@@ -1,4 +1,4 @@
-//! Helper programs that give a verdict, and the two protocols that they speak.
+//! One call of a checker or an interactor: its files, its arguments, and the ruling that follows.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -6,30 +6,62 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::reply::{self, Reply, Said};
 use crate::build::Program;
 use crate::clean_text::Text;
-use crate::model::{Cause, Execution, Exit, Limits, Protocol, Ruling, Stop, Verdict, with_help};
-use crate::process::{self, Cancel, Captured, Launcher};
+use crate::model::{
+    Cause, Execution, Exit, Limits, Problem, Protocol, Ruling, Stop, Terms, Verdict, with_help,
+};
+use crate::process::{self, Cancel, Captured, Launch, Launcher};
 
 /// How Python, Java and Pascal begin to report a crash.
 pub const UNCAUGHT: [&str; 3] =
     ["Traceback (most recent call last)", "Exception in thread \"", "Runtime error "];
 
-/// The files of one call, in a folder of its own. They are copies, so a helper harms no test.
-pub struct Call {
-    pub folder: PathBuf,
-    protocol: Protocol,
-    extra: Vec<OsString>,
+/// What a checker is told that a test is worth, where it has no points of its own.
+pub const USUAL_WORTH: f64 = 100.0;
+
+/// A checker or an interactor, and how it is called.
+pub struct Helper {
+    pub role: &'static str,
+    pub program: Program,
+    pub protocol: Protocol,
+    pub arguments: Vec<String>,
+    is_on_eolymp: bool,
 }
 
-impl Call {
-    pub fn stage(
+/// The files of one call, in a folder of its own. They are copies, so a helper harms no test.
+pub struct Call<'a> {
+    helper: &'a Helper,
+    terms: &'a Terms,
+    folder: PathBuf,
+}
+
+/// A helper's reply, and the words that came with it.
+pub struct Heard {
+    pub reply: Reply,
+    pub words: String,
+}
+
+impl Helper {
+    pub fn new(role: &'static str, program: Program, problem: &Problem) -> Helper {
+        Helper {
+            role,
+            program,
+            protocol: problem.protocol,
+            arguments: problem.checker_args.clone(),
+            is_on_eolymp: problem.profile.name == "eolymp" || problem.protocol == Protocol::EolympLegacy,
+        }
+    }
+
+    /// A file that is missing is given as an empty one.
+    pub fn stage<'a>(
+        &'a self,
         launcher: &mut Launcher,
-        protocol: Protocol,
-        extra: &[String],
+        terms: &'a Terms,
         input: Option<&Text>,
         answer: Option<&Text>,
-    ) -> Result<Call> {
+    ) -> Result<Call<'a>> {
         let folder = launcher.fresh_folder()?;
         for (name, text) in [("input", input), ("answer", answer)] {
             match text {
@@ -37,87 +69,135 @@ impl Call {
                 None => drop(File::create(folder.join(name))?),
             }
         }
-        if protocol == Protocol::Icpc {
+        if self.protocol == Protocol::Icpc {
             fs::create_dir(folder.join("feedback"))?;
         }
-        Ok(Call { folder, protocol, extra: extra.iter().map(Into::into).collect() })
+        Ok(Call { helper: self, terms, folder })
     }
 
-    /// `output` is what a testlib checker reads, and what a testlib interactor writes.
-    pub fn arguments(&self, output: &Path) -> Vec<OsString> {
-        let [input, answer] = ["input", "answer"].map(|name| self.folder.join(name).into());
-        let files = match self.protocol {
-            Protocol::Testlib => [input, output.into(), answer],
-            Protocol::Icpc => [input, answer, self.folder.join("feedback").join("").into()],
-        };
-        [&files[..], &self.extra].concat()
+    /// Runs it as a checker.
+    pub fn ask(&self, texts: super::Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Heard> {
+        let call = self.stage(launcher, texts.terms, texts.input, texts.answer)?;
+        let output = call.output();
+        texts.output.save_as(&output)?;
+        let stdin = (self.protocol == Protocol::Icpc).then_some(&*output);
+        let stdout = (self.protocol == Protocol::Cms).then(|| call.folder.join("outcome"));
+        let run = launcher.capture(&call.launch(Limits::HELPER), stdin, stdout.as_deref(), cancel)?;
+        Ok(call.hear(&run))
     }
 
-    fn feedback(&self, name: &str) -> Option<String> {
-        let mut file = File::open(self.folder.join("feedback").join(name)).ok()?;
-        Some(process::head_and_tail(&mut file, 4096).ok()?.trim().to_owned()).filter(|text| !text.is_empty())
-    }
-
-    /// What the end of a checker or an interactor means for the solution.
-    pub fn ruling(&self, role: &str, program: &Program, run: &Captured) -> Ruling {
-        let said = [self.feedback("judgemessage.txt"), self.feedback("teammessage.txt")];
-        let said = said.into_iter().flatten().reduce(|a, b| a + "\n" + &b).unwrap_or_else(|| run.log.clone());
-        let words = |what: &str| with_words(format!("the {role} {what}"), &said);
+    /// `full` is the number of points that makes a full score.
+    pub fn ruling(&self, heard: &Heard, full: f64) -> Ruling {
+        let words = |what: &str| with_words(format!("the {} {what}", self.role), &heard.words);
         let rule = |verdict, what: &str| Ruling::new(verdict, Cause::Checker, words(what));
+        let scored = |share: f64, what: String| match share {
+            // Checkers print a score with a few digits.
+            0.999_999.. => Ruling::plain(Verdict::Accepted),
+            ..=0.0 => rule(Verdict::WrongAnswer, "gives no points"),
+            _ => Ruling { partial: Some(share), ..rule(Verdict::WrongAnswer, &what) },
+        };
         let fault = |what: &str| {
-            let message = words(&format!("{} {what}", program.source().display()));
-            Ruling::fault(with_help(
-                message,
-                match self.protocol {
-                    Protocol::Testlib => format!(
-                        "mend the {role} or the test. By the testlib protocol it is called as `INPUT OUTPUT ANSWER` \
-                     and exits with 0 (AC), 1 (WA) or 2 (PE); if it exits with 42 and 43, set protocol = \"icpc\""
-                    ),
-                    Protocol::Icpc => format!(
-                        "mend the {role} or the test. By the icpc protocol it is called as `INPUT ANSWER FEEDBACK_DIR` \
-                     and exits with 42 (AC) or 43 (WA)"
-                    ),
-                },
-            ))
+            let message = words(&format!("{} {what}", self.program.source().display()));
+            Ruling::fault(with_help(message, self.how_it_is_called()))
         };
-        let code = match exit_code(run) {
-            Ok(code) => code,
-            Err(what) => return fault(&what),
-        };
-        let partial =
-            || rule(Verdict::WrongAnswer, "gave partial points, which the runner never counts as a pass");
-        match (self.protocol, code) {
-            // `_pc(n)` exits with n, and only its words tell it from the other outcomes.
-            (Protocol::Testlib, _) if run.log.starts_with("partially correct") => partial(),
-            (Protocol::Testlib, 7) => partial(),
-            (Protocol::Testlib, 0) => Ruling::plain(Verdict::Accepted),
-            (Protocol::Testlib, 2 | 4 | 8) => rule(Verdict::Presentation, "cannot read the output"),
-            (Protocol::Testlib, 3) => fault("found a fault in the test or in itself"),
-            (Protocol::Icpc, 42) => {
-                let share = self.feedback("score_multiplier.txt");
-                match self.feedback("score.txt").or(share.filter(|share| share.parse() != Ok(1.0))) {
-                    Some(_) => partial(),
-                    None => Ruling::plain(Verdict::Accepted),
-                }
+        match &heard.reply {
+            Reply::Accepted => Ruling::plain(Verdict::Accepted),
+            Reply::Wrong => rule(Verdict::WrongAnswer, "rejects the output"),
+            Reply::Unreadable => rule(Verdict::Presentation, "cannot read the output"),
+            Reply::Share(share) => {
+                scored(*share, format!("gives partial points, {:.0}%", (share * 100.0).floor()))
             }
-            (Protocol::Testlib, 1) | (Protocol::Icpc, 43) => rule(Verdict::WrongAnswer, "rejects the output"),
-            _ => fault(&ending(&run.execution)),
+            Reply::Points(points) if *points >= full => Ruling::plain(Verdict::Accepted),
+            Reply::Points(points) => {
+                scored(points / full, format!("gives partial points, {points} of {full}"))
+            }
+            Reply::Failed => fault("found a fault in the test or in itself"),
+            Reply::Broken(what) => fault(what),
         }
+    }
+
+    fn how_it_is_called(&self) -> String {
+        let rule = match self.protocol {
+            Protocol::Testlib => {
+                "`INPUT OUTPUT ANSWER` and exits with 0 (AC), 1 (WA) or 2 (PE); if it exits with 42 and 43, set protocol = \"icpc\""
+            }
+            Protocol::EolympLegacy => "`INPUT ANSWER OUTPUT` and exits with 0 (AC) or 1 (WA)",
+            Protocol::Icpc => "`INPUT ANSWER FEEDBACK_DIR` and exits with 42 (AC) or 43 (WA)",
+            Protocol::Cms => "`INPUT ANSWER OUTPUT`, prints a score from 0 to 1 and exits with 0",
+        };
+        format!(
+            "mend the {} or the test. By the {} protocol it is called as {rule}",
+            self.role,
+            self.protocol.name()
+        )
     }
 }
 
-pub fn by_program(
-    program: &Program,
-    call: &Call,
-    output: &Text,
-    launcher: &mut Launcher,
-    cancel: &Cancel,
-) -> Result<Ruling> {
-    let copy = call.folder.join("output");
-    output.save_as(&copy)?;
-    let launch = program.launch(&call.arguments(&copy), &call.folder, Limits::HELPER);
-    let input = (call.protocol == Protocol::Icpc).then_some(&*copy);
-    Ok(call.ruling("checker", program, &launcher.capture(&launch, input, None, cancel)?))
+impl Call<'_> {
+    /// What a checker reads, and what a testlib interactor writes.
+    pub fn output(&self) -> PathBuf {
+        self.folder.join("output")
+    }
+
+    pub fn launch(&self, limits: Limits) -> Launch {
+        let helper = self.helper;
+        let [input, output, answer] = ["input", "output", "answer"].map(|name| self.folder.join(name));
+        let files = match helper.protocol {
+            Protocol::Icpc => [&input, &answer, &self.folder.join("feedback").join("")].map(OsString::from),
+            Protocol::Cms | Protocol::EolympLegacy if helper.role == "checker" => {
+                [&input, &answer, &output].map(OsString::from)
+            }
+            _ => [&input, &output, &answer].map(OsString::from),
+        };
+        let arguments: Vec<_> = files.into_iter().chain(helper.arguments.iter().map(Into::into)).collect();
+        let mut launch = helper.program.launch(&arguments, &self.folder, limits);
+
+        // Eolymp's variables. Only a helper that was written for it looks at them.
+        let group = self.terms.group.as_deref().unwrap_or("1");
+        let group_number: String = group.chars().filter(char::is_ascii_digit).collect();
+        let mut set = |name: &str, value: OsString| launch.variables.push((name.into(), value));
+        set("INPUT_FILE", input.into());
+        set("OUTPUT_FILE", output.into());
+        set("ANSWER_FILE", answer.into());
+        set("TEST_ID", self.terms.number.to_string().into());
+        set("TEST_INDEX", self.terms.number.to_string().into());
+        set("TEST_GROUP", group_number.parse::<u32>().unwrap_or(0).to_string().into());
+        set("TEST_COST", stated_worth(self.terms).to_string().into());
+        if helper.is_on_eolymp {
+            set("EOLYMP", "1".into());
+        }
+        launch
+    }
+
+    pub fn hear(&self, run: &Captured) -> Heard {
+        let file = |name: &str| short_text(&self.folder.join(name));
+        let messages = [file("feedback/judgemessage.txt"), file("feedback/teammessage.txt")];
+        let words =
+            messages.into_iter().flatten().reduce(|a, b| a + "\n" + &b).unwrap_or_else(|| run.log.clone());
+        let reply = match exit_code(run) {
+            Ok(code) => {
+                let said = Said {
+                    code,
+                    log: run.log.clone(),
+                    score: file("feedback/score.txt").or_else(|| file("outcome")),
+                    multiplier: file("feedback/score_multiplier.txt"),
+                };
+                reply::read(self.helper.protocol, &said)
+            }
+            Err(what) => Reply::Broken(what),
+        };
+        Heard { reply, words }
+    }
+}
+
+/// On a test that is worth nothing, a right and a wrong output would both get the full score.
+pub fn stated_worth(terms: &Terms) -> f64 {
+    terms.worth.filter(|worth| *worth > 0.0).unwrap_or(USUAL_WORTH)
+}
+
+fn short_text(path: &Path) -> Option<String> {
+    let text = process::head_and_tail(&mut File::open(path).ok()?, 4096).ok()?;
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 /// The exit code that a helper chose, or else how it broke.

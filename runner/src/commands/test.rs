@@ -70,7 +70,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
 fn round(args: &Args, replay: &Replay, rounds: &mut Rounds, cancel: Cancel) -> Result<Status> {
     let workspace = args.rules.workspace()?;
     let targets = workspace.targets(&args.choice, &args.rules.settings)?;
-    targets.note.iter().for_each(console::tell);
+    targets.notes.iter().for_each(console::tell);
     let report = SheetReport {
         format: args.format,
         replay,

@@ -32,7 +32,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let workspace = args.rules.workspace()?;
     let choice = Choice { problems: args.problems.clone(), ..Choice::default() };
     let targets = workspace.targets(&choice, &args.rules.settings)?;
-    targets.note.iter().for_each(console::tell);
+    targets.notes.iter().for_each(console::tell);
     let progress = Progress::default();
     let context = workspace.context(&progress);
     let mut pool = Pool::new(args.jobs);

@@ -21,7 +21,7 @@ impl Scout<'_> {
     pub fn examine_failure(&mut self, worker: &mut Worker, trial: Trial) -> Result<()> {
         let mut needs_checks = trial.symptom == Some(Symptom::FailsChecks);
         let mut result = trial.second.filter(|_| needs_checks).unwrap_or(trial.judged);
-        self.tally.examined.push(Signature::of(&result.ruling));
+        self.examined.push(Signature::of(&result.ruling));
         let cancel = &self.judge.context.cancel;
         // Where the checked build stops earlier, or knows the line, it tells the better story.
         if let Some(checked) =

@@ -48,7 +48,7 @@ impl Scout<'_> {
 
     pub fn is_new(&self, ruling: &Ruling) -> bool {
         let signature = Signature::of(ruling);
-        let known = &self.tally.examined;
+        let known = &self.examined;
         !known.contains(&signature)
             && known.iter().filter(|other| other.code == signature.code).count() < MOST_OF_A_CODE
     }

@@ -223,6 +223,8 @@ impl Ladder<'_> {
         powers.sort_by_key(|(number, _)| number.var);
         let formula = if adds_up {
             powers.iter().map(factor).collect::<Vec<_>>().join(" * ")
+        } else if total == 1.0 {
+            main.name.clone()
         } else {
             format!("{}^{total}", main.name)
         };

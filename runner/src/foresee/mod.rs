@@ -26,7 +26,7 @@ use crate::judge::{Judge, Pool, Variant};
 use crate::model::{Code, Diagnostic, Foresight, Lang, Problem, Replay};
 use crate::process::Cancelled;
 use climb::Slowest;
-use finds::Find;
+use finds::{Find, Signature};
 use summary::Tally;
 use sweep::Plan;
 
@@ -57,6 +57,10 @@ struct Scout<'a> {
     start: Instant,
     finds: Vec<Find>,
     notes: Vec<Diagnostic>,
+    /// The failures that were looked into, so that none is reported twice.
+    examined: Vec<Signature>,
+    /// Outputs that differed between builds, and were both right.
+    harmless_differences: u64,
     tally: Tally,
     slowest: Slowest,
 }
@@ -79,7 +83,14 @@ pub fn solution(
 
 /// Ctrl-C ends it early, with what it has by then.
 pub fn foresee(judge: &Judge, inputs: &Inputs, options: &Options, pool: &mut Pool) -> Result<Foresight> {
-    let mut scout = Scout::prepare(judge, inputs, options)?;
+    let profile = &judge.problem.profile;
+    let limits = judge.limits.with_time(profile.time_here(judge.limits.time));
+    let scaled = match profile.speed {
+        Some(_) => judge.variant(Variant { limits: Some(limits), ..Variant::default() })?.ready(),
+        None => None,
+    };
+    let mut scout = Scout::prepare(scaled.as_ref().unwrap_or(judge), inputs, options)?;
+    scout.notes.extend(profile.speed_note(judge.limits.time));
     let outcome = scout.explore(pool);
     let was_interrupted = judge.context.cancel.is_set();
     match outcome {
@@ -121,6 +132,8 @@ impl<'a> Scout<'a> {
             start: Instant::now(),
             finds: Vec::new(),
             notes,
+            examined: Vec::new(),
+            harmless_differences: 0,
             tally: Tally::default(),
             slowest: Slowest::default(),
         })

@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Scout;
-use super::finds::Signature;
 use super::sweep::Trial;
 use crate::inputs;
 use crate::model::{Code, Diagnostic, Foresight, Lang, Size, Time, Verdict, count};
@@ -15,7 +14,6 @@ use crate::model::{Code, Diagnostic, Foresight, Lang, Size, Time, Verdict, count
 pub struct Tally {
     /// A hash of each input.
     pub seen: HashSet<u64>,
-    pub examined: Vec<Signature>,
     pub small: u64,
     pub large: u64,
     pub checked_small: u64,
@@ -24,7 +22,6 @@ pub struct Tally {
     pub split: u64,
     /// Inputs whose output a reference or a checker judged.
     pub answered: u64,
-    pub harmless_differences: u64,
     pub discarded: u64,
     pub first_flaw: Option<String>,
     pub falls_short: bool,

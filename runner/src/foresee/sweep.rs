@@ -211,7 +211,7 @@ impl Scout<'_> {
             return self.is_new(&second.ruling).then_some(Symptom::FailsChecks);
         }
         let differs = second.verdict() == Verdict::Accepted && second.output_hash != judged.output_hash;
-        (differs && self.tally.harmless_differences < 3 && !self.has_found(Code::Unsteady))
+        (differs && self.harmless_differences < 3 && !self.has_found(Code::Unsteady))
             .then_some(Symptom::Differs)
     }
 

@@ -54,7 +54,7 @@ impl Scout<'_> {
         }
         match find {
             Some(find) => self.add(find),
-            None => self.tally.harmless_differences += 1,
+            None => self.harmless_differences += 1,
         }
         Ok(())
     }
@@ -110,7 +110,7 @@ impl Scout<'_> {
         if find.result.verdict() == Verdict::TimeLimit || !self.is_new(&find.result.ruling) {
             return Ok(());
         }
-        self.tally.examined.push(Signature::of(&find.result.ruling));
+        self.examined.push(Signature::of(&find.result.ruling));
         search.shrink(pool.one()?, &mut find, &mut tally)?;
         let ruling = &find.result.ruling;
         let by = if find.answer.is_some() { "against the reference" } else { "by the checker" };

@@ -44,11 +44,23 @@ pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
     })?;
     (package.format, package.title, package.is_interactive) =
         ("Competitive Companion", task.name, task.interactive == Some(true));
+    let is_eolymp = task
+        .url
+        .as_ref()
+        .is_some_and(|url| ["://eolymp.com/", ".eolymp.com/"].iter().any(|site| url.contains(site)));
     for (key, limit, unit) in
         [("time_limit", task.time_limit, "ms"), ("memory_limit", task.memory_limit, "MB")]
     {
-        if let Some(limit) = limit {
-            package.set_limit(key, &scalar(&limit), unit)?;
+        match limit {
+            // The extension reads only the digits before the point of Eolymp's "0.5 s".
+            Some(limit) if key == "time_limit" && limit.as_f64() == Some(0.0) && is_eolymp => {
+                package.set(key, "0.5s");
+                package.settings_notes.push(
+                    "the time limit came as 0, as one below a second does, so 0.5 s is assumed: check it against the page".into(),
+                );
+            }
+            Some(limit) => package.set_limit(key, &scalar(&limit), unit)?,
+            None => {}
         }
     }
     for (key, stream) in [("input_file", task.input), ("output_file", task.output)] {
@@ -63,7 +75,7 @@ pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
         }
     }
     if let Some(url) = task.url.filter(|url| !url.is_empty()) {
-        if ["://eolymp.com/", ".eolymp.com/"].iter().any(|site| url.contains(site)) {
+        if is_eolymp {
             package.notes.push(
                 "the extension misreads a fractional time limit on Eolymp: compare it with the page".into(),
             );

@@ -75,3 +75,11 @@ impl Zip {
 fn name(bytes: &[u8]) -> String {
     str::from_utf8(bytes).map_or_else(|_| encoding_rs::IBM866.decode(bytes).0.into_owned(), String::from)
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_name_from_a_ukrainian_or_russian_windows_is_read() {
+        assert_eq!(super::name(b"\xE2\xA5\xE1\xE2/01.in"), "тест/01.in");
+    }
+}

@@ -63,6 +63,19 @@ impl Validation {
         self.validators_flaw(input, launcher, cancel)
     }
 
+    /// A warning, if the validator passes what no statement could allow.
+    pub fn accepts_anything(&self, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<Diagnostic>> {
+        let Some(program) = &self.program else { return Ok(None) };
+        let mut file = launcher.new_log()?;
+        std::io::Write::write_all(&mut file, "\x01 -987654321  plainly wrong \u{a4}\n\n \n".as_bytes())?;
+        let flaw = self.validators_flaw(&Text::raw(file, Path::new("a wrong input")), launcher, cancel);
+        cancel.check()?;
+        let message =
+            format!("the validator {} accepts an input that is plainly wrong", program.source().display());
+        let help = "it must read the test from standard input, and fail if the test breaks the statement";
+        Ok(matches!(flaw, Ok(None)).then(|| Diagnostic::warning(Code::Validation, message).help(help)))
+    }
+
     /// For an input that the description made, which fits it by construction.
     pub fn validators_flaw(
         &self,

@@ -1,8 +1,9 @@
 //! One run on a whole input: stage the files, run, look at the limits, then check the output.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Result;
 use xxhash_rust::xxh3::Xxh3;
@@ -12,8 +13,10 @@ use super::{Files, Judge, Worker};
 use crate::build::hash_into;
 use crate::check::{Texts, excerpt};
 use crate::clean_text::Text;
-use crate::model::{CaseResult, Cause, Ruling, TestCase, Verdict};
-use crate::process::Cancel;
+use crate::model::{CaseResult, Cause, Execution, Ruling, TestCase, Verdict};
+use crate::process::{self, Cancel, Launch};
+
+const PIPE_PAUSE: Duration = Duration::from_millis(120);
 
 pub(super) fn judge(
     judge: &Judge,
@@ -36,7 +39,11 @@ pub(super) fn judge(
         }
         None => worker.reset_streams(write_input)?,
     };
-    let execution = worker.launcher.run(&judge.launch(&folder, judge.limits), streams, cancel)?;
+    let launch = judge.launch(&folder, judge.limits);
+    let execution = match case.is_piped {
+        true => run_on_pipe(worker, &launch, streams, cancel)?,
+        false => worker.launcher.run(&launch, streams, cancel)?,
+    };
 
     let stdout = Text::raw(worker.stdout().try_clone()?, Path::new("the output"));
     let printed = stdout.size()?;
@@ -56,7 +63,12 @@ pub(super) fn judge(
         (None, None, _) => Ruling::plain(Verdict::Accepted),
         (None, _, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),
         (None, Some(check), Some(output)) => {
-            let texts = Texts { input: Some(&files.input), output, answer: files.answer.as_ref() };
+            let texts = Texts {
+                terms: &case.terms,
+                input: Some(&files.input),
+                output,
+                answer: files.answer.as_ref(),
+            };
             check.rule(texts, &mut worker.launcher, cancel)?
         }
     };
@@ -84,6 +96,29 @@ pub(super) fn judge(
         output_bytes,
         output_hash,
         ..CaseResult::new(case, ruling)
+    })
+}
+
+/// Gives half of the input, and the rest once the solution has had time to read.
+fn run_on_pipe(
+    worker: &mut Worker,
+    launch: &Launch,
+    streams: [File; 3],
+    cancel: &Cancel,
+) -> Result<Execution> {
+    let [mut input, output, errors] = streams;
+    let mut text = Vec::new();
+    input.read_to_end(&mut text)?;
+    let (reader, mut writer) = process::pipe()?;
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let (first, rest) = text.split_at(text.trim_ascii_end().len().div_ceil(2));
+            // A solution may end without reading.
+            let _ = writer.write_all(first);
+            std::thread::sleep(PIPE_PAUSE);
+            let _ = writer.write_all(rest);
+        });
+        worker.launcher.run(launch, [reader, output, errors], cancel)
     })
 }
 

@@ -22,7 +22,7 @@ pub fn compare(
     let output = Text::open(output, false)?;
     let answer = Text::open(answer, problem.clean_tests)?;
     let input = input.map(|path| Text::open(path, problem.clean_tests)).transpose()?;
-    let texts = Texts { input: input.as_ref(), output: &output, answer: Some(&answer) };
+    let texts = Texts { terms: &case.terms, input: input.as_ref(), output: &output, answer: Some(&answer) };
     let mut ruling =
         Check::prepare(context, problem)?.rule(texts, &mut Launcher::start()?, &context.cancel)?;
     if let Some(cause) = ruling.cause {

@@ -16,12 +16,11 @@ use anyhow::Result;
 
 use super::classify::{Run, classify, was_idle};
 use super::{Files, Judge, Worker};
-use crate::build::Program;
-use crate::check::program::Call;
+use crate::check::program::{Helper, stated_worth};
 use crate::check::{Check, Texts};
 use crate::clean_text::Text;
 use crate::model::{
-    CaseResult, Cause, Checker, Limits, Mode, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
+    CaseResult, Cause, Checker, Limits, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
 };
 use crate::process::{self, Cancel, Captured};
 
@@ -34,25 +33,18 @@ const GRACE: Duration = Duration::from_secs(5);
 
 pub(super) fn judge(
     judge: &Judge,
-    interactor: &Program,
+    interactor: &Helper,
     check: &Check,
     worker: &mut Worker,
     case: &TestCase,
     files: &Files,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
-    let problem = judge.problem;
     let (launcher, partner) = worker.pair()?;
-    let call = Call::stage(
-        partner,
-        problem.protocol,
-        &problem.checker_args,
-        Some(&files.input),
-        files.answer.as_ref(),
-    )?;
-    let notes = call.folder.join("output");
+    let call = interactor.stage(partner, &case.terms, Some(&files.input), files.answer.as_ref())?;
+    let notes = call.output();
     let room = Limits::HELPER.with_time(Limits::HELPER.time + 2 * judge.limits.time);
-    let theirs = interactor.launch(&call.arguments(&notes), &call.folder, room);
+    let theirs = call.launch(room);
     let ours = judge.launch(&launcher.fresh_folder()?, judge.limits);
 
     let (our_input, to_solution) = process::pipe()?;
@@ -89,9 +81,12 @@ pub(super) fn judge(
         let theirs = scope.spawn(move || {
             let ruling = partner.run_until(&theirs, their_streams, stop_interactor).and_then(|execution| {
                 let run = Captured { execution, log: process::head_and_tail(&mut their_log, 32 << 10)? };
-                Ok((call.ruling("interactor", interactor, &run), execution.stopped))
+                Ok((interactor.ruling(&call.hear(&run), stated_worth(&case.terms)), execution.stopped))
             });
-            if !ruling.as_ref().is_ok_and(|(ruling, _)| ruling.verdict == Verdict::Accepted) {
+            if !ruling
+                .as_ref()
+                .is_ok_and(|(ruling, _)| ruling.verdict == Verdict::Accepted || ruling.partial.is_some())
+            {
                 stop_solution.cancel();
             }
             drop(tell_end);
@@ -116,7 +111,10 @@ pub(super) fn judge(
     let ((their_ruling, their_stop), left_unread) = theirs?;
 
     let run = Run::new(&judge.solution, execution, sent, &mut our_log)?;
-    let stands_alone = their_ruling.verdict != Verdict::Accepted && their_stop.is_none() && left_unread;
+    let stands_alone = their_ruling.verdict != Verdict::Accepted
+        && their_ruling.partial.is_none()
+        && their_stop.is_none()
+        && left_unread;
     let mut ruling = match classify(&judge.limits, &run) {
         Some(ours) if ours.verdict == Verdict::OutputLimit => ours,
         _ if stands_alone || execution.stopped == Some(Stop::Cancelled) => their_ruling,
@@ -129,7 +127,7 @@ pub(super) fn judge(
         }
         Some(ours) => ours,
         None if their_ruling.verdict != Verdict::Accepted || case.limits_only => their_ruling,
-        None => check_notes(judge, check, worker, &notes, files, cancel)?,
+        None => check_notes(judge, check, worker, &notes, case, files, cancel)?,
     };
     if ruling.verdict != Verdict::Accepted {
         ruling.evidence.transcript = Some(transcript.lock().unwrap().clone());
@@ -145,6 +143,7 @@ fn check_notes(
     check: &Check,
     worker: &mut Worker,
     notes: &std::path::Path,
+    case: &TestCase,
     files: &Files,
     cancel: &Cancel,
 ) -> Result<Ruling> {
@@ -153,17 +152,25 @@ fn check_notes(
     let is_wanted = match judge.problem.checker {
         Checker::Program(_) => true,
         Checker::Mode(_) if files.answer.is_some() => was_written,
-        // A mode other than the default was chosen in order to compare, and has nothing to compare with.
-        Checker::Mode(mode) => mode != Mode::Lines && output.size()? > 0,
+        // An interactor that only records the replies has judged nothing.
+        Checker::Mode(_) => judge.problem.needs_answer && output.size()? > 0,
     };
     if !is_wanted || judge.problem.protocol == Protocol::Icpc {
         return Ok(Ruling::plain(Verdict::Accepted));
     }
-    check.rule(
-        Texts { input: Some(&files.input), output: &output, answer: files.answer.as_ref() },
-        &mut worker.launcher,
-        cancel,
-    )
+    let texts = Texts {
+        terms: &case.terms,
+        input: Some(&files.input),
+        output: &output,
+        answer: files.answer.as_ref(),
+    };
+    let ruling = check.rule(texts, &mut worker.launcher, cancel)?;
+    if ruling.verdict != Verdict::Unchecked {
+        return Ok(ruling);
+    }
+    let message =
+        "the interactor wrote down the replies for a checker, and there is no answer to compare them with";
+    Ok(Ruling { cause: Some(Cause::UnjudgedNotes), message: Some(message.into()), ..ruling })
 }
 
 /// Reads to the end even when the other side is gone, so that nobody dies of a broken pipe.

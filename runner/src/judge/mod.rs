@@ -26,6 +26,7 @@ pub use round::Round;
 pub use worker::{Pool, Worker};
 
 use crate::build::{self, Built, Context, Program, Purpose, Recipe};
+use crate::check::program::Helper;
 use crate::check::{Check, excerpt};
 use crate::clean_text::Text;
 use crate::model::{CaseResult, Diagnostic, Limits, Problem, Ruling, TestCase, Verdict, with_help};
@@ -47,7 +48,7 @@ pub struct Judge<'a> {
 
 struct Helpers {
     check: Check,
-    interactor: Option<Program>,
+    interactor: Option<Helper>,
 }
 
 /// Another way to judge the same source. Whatever is left out stays as it is.
@@ -231,7 +232,8 @@ impl<'a> Judge<'a> {
         let is_cut = evidence.output.as_ref().is_some_and(|shown| !shown.is_whole());
         if let Some(output) = worker.last_output().filter(|_| is_cut) {
             let place = std::path::absolute(self.solution.source()).unwrap_or_default();
-            let path = self.context.cache.place_for_output(&format!("{} {}", place.display(), result.name));
+            let identity = format!("{} {}", place.display(), result.name);
+            let path = self.context.cache.place_for_output(&identity, result.output_bytes);
             evidence.full_output = output.save_as(&path).is_ok().then_some(path);
         }
     }
@@ -240,7 +242,9 @@ impl<'a> Judge<'a> {
 impl Helpers {
     fn prepare(context: &Context, problem: &Problem) -> Result<Helpers> {
         let build = |source| {
-            build::helper(context, "interactor", &Recipe::new(source, &problem.profile, Purpose::Helper))
+            let recipe = Recipe::new(source, &problem.profile, Purpose::Helper);
+            build::helper(context, "interactor", &recipe)
+                .map(|program| Helper::new("interactor", program, problem))
         };
         Ok(Helpers {
             check: Check::prepare(context, problem)?,

@@ -1,6 +1,6 @@
 //! One solution on a list of tests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Mutex;
@@ -144,8 +144,11 @@ impl Firsts {
 
 /// Each kind of remark is made once, however many tests call for it.
 fn remarks(problem: &Problem, cases: &[CaseResult]) -> Vec<Diagnostic> {
+    let mut said = HashSet::new();
     let mut texts: Vec<_> = (cases.iter())
-        .filter_map(|case| Some(format!("test {}: {}", case.name, case.ruling.warning.as_ref()?)))
+        .filter_map(|case| Some((&case.name, case.ruling.warning.as_ref()?)))
+        .filter(|(_, warning)| said.insert(*warning))
+        .map(|(name, warning)| format!("test {name}: {warning}"))
         .take(3)
         .collect();
     // Where nobody asked for it, a smaller stack matters only to a crash.

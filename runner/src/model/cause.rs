@@ -25,6 +25,7 @@ pub enum Cause {
     OutputEncoding,
     AnswerEncoding,
     AnswerComma,
+    AnswerLineEnds,
     NoOutputFile,
     StrayOutputFile,
     Checker,
@@ -70,12 +71,15 @@ pub enum Cause {
 
     // It passes here, and may fail on the judge.
     FragileReader,
+    SingleRead,
+    ReservedMemory,
     SmallStack,
     Unsteady,
     CarriedState,
 
     // Nobody is to blame.
     NoAnswer,
+    UnjudgedNotes,
 }
 
 /// The languages that the runner knows the ways of.

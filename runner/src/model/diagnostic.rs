@@ -35,6 +35,8 @@ pub enum Code {
     Saved,
     /// What is known of the online judge.
     Judge,
+    /// A file or a key that has no effect.
+    Unused,
     /// The arguments, the settings, a helper or the machine.
     Setup,
 }
@@ -63,6 +65,7 @@ impl Code {
             Code::Promise => "promise",
             Code::Saved => "saved",
             Code::Judge => "judge",
+            Code::Unused => "unused",
             Code::Setup => "setup",
         }
     }

@@ -14,6 +14,8 @@ pub struct Limits {
     pub wall: Option<Duration>,
     /// The resident peak.
     pub memory: u64,
+    /// What it may ask for, touched or not. Only Linux can hold a program to it.
+    pub reserved_memory: Option<u64>,
     pub stack: u64,
     /// For each file written, standard output and standard error among them.
     pub output: u64,
@@ -28,6 +30,7 @@ impl Limits {
         time: Duration::from_secs(10),
         wall: Some(Duration::from_secs(10)),
         memory: 2048 * MIB,
+        reserved_memory: None,
         stack: 60 * MIB,
         output: 1024 * MIB,
     };

@@ -36,7 +36,7 @@ impl FromStr for Checker {
             ("lines", "") => Mode::Lines,
             ("exact", "") => Mode::Exact,
             ("tokens", "") => Mode::Tokens,
-            ("float", error) => Mode::Float(tolerance(error.trim(), "float:")?),
+            ("float", error) => Mode::Float(tolerance(error.trim(), "float:", true)?),
             ("icpc", flags) => Mode::Icpc(flags.parse()?),
             _ if Path::new(text).extension().is_some_and(|ending| !ending.is_empty()) => {
                 return Ok(Checker::Program(text.into()));
@@ -78,7 +78,8 @@ impl FromStr for IcpcFlags {
                 }
             }
             if !slots.is_empty() {
-                let error = tolerance(words.next().unwrap_or(""), &format!("{flag} "))?;
+                let is_relative = flag != "float_absolute_tolerance";
+                let error = tolerance(words.next().unwrap_or(""), &format!("{flag} "), is_relative)?;
                 if slots.into_iter().any(|slot| slot.replace(error).is_some()) {
                     return Err(format!("`{flag}` sets a tolerance a second time: keep one"));
                 }
@@ -88,11 +89,18 @@ impl FromStr for IcpcFlags {
     }
 }
 
-fn tolerance(text: &str, prefix: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|error: &f64| error.is_finite() && *error >= 0.0)
-        .ok_or_else(|| format!("a tolerance is a number from 0 up, as in \"{prefix}1e-6\""))
+fn tolerance(text: &str, prefix: &str, is_relative: bool) -> Result<f64, String> {
+    let error = text.parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
+    let error = error.ok_or_else(|| format!("a tolerance is a number from 0 up, as in \"{prefix}1e-6\""))?;
+    // A relative error of 1 lets 0 pass for every answer.
+    if error > 1.0 || (error == 1.0 && is_relative) {
+        let digits = text.split_once('e').map_or(text, |(_, exponent)| exponent.trim_start_matches('+'));
+        let digits = digits.parse().ok().filter(|digits| (1..=18).contains(digits)).unwrap_or(6);
+        return Err(format!(
+            "a tolerance of {text} would accept almost any number: for {digits} digits after the point, write \"{prefix}1e-{digits}\""
+        ));
+    }
+    Ok(error)
 }
 
 impl fmt::Display for Checker {

@@ -9,6 +9,8 @@ pub struct Problem {
     pub name: String,
     /// The user's own solution, if `problems/` has one.
     pub source: Option<PathBuf>,
+    /// Its namesakes in other languages, which are not judged.
+    pub twins: Vec<PathBuf>,
     /// `testdata/NAME`, or the folder given with `--tests`.
     pub tests: PathBuf,
     /// The online judge that it is built for.
@@ -21,6 +23,8 @@ pub struct Problem {
     pub checker: Checker,
     /// Extra arguments for the checker or the interactor.
     pub checker_args: Vec<String>,
+    /// The checker takes any output on purpose, so it is not tried on a wrong one.
+    pub checker_accepts_anything: bool,
     pub needs_answer: bool,
     pub needs_final_newline: bool,
     pub clean_tests: bool,
@@ -48,6 +52,16 @@ impl Problem {
         Ok(given.or(self.source.as_deref()).ok_or_else(missing)?)
     }
 
+    /// The programs that its settings name.
+    pub fn helpers(&self) -> Vec<&Path> {
+        let checker = match &self.checker {
+            Checker::Program(path) => Some(path),
+            Checker::Mode(_) => None,
+        };
+        let others = [&self.interactor, &self.validator, &self.generator, &self.reference];
+        others.into_iter().flatten().chain(checker).map(PathBuf::as_path).collect()
+    }
+
     /// For a report.
     pub fn checked_by(&self) -> String {
         if self.interactor.is_some() { "the interactor".into() } else { self.checker.to_string() }
@@ -62,11 +76,25 @@ impl Problem {
 
 /// How helper programs are called, and how they answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
+    Cms,
+    /// The old e-olimp's, which takes the answer before the output.
+    EolympLegacy,
+}
+
+impl Protocol {
+    pub fn name(self) -> &'static str {
+        match self {
+            Protocol::Testlib => "testlib",
+            Protocol::Icpc => "icpc",
+            Protocol::Cms => "cms",
+            Protocol::EolympLegacy => "eolymp-legacy",
+        }
+    }
 }
 
 /// The text of `input_format`, and where it was written.
@@ -88,4 +116,17 @@ pub struct TestCase {
     pub limits_only: bool,
     /// Bytes that the solution gets in place of `input`, to try its reader.
     pub respelt_input: Option<Vec<u8>>,
+    /// The input comes through a pipe and in two pieces, to try the reader too.
+    pub is_piped: bool,
+    pub terms: Terms,
+}
+
+/// A test's place in its problem.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// Counted from 1. A generated input has 0.
+    pub number: usize,
+    pub group: Option<String>,
+    /// The most points that a checker can give for it.
+    pub worth: Option<f64>,
 }

@@ -1,6 +1,10 @@
 //! What is known about a judge. `None` means unknown.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::Deserialize;
 
 #[derive(Clone, Debug)]
 pub struct Profile {
@@ -10,10 +14,67 @@ pub struct Profile {
     pub date: Option<String>,
     pub edition: Option<u16>,
     pub flags: Option<Vec<String>>,
+    /// The macros of C, C++ and Pascal.
+    pub defines: Vec<String>,
+    /// More flags for the other languages, by the language's name.
+    pub language_flags: BTreeMap<String, Vec<String>>,
     pub stack: Option<u64>,
     pub source_limit: Option<u64>,
     /// A rustc of the judge's version, where it cannot be found without help.
     pub compiler: Option<PathBuf>,
+    pub system: Option<System>,
+    pub memory: Option<MemoryRule>,
+    pub clock: Option<Clock>,
+    /// Relative to this machine: 0.5 is half as fast.
+    pub speed: Option<f64>,
+    /// When `runner calibrate` measured it.
+    pub calibrated: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum System {
+    Linux,
+    Windows,
+    Macos,
+}
+
+impl System {
+    pub const HERE: System = if cfg!(windows) {
+        System::Windows
+    } else if cfg!(target_os = "macos") {
+        System::Macos
+    } else {
+        System::Linux
+    };
+
+    pub fn name(self) -> &'static str {
+        match self {
+            System::Linux => "Linux",
+            System::Windows => "Windows",
+            System::Macos => "macOS",
+        }
+    }
+}
+
+/// What counts towards the memory limit.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MemoryRule {
+    /// Only what is touched.
+    Resident,
+    /// Whatever is allocated, but a thread's stack only as far as it is used.
+    Committed,
+    /// The whole address space.
+    Reserved,
+}
+
+/// What counts towards the time limit.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Clock {
+    Cpu,
+    Wall,
 }
 
 impl Profile {
@@ -25,6 +86,25 @@ impl Profile {
 
     pub fn flags(&self) -> Vec<String> {
         self.flags.clone().unwrap_or_else(|| vec!["-O".into()])
+    }
+
+    /// How long this machine takes for what the judge does in `limit`.
+    pub fn time_here(&self, limit: Duration) -> Duration {
+        limit.mul_f64(self.speed.unwrap_or(1.0))
+    }
+
+    /// What a report must say when it has used [`Profile::time_here`].
+    pub fn speed_note(&self, limit: Duration) -> Option<super::Diagnostic> {
+        let speed = self.speed?;
+        let when =
+            self.calibrated.as_ref().map(|date| format!(", as calibrated on {date}")).unwrap_or_default();
+        let message = format!(
+            "time warnings are scaled: {} runs at {speed} times this machine's speed{when}, so its limit of {} is {} here",
+            self.name,
+            super::Time(limit),
+            super::Time(self.time_here(limit))
+        );
+        Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message))
     }
 
     pub fn source_limit(&self) -> u64 {

@@ -17,6 +17,8 @@ pub struct Ruling {
     pub warning: Option<String>,
     /// The output passed, but differs from the answer in its bytes.
     pub lenient: bool,
+    /// The part of the test's points that a checker gave, above 0 and below 1.
+    pub partial: Option<f64>,
     pub evidence: Box<Evidence>,
 }
 
@@ -39,6 +41,7 @@ impl Ruling {
             failing_case: None,
             warning: None,
             lenient: false,
+            partial: None,
             evidence: Box::default(),
         }
     }
@@ -65,7 +68,7 @@ impl Ruling {
     pub fn code(&self) -> Option<Code> {
         Some(match (self.verdict, self.cause) {
             (Verdict::Accepted | Verdict::Skipped, _) => return None,
-            (_, Some(Cause::Overflow | Cause::BelowZero | Cause::NumberTooLarge)) => Code::Overflow,
+            (_, Some(Cause::Overflow | Cause::BelowZero)) => Code::Overflow,
             (_, Some(Cause::Stack | Cause::ThreadStack | Cause::RecursionLimit)) => Code::Stack,
             (Verdict::WrongAnswer, _) => Code::WrongAnswer,
             (Verdict::Presentation, _) => Code::Presentation,

@@ -54,3 +54,10 @@ pub struct Made {
     pub files: Vec<PathBuf>,
     pub note: Option<Diagnostic>,
 }
+
+/// What `calibrate` recorded.
+pub struct Calibration {
+    pub judge: String,
+    pub path: PathBuf,
+    pub facts: Vec<(&'static str, String)>,
+}

@@ -19,11 +19,19 @@ pub struct Launch {
     pub folder: OsString,
     pub limits: Limits,
     pub environment: Environment,
+    /// Variables on top of those.
+    pub variables: Vec<(String, OsString)>,
 }
 
 impl Launch {
     pub fn new(command: Vec<OsString>, folder: &Path, limits: Limits) -> Launch {
-        Launch { command, folder: folder.into(), limits, environment: Environment::Bare }
+        Launch {
+            command,
+            folder: folder.into(),
+            limits,
+            environment: Environment::Bare,
+            variables: Vec::new(),
+        }
     }
 
     pub fn of_compiler(command: Vec<OsString>, folder: &Path) -> Launch {
@@ -35,6 +43,7 @@ impl Launch {
         command.args(&self.command[1..]).current_dir(&self.folder);
         command.stdin(input).stdout(output).stderr(errors);
         self.environment.apply(&mut command);
+        command.envs(self.variables.iter().map(|(name, value)| (name, value)));
         command
     }
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, YELLOW};
 use crate::model::{
-    Code, Described, Diagnostic, Draft, Generated, Imported, Made, Replay, SavedAnswer, SavedTest, Size,
-    count, shown,
+    Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Replay, SavedAnswer,
+    SavedTest, Size, count, shown,
 };
 
 fn files(made: &Made) -> Page {
@@ -148,5 +148,20 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     }
     let next = format!("solve it in problems/{name}.rs, and judge it with `{} test {name}`", replay.program);
     page.item(CYAN, "next: ", &next);
+    page
+}
+
+pub fn calibrated(calibration: &Calibration) -> Page {
+    let mut page = Page::default();
+    page.line(BOLD, &calibration.judge);
+    for (name, value) in &calibration.facts {
+        page.item(PLAIN, &format!("  {name:<17}"), value);
+    }
+    page.put(GREEN, "saved ").line(PLAIN, format!("in {}", shown(&calibration.path, Path::new(""))));
+    page.item(
+        CYAN,
+        "next: ",
+        "solutions are now built in that way, and `paste` and `foresee` scale their time warnings",
+    );
     page
 }

@@ -95,7 +95,13 @@ impl<'a> Rounds<'a> {
             Some(folder) => class::sources(folder, context.languages, &mut sheet.notes)?,
             None => vec![problem.solution(choice.solution.as_deref())?.into()],
         };
-        let cases = Cases::select(problem, self.options.case)?;
+        // With `--solution`, neither the problem's own source nor its twins are in question.
+        let mut given = problem.clone();
+        if let Some(solution) = &choice.solution {
+            given.source = Some(solution.clone());
+            given.twins.clear();
+        }
+        let cases = Cases::select(&given, self.options.case)?;
         let mut parts = class::Parts::default();
         for source in sources.iter().take_while(|_| !context.cancel.is_set()) {
             // One student's trouble stops nobody else.

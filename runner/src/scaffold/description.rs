@@ -10,6 +10,7 @@ use crate::clean_text::{self, Text};
 use crate::inputs;
 use crate::model::{Described, MIB, Problem, with_help};
 use crate::statement;
+use crate::workspace::toml_file;
 
 const KEY: &str = "input_format";
 
@@ -23,7 +24,7 @@ pub fn describe(problem: &Problem, statement: &str, replaces: bool) -> Result<De
         )
     );
     let draft = statement::draft(statement, &samples)?;
-    let path = problem.tests.join("problem.toml");
+    let path = toml_file::find(&problem.tests.join("problem.toml"))?;
     let is_there = problem.input_format.as_ref().map(|format| format.text.trim() == draft.text().trim());
     let is_saved = is_there != Some(false) || replaces;
     if is_saved && is_there != Some(true) {

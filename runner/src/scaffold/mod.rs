@@ -2,6 +2,7 @@
 
 mod cargo_targets;
 pub mod description;
+mod edit_toml;
 mod name;
 mod new_files;
 pub mod saved_test;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+pub use edit_toml::edit_toml;
 pub use name::{name_from_title, portable, problem_name};
 pub use new_files::NewFiles;
 
@@ -42,7 +44,7 @@ pub fn new_problem(name: &str, template: &str) -> Result<Made> {
     let tests = workspace.tests_folder(name)?;
     if let Some(source) = workspace.sources()?.get(name) {
         let help = format!("choose another name, or give it a test with `runner add {name}`");
-        bail!(with_help(format!("{} already exists", source.display()), help));
+        bail!(with_help(format!("{} already exists", source[0].display()), help));
     }
 
     files.folder(&tests)?;

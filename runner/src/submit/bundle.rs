@@ -21,6 +21,7 @@ pub struct Bundle {
     pub print_in_loop: Option<String>,
     /// `FILE:LINE` of the first `env!`, whose value would be the judge's.
     pub env_macro: Option<String>,
+    source: PathBuf,
     bytes_read: u64,
 }
 
@@ -40,12 +41,18 @@ type Edits = Vec<(Range<usize>, String)>;
 
 impl Bundle {
     pub fn of(source: &Path, is_rust: bool) -> Result<Bundle> {
-        let mut bundle = Bundle::default();
+        let mut bundle = Bundle { source: source.into(), ..Bundle::default() };
         bundle.text = match is_rust {
             true => bundle.expand(source, folder_of(source), 0)?,
             false => bundle.read(source)?,
         };
         Ok(bundle)
+    }
+
+    /// The user's own line behind a line of the text.
+    pub fn place(&self, line: usize) -> crate::model::Place {
+        let text = self.text.lines().nth(line - 1).unwrap_or_default().into();
+        crate::model::Place { path: self.source.clone(), line, text }
     }
 
     fn read(&mut self, file: &Path) -> Result<String> {

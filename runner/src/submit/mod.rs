@@ -2,8 +2,11 @@
 
 mod bundle;
 pub mod clipboard;
+mod needs;
 mod outlook;
 mod probes;
+mod rust_tokens;
+mod syntax;
 mod version;
 
 use std::path::Path;
@@ -51,6 +54,7 @@ pub fn inspect(
     let recipe = Recipe { folder: folder.path().into(), ..Recipe::new(file, profile, Purpose::Judged) };
     let built = Judge::prepare(context, problem, recipe, Variant::default())?;
     findings.push(builds_alone(&built, profile, is_rust));
+    findings.extend(needs::check(context.languages.lang_of(source), &bundle, profile));
     let Built::Ready(mut judge) = built else { return Ok(inspection) };
 
     // One that `cfg` leaves out is never compiled.
@@ -59,11 +63,11 @@ pub fn inspect(
         findings.push(Diagnostic::error(Code::Compile, message).help("write its value into the source"));
     }
     if is_rust {
-        findings.push(version::check(&mut judge)?);
+        findings.push(version::check(&mut judge, &bundle)?);
     }
 
     judge.hashes_output = true;
-    let cases = Cases::find(&problem.tests)?;
+    let cases = Cases::of(problem)?;
     let built = Built::Ready(judge);
     let mut result = Round::whole(&cases.all).explained().judge(problem, source, &built, pool)?;
     result.notes.extend(cases.notes);
@@ -79,7 +83,10 @@ pub fn inspect(
         if !result.verdict().is_failure() {
             if problem.interactor.is_none() {
                 reruns.extend([probes.reader()?, probes.steadiness()?]);
+                reruns.extend(probes.pipe()?);
+                reruns.extend(probes.waiting()?);
             }
+            reruns.extend(probes.reserved_memory()?);
             reruns.extend(probes.recursion()?);
             reruns.extend(probes.margins(&bundle));
             let own = Judge::of(context, problem, source, Variant::default())?.ready();
@@ -168,9 +175,13 @@ fn unknowns(profile: &Profile, is_rust: bool) -> Diagnostic {
         (is_rust && profile.edition.is_none(), "edition"),
         (is_rust && profile.flags.is_none(), "flags"),
         (profile.stack.is_none(), "stack"),
-        (true, "speed"),
+        (profile.system.is_none(), "system"),
+        (profile.speed.is_none(), "speed"),
     ];
     let facts: Vec<_> =
         facts.into_iter().filter(|(is_unknown, _)| *is_unknown).map(|(_, fact)| fact).collect();
-    Diagnostic::unknown(Code::Judge, format!("{}'s {} and hidden tests", profile.name, facts.join(", ")))
+    let others = if facts.is_empty() { String::new() } else { facts.join(", ") + " and " };
+    let help = (is_rust && profile.calibrated.is_none())
+        .then(|| "`runner calibrate` finds out all but the tests".into());
+    Diagnostic::unknown(Code::Judge, format!("{}'s {others}hidden tests", profile.name)).advised(help)
 }

@@ -8,7 +8,8 @@ use super::bundle::Bundle;
 use crate::clean_text::read_bytes;
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
-    CaseResult, Cause, Code, Diagnostic, Lang, Limits, MIB, Severity, Size, TestCase, Time, Verdict, some_of,
+    CaseResult, Cause, Clock, Code, Diagnostic, Lang, Limits, MIB, MemoryRule, Severity, Size, System,
+    TestCase, Time, Verdict, some_of,
 };
 
 /// The share of a limit past which a slower machine, or other accounting, may pass it.
@@ -80,10 +81,9 @@ impl Probes<'_> {
             ("no last newline", |text| text.strip_suffix(b"\n").unwrap_or(text).into()),
             ("empty lines at the end", |text| [text, b"\n\n"].concat()),
         ];
-        let passed =
-            self.cases.iter().zip(self.results).filter(|(_, result)| result.verdict() == Verdict::Accepted);
-        let samples: Vec<_> = passed
-            .filter_map(|(case, _)| Some((case, read_bytes(&case.input, MIB).ok()?)))
+        let samples: Vec<_> = self
+            .passed()
+            .filter_map(|(case, _)| Some((case.clone(), read_bytes(&case.input, MIB).ok()?)))
             .take(10)
             .collect();
         if samples.is_empty() {
@@ -94,9 +94,9 @@ impl Probes<'_> {
         }
         let mut broken = Vec::new();
         for (name, respell) in spellings {
-            let respelt = |(case, text): &(&TestCase, Vec<u8>)| TestCase {
+            let respelt = |(case, text): &(TestCase, Vec<u8>)| TestCase {
                 respelt_input: Some(respell(text)),
-                ..(*case).clone()
+                ..case.clone()
             };
             let cases: Vec<_> = samples.iter().map(respelt).collect();
             let results = Round::until_failure(&cases).results(self.judge, self.pool)?;
@@ -110,6 +110,100 @@ impl Probes<'_> {
                     .advised(self.advice(Cause::FragileReader))
             }
         })
+    }
+
+    fn passed(&self) -> impl Iterator<Item = (&TestCase, &CaseResult)> {
+        self.cases.iter().zip(self.results).filter(|(_, result)| result.verdict() == Verdict::Accepted)
+    }
+
+    /// A file gives all its bytes to one read, and a pipe does not.
+    pub fn pipe(&mut self) -> Result<Option<Diagnostic>> {
+        let size = |case: &TestCase| case.input.metadata().map_or(0, |file| file.len());
+        let mut cases: Vec<_> =
+            self.passed().map(|(case, _)| case).filter(|case| size(case) <= MIB).collect();
+        cases.sort_by_key(|case| std::cmp::Reverse(size(case)));
+        let cases: Vec<_> =
+            cases.into_iter().take(2).map(|case| TestCase { is_piped: true, ..case.clone() }).collect();
+        if self.judge.problem.input_file.is_some() {
+            return Ok(None);
+        }
+        let results = Round::until_failure(&cases).results(self.judge, self.pool)?;
+        let failed =
+            results.iter().find(|case| case.verdict().is_rejection() && case.verdict() != Verdict::TimeLimit);
+        Ok(failed.map(|case| {
+            let message = format!(
+                "the reader breaks when the input comes through a pipe: {} on test {}",
+                case.verdict(),
+                case.name
+            );
+            Diagnostic::warning(Code::Reader, message).advised(self.advice(Cause::SingleRead)).on(&case.input)
+        }))
+    }
+
+    /// Memory that is asked for and never touched is free here, and not on every judge.
+    pub fn reserved_memory(&mut self) -> Result<Option<Diagnostic>> {
+        let profile = &self.judge.problem.profile;
+        let limits = self.judge.limits;
+        // Java reserves far more than it may use, and judges allow for that.
+        if profile.memory == Some(MemoryRule::Resident) || self.judge.solution.lang == Lang::Java {
+            return Ok(None);
+        }
+        if System::HERE != System::Linux {
+            let message = "memory that is reserved and never touched: only Linux can measure it";
+            return Ok(Some(Diagnostic::unknown(Code::Memory, message)));
+        }
+        let limits = Some(Limits { reserved_memory: Some(limits.memory), ..limits });
+        let Some(judge) = self.judge.variant(Variant { limits, ..Variant::default() })?.ready() else {
+            return Ok(None);
+        };
+        let mut passed: Vec<_> = self.passed().collect();
+        passed.sort_by_key(|(_, result)| std::cmp::Reverse(result.execution.and_then(|run| run.memory)));
+        let cases: Vec<_> = passed.into_iter().take(4).map(|(case, _)| case.clone()).collect();
+        let results = Round::whole(&cases).results(&judge, self.pool)?;
+        let lacks_stack = |case: &CaseResult| {
+            ["Resource temporarily unavailable", "can't start new thread"]
+                .iter()
+                .any(|words| case.stderr.contains(words))
+        };
+        let counts = |case: &&CaseResult| {
+            matches!(case.verdict(), Verdict::MemoryLimit | Verdict::RuntimeError | Verdict::WrongAnswer)
+                && !(lacks_stack(case) && profile.memory == Some(MemoryRule::Committed))
+        };
+        Ok(results.iter().find(counts).map(|case| {
+            let what = if lacks_stack(case) { ", with a thread's stack" } else { "" };
+            let rule = if profile.memory.is_some() { "counts" } else { "may count" };
+            let message = format!(
+                "it reserves more memory than the limit of {} on test {}{what}. It touches little of it, but {} {rule} it all",
+                Size(self.judge.limits.memory),
+                case.name,
+                profile.name
+            );
+            Diagnostic::warning(Code::Memory, message).advised(self.advice(Cause::ReservedMemory)).on(&case.input)
+        }))
+    }
+
+    /// Waiting costs no CPU time, and some judges go by the clock on the wall.
+    pub fn waiting(&mut self) -> Result<Option<Diagnostic>> {
+        let problem = self.judge.problem;
+        let limit = problem.limits.time;
+        // A busy machine stretches a run too, but leaves it more than a sliver of its time.
+        let waited = |result: &CaseResult| {
+            result.execution.filter(|run| run.wall > limit && run.cpu.is_some_and(|cpu| cpu < run.wall / 4))
+        };
+        let slow = self.passed().find(|(_, result)| waited(result).is_some()).map(|(case, _)| case.clone());
+        let Some(case) = slow.filter(|_| problem.profile.clock != Some(Clock::Cpu)) else { return Ok(None) };
+        let again = self.judge.case(self.pool.one()?, &case, &self.judge.context.cancel);
+        Ok(waited(&again).map(|run| {
+            let rule = if problem.profile.clock.is_some() { "holds" } else { "may hold" };
+            let message = format!(
+                "test {} takes {} by the clock, mostly waiting, and {} {rule} wall time to the limit of {}",
+                case.name,
+                Time(run.wall),
+                problem.profile.name,
+                Time(limit)
+            );
+            Diagnostic::warning(Code::Time, message).help("remove any sleep or pause").on(&case.input)
+        }))
     }
 
     pub fn recursion(&mut self) -> Result<Option<Diagnostic>> {
@@ -158,15 +252,19 @@ impl Probes<'_> {
     pub fn margins(&self, bundle: &Bundle) -> Vec<Diagnostic> {
         let limits = self.judge.problem.limits;
         let runs = || self.results.iter().filter_map(|case| Some((case.execution?, &case.name)));
-        let mut findings = Vec::new();
+        let profile = &self.judge.problem.profile;
+        let allowed = profile.time_here(limits.time);
+        let mut findings = Vec::from_iter(profile.speed_note(limits.time));
         if let Some((time, name)) = runs().filter_map(|(run, name)| Some((run.cpu?, name))).max()
-            && time > limits.time.mul_f64(NEAR)
+            && time > allowed.mul_f64(NEAR)
         {
-            let text =
-                format!("time is near the limit: {} of {} on test {name}", Time(time), Time(limits.time));
-            findings.push(
-                Diagnostic::warning(Code::Time, text).help("the judge's machine may be slower than this one"),
-            );
+            let how = if time > allowed { "past" } else { "near" };
+            let text = format!("time is {how} the limit: {} of {} on test {name}", Time(time), Time(allowed));
+            let help = match profile.speed {
+                Some(_) => "that limit is scaled to the judge's speed",
+                None => "the judge's machine may be slower than this one; `runner calibrate` measures it",
+            };
+            findings.push(Diagnostic::warning(Code::Time, text).help(help));
         }
         if let Some((peak, name)) = runs().filter_map(|(run, name)| Some((run.memory?, name))).max()
             && peak as f64 > limits.memory as f64 * NEAR

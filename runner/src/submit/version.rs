@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::bundle::Bundle;
+use super::syntax;
 use crate::build::{Built, RustcMessage};
 use crate::judge::{Judge, Variant};
 use crate::model::{Code, Diagnostic, Profile, Version, with_help};
@@ -12,9 +14,11 @@ use crate::process::{self, Launch, Launcher};
 const LINT: &str = "clippy::incompatible_msrv";
 
 /// If the judge's own compiler is here, `judge` goes on with what that one builds.
-pub fn check(judge: &mut Judge) -> Result<Diagnostic> {
+pub fn check(judge: &mut Judge, bundle: &Bundle) -> Result<Diagnostic> {
     let profile = &judge.problem.profile;
-    let Some((rustc, version)) = judges_compiler(profile)? else { return by_lint(judge) };
+    let Some((rustc, version)) = judges_compiler(profile)? else {
+        return by_syntax(profile, bundle).map_or_else(|| by_lint(judge), Ok);
+    };
     Ok(match judge.variant(Variant { compiler: Some(rustc), ..Variant::default() })? {
         Built::Ready(built) => {
             *judge = built;
@@ -73,6 +77,14 @@ fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> D
     Diagnostic::error(Code::Version, format!("too new for Rust {version}, says {by}")).quoting(evidence).help(format!(
         "{name} had Rust {version} as of {date}. If it has upgraded, put its version in runner.toml:\n  [judges.{name}]\n  rust = \"{local}\""
     ))
+}
+
+fn by_syntax(profile: &Profile, bundle: &Bundle) -> Option<Diagnostic> {
+    let version = profile.rust?;
+    let novelty = syntax::newer_than(version, &bundle.text)?;
+    let place = bundle.place(novelty.line);
+    let evidence = format!("{place}: {}\n  {} needs Rust {}", place.text.trim(), novelty.what, novelty.since);
+    Some(too_new(profile, version, "its syntax", evidence).at(Some(place)))
 }
 
 /// The second best check, for want of the judge's own compiler.
@@ -140,7 +152,7 @@ fn by_lint(judge: &Judge) -> Result<Diagnostic> {
             format!("no library call newer than Rust {version}, says clippy's minimum-version lint"),
         )
         .help(format!(
-            "the lint can miss newer syntax; {install} gets the judge's own compiler, which misses nothing"
+            "only the common forms of newer syntax are caught; {install} gets the judge's own compiler, which misses nothing"
         ))
     } else {
         unchecked()

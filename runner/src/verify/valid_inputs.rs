@@ -59,6 +59,7 @@ pub fn check(
         findings.push(Diagnostic::ok(Code::Validation, count(cases.len(), "valid input") + &exempt));
     }
     findings.extend(validation.caveats(false));
+    findings.extend(validation.accepts_anything(&mut pool.one()?.launcher, &context.cancel)?);
     for name in problem.unvalidated.iter().filter(|name| exempt.iter().all(|case| case.name != **name)) {
         findings.push(Diagnostic::note(format!("`unvalidated` names `{name}`, and there is no such test")));
     }

@@ -6,18 +6,28 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::locate::files_in;
-use crate::model::{Diagnostic, Problem, TestCase, shown, some_of, suggest, with_help};
+use super::unused;
+use crate::model::{Diagnostic, Problem, TestCase, shown, suggest, with_help};
 
 pub struct Cases {
     pub all: Vec<TestCase>,
-    /// About files that look like tests and are not.
+    /// About the files and the keys that have no effect.
     pub notes: Vec<Diagnostic>,
+}
+
+/// The files of a problem's folder, outside `solutions/`.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub tests: Vec<TestCase>,
+    /// Each `.out` that an `.ans` outranks.
+    pub outranked: Vec<(PathBuf, PathBuf)>,
+    pub others: Vec<PathBuf>,
 }
 
 impl Cases {
     /// All the tests, or the one named. Having none is an error.
     pub fn select(problem: &Problem, only: Option<&str>) -> Result<Cases> {
-        let mut cases = Cases::find(&problem.tests)?;
+        let mut cases = Cases::of(problem)?;
         ensure!(
             !cases.all.is_empty(),
             with_help(
@@ -43,22 +53,31 @@ impl Cases {
         Ok(cases)
     }
 
+    /// All the tests, and an account of everything else.
+    pub fn of(problem: &Problem) -> Result<Cases> {
+        let listing = Listing::of(&problem.tests)?;
+        Ok(Cases { notes: unused::in_problem(problem, &listing), all: listing.tests })
+    }
+
+    /// The tests alone.
     pub fn find(folder: &Path) -> Result<Cases> {
+        Ok(Cases { all: Listing::of(folder)?.tests, notes: Vec::new() })
+    }
+}
+
+impl Listing {
+    fn of(folder: &Path) -> Result<Listing> {
         ensure!(
             folder.is_dir(),
             with_help(format!("no folder of tests at {}", folder.display()), "check the path")
         );
+        let mut listing = Listing::default();
         let mut by_name: BTreeMap<String, [Option<PathBuf>; 3]> = BTreeMap::new();
-        let mut strays = Vec::new();
         for path in files_in(folder, usize::MAX, Some(&folder.join("solutions")))? {
             let file = shown(&path, folder);
-            let Some((name, ending)) = file.rsplit_once('.') else { continue };
+            let (name, ending) = file.rsplit_once('.').unwrap_or_default();
             let Some(role) = role(ending) else {
-                // Notepad adds `.txt`, and Explorer hides it.
-                let is_misnamed = name.rsplit_once('.').is_some_and(|(_, inner)| role(inner).is_some());
-                if is_misnamed && ending.eq_ignore_ascii_case("txt") {
-                    strays.push(file);
-                }
+                listing.others.push(path);
                 continue;
             };
             if let Some(twin) = by_name.entry(name.into()).or_default()[role].replace(path) {
@@ -69,21 +88,21 @@ impl Cases {
             }
         }
 
-        let mut all = Vec::new();
         for (name, [input, ans, out]) in by_name {
-            match (input, ans.or(out)) {
-                (Some(input), answer) => {
-                    let limits_only = name.starts_with("limits/");
-                    all.push(TestCase { name, input, answer, limits_only, respelt_input: None });
-                }
-                (None, answer) => strays.extend(answer.map(|path| shown(&path, folder))),
-            }
+            let Some(input) = input else {
+                listing.others.extend(ans.into_iter().chain(out));
+                continue;
+            };
+            listing.outranked.extend(out.clone().zip(ans.clone()));
+            let answer = ans.or(out);
+            let limits_only = name.starts_with("limits/") && answer.is_none();
+            listing.tests.push(TestCase { name, input, answer, limits_only, ..TestCase::default() });
         }
-        all.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-        let warning = (!strays.is_empty()).then(|| {
-            format!("not used: {} (a test is NAME.in with NAME.out or NAME.ans)", some_of(&strays, 5))
-        });
-        Ok(Cases { all, notes: warning.map(Diagnostic::note).into_iter().collect() })
+        listing.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+        for (number, test) in (1..).zip(&mut listing.tests) {
+            test.terms.number = number;
+        }
+        Ok(listing)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use walkdir::WalkDir;
@@ -26,6 +27,8 @@ pub struct Workspace {
     defaults: Settings,
     pub profile: Profile,
     pub languages: Languages,
+    /// The sources of each name in `problems/`, the one that is judged first. They are listed once.
+    sources: OnceLock<BTreeMap<String, Vec<PathBuf>>>,
 }
 
 impl Workspace {
@@ -44,13 +47,17 @@ impl Workspace {
 
     pub fn open(root: Option<PathBuf>, judge: Option<&str>) -> Result<Workspace> {
         let folder = root.clone().unwrap_or_default();
-        let path = folder.join("runner.toml");
+        let mut path = folder.join("runner.toml");
+        if root.is_some() {
+            path = toml_file::find(&path)?;
+        }
         let (file, text): (RunnerToml, _) = match root {
             Some(_) => toml_file::read(&path)?,
             None => Default::default(),
         };
         Ok(Workspace {
             root,
+            sources: OnceLock::new(),
             defaults: file.defaults.written_in(&path, &text),
             profile: Judges::with(file.judges, &folder).profile(judge.or(file.judge.as_deref()))?,
             languages: Languages::with(file.languages).with_context(|| path.display().to_string())?,
@@ -73,15 +80,18 @@ impl Workspace {
     }
 
     /// The sources in `problems/`, by name. Rust outranks a twin in another language.
-    pub fn sources(&self) -> Result<BTreeMap<String, PathBuf>> {
-        let mut sources = BTreeMap::new();
+    pub fn sources(&self) -> Result<&BTreeMap<String, Vec<PathBuf>>> {
+        if let Some(known) = self.sources.get() {
+            return Ok(known);
+        }
+        let mut sources: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for path in sources_in(&self.root()?.join("problems"), 1, &self.languages)? {
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if !sources.contains_key(&name) || self.languages.lang_of(&path) == Lang::Rust {
-                sources.insert(name, path);
-            }
+            let twins = sources.entry(name).or_default();
+            let place = if self.languages.lang_of(&path) == Lang::Rust { 0 } else { twins.len() };
+            twins.insert(place, path);
         }
-        Ok(sources)
+        Ok(self.sources.get_or_init(|| sources))
     }
 
     /// The folders of `testdata/`, in natural order.
@@ -101,10 +111,10 @@ impl Workspace {
     /// The name of the source in `problems/` that has this exact name or path.
     pub fn source_named(&self, word: &str) -> Result<Option<String>> {
         let real = Path::new(word).canonicalize().ok();
-        let is_meant = |(name, path): &(String, PathBuf)| {
-            name == word || (real.is_some() && path.canonicalize().ok() == real)
+        let is_meant = |(name, twins): &(&String, &Vec<PathBuf>)| {
+            *name == word || (real.is_some() && twins[0].canonicalize().ok() == real)
         };
-        Ok(self.sources()?.into_iter().find(is_meant).map(|(name, _)| name))
+        Ok(self.sources()?.iter().find(is_meant).map(|(name, _)| name.clone()))
     }
 
     /// The problem that a user means by a name, a unique prefix or the path of its source.
@@ -155,7 +165,8 @@ impl Workspace {
 
     pub fn problem(&self, name: &str, flags: &Settings) -> Result<Problem> {
         let problem = self.problem_in(&self.tests_folder(name)?, name, flags)?;
-        Ok(Problem { source: self.sources()?.remove(name), ..problem })
+        let mut sources = self.sources()?.get(name).cloned().unwrap_or_default().into_iter();
+        Ok(Problem { source: sources.next(), twins: sources.collect(), ..problem })
     }
 
     /// A problem whose tests, and problem.toml if there is one, are in any folder.
@@ -184,7 +195,17 @@ pub fn files_in(folder: &Path, depth: usize, skip: Option<&Path>) -> Result<Vec<
             // Emacs marks an open file with a link to nowhere.
             Err(error)
                 if error.depth() > 0 && error.path().and_then(Path::file_name).is_some_and(is_litter) => {}
-            Err(error) => bail!("cannot read {}: {error}", folder.display()),
+            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(link) => bail!(with_help(
+                    format!(
+                        "{} is a link to {}, which does not exist",
+                        link.display(),
+                        link.read_link()?.display()
+                    ),
+                    "put the file there, or remove the link"
+                )),
+                None => bail!("cannot read {}: {error}", error.path().unwrap_or(folder).display()),
+            },
         }
     }
     files.sort_by(|a, b| alphanumeric_sort::compare_str(a.to_string_lossy(), b.to_string_lossy()));

@@ -5,7 +5,8 @@ pub mod changes;
 mod locate;
 mod settings;
 mod targets;
-mod toml_file;
+pub mod toml_file;
+mod unused;
 
 pub use locate::{Workspace, files_in, is_litter, sources_in};
 pub use settings::Settings;

@@ -47,6 +47,9 @@ pub struct Settings {
     /// An extra argument for the checker or the interactor; may be repeated
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     pub checker_args: Option<Vec<String>>,
+    /// true if the checker program takes any output on purpose [default: false]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub checker_accepts_anything: Option<bool>,
     /// false if the checker program judges from the input alone [default: true]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     pub needs_answer: Option<bool>,
@@ -72,7 +75,7 @@ pub struct Settings {
     #[arg(long, value_name = "FILE")]
     pub reference: Option<PathBuf>,
     /// How the checker, interactor and validator are called [default: testlib]
-    #[arg(long, value_name = "testlib|icpc", hide_possible_values = true)]
+    #[arg(long, value_name = "testlib|icpc|cms|eolymp-legacy", hide_possible_values = true)]
     pub protocol: Option<Protocol>,
     /// A description of valid inputs
     #[arg(long, value_name = "TEXT", value_parser = format_flag)]
@@ -119,6 +122,7 @@ fn format_key<'de, D: Deserializer<'de>>(source: D) -> Result<Option<FormatText>
 
 impl Settings {
     pub fn read(path: &Path) -> Result<Settings> {
+        let path = &toml_file::find(path)?;
         let (settings, text) = toml_file::read::<Settings>(path)?;
         Ok(settings.written_in(path, &text))
     }
@@ -157,6 +161,7 @@ impl Settings {
             checker: self.checker.or(weaker.checker),
             checker_args: self.checker_args.or(weaker.checker_args),
             validator_args: self.validator_args.or(weaker.validator_args),
+            checker_accepts_anything: self.checker_accepts_anything.or(weaker.checker_accepts_anything),
             needs_answer: self.needs_answer.or(weaker.needs_answer),
             final_newline: self.final_newline.or(weaker.final_newline),
             clean_tests: self.clean_tests.or(weaker.clean_tests),
@@ -183,6 +188,7 @@ impl Settings {
         let problem = Problem {
             name: name.into(),
             source: None,
+            twins: Vec::new(),
             tests: tests.into(),
             profile: profile.clone(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
@@ -192,6 +198,7 @@ impl Settings {
             checker: self.checker.unwrap_or(Checker::Mode(Mode::Lines)),
             checker_args: self.checker_args.unwrap_or_default(),
             validator_args: self.validator_args.unwrap_or_default(),
+            checker_accepts_anything: self.checker_accepts_anything.unwrap_or(false),
             needs_answer: self.needs_answer.unwrap_or(true),
             needs_final_newline: self.final_newline != Some(FinalNewline::Optional),
             clean_tests: self.clean_tests.unwrap_or(true),
@@ -209,6 +216,13 @@ impl Settings {
             with_help(
                 "an interactor talks through standard input and output",
                 format!("remove input_file and output_file from the settings of {name}")
+            )
+        );
+        ensure!(
+            problem.interactor.is_none() || problem.protocol != Protocol::Cms,
+            with_help(
+                "the runner cannot run a CMS manager as an interactor",
+                format!("give {name} an interactor of the testlib or the icpc protocol")
             )
         );
         Ok(problem)

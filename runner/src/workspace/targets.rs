@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use super::{Settings, Workspace};
-use crate::model::{Diagnostic, Problem, some_of, with_help};
+use crate::model::{Diagnostic, Problem, with_help};
 
 #[derive(Default, clap::Args)]
 pub struct Choice {
@@ -41,7 +41,7 @@ pub struct Target {
 
 pub struct Targets {
     pub all: Vec<Target>,
-    pub note: Option<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
 }
 
 impl Workspace {
@@ -49,11 +49,11 @@ impl Workspace {
         if let (true, Some(solution), Some(tests)) = (choice.is_loose(), &choice.solution, &choice.tests) {
             let name = solution.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let target = Target { problem: self.problem_in(tests, &name, flags), name };
-            return Ok(Targets { all: vec![target], note: None });
+            return Ok(Targets { all: vec![target], notes: Vec::new() });
         }
         self.root()?;
         let named = |name: String| Target { problem: self.problem(&name, flags), name };
-        let mut note = None;
+        let mut notes = Vec::new();
         let mut all: Vec<_> = match &choice.solution {
             _ if !choice.problems.is_empty() => {
                 let identified = |word: &String| match self.identify(word) {
@@ -65,13 +65,11 @@ impl Workspace {
             Some(solution) => vec![named(self.owner_of(solution)?)],
             None => {
                 let names = self.names()?;
-                note = self.loose_sources(&names)?;
+                notes = self.unused_files(&names)?;
                 let nothing =
                     with_help("no tests: testdata/ has no problem in it", "make one with `runner new NAME`");
-                ensure!(
-                    !names.is_empty(),
-                    nothing.quoting(note.map(|note| note.message).unwrap_or_default())
-                );
+                let remarks: Vec<_> = notes.iter().map(|note| &*note.message).collect();
+                ensure!(!names.is_empty(), nothing.quoting(remarks.join("\n")));
                 names.into_iter().map(named).collect()
             }
         };
@@ -87,15 +85,7 @@ impl Workspace {
         if let (Some(tests), Ok(problem)) = (&choice.tests, &mut all[0].problem) {
             problem.tests = tests.clone();
         }
-        Ok(Targets { all, note })
-    }
-
-    fn loose_sources(&self, names: &[String]) -> Result<Option<Diagnostic>> {
-        let sources = self.sources()?;
-        let loose = sources.iter().filter(|(name, _)| !names.contains(name));
-        let loose: Vec<_> = loose.map(|(_, path)| path.display().to_string()).collect();
-        let note = format!("not judged, for lack of a folder in testdata/: {}", some_of(&loose, 5));
-        Ok((!loose.is_empty()).then(|| Diagnostic::note(note)))
+        Ok(Targets { all, notes })
     }
 
     /// The problem that a solution is plainly meant for.

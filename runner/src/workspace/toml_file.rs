@@ -1,25 +1,44 @@
 //! Reads a TOML file, and explains its mistakes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
 
 use crate::clean_text::read_settings;
 use crate::model::{Code, Diagnostic, Place, suggest, visible, with_help};
 
+/// The file as it is spelt on the disk. Windows ignores letter case, so every system does here.
+pub fn find(path: &Path) -> Result<PathBuf> {
+    if path.symlink_metadata().is_ok() {
+        return Ok(path.into());
+    }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = name.trim_end_matches(".toml");
+    let listing = Path::new(".").join(path).with_file_name("").read_dir();
+    let mut misnamed = None;
+    for entry in listing.into_iter().flatten().flatten() {
+        let other = entry.file_name().to_string_lossy().to_lowercase();
+        if other == name {
+            return Ok(path.with_file_name(entry.file_name()));
+        }
+        // Notepad adds an ending and Explorer hides it. Ignoring the file would drop its limits.
+        if other == format!("{stem}.toml.txt") || other == format!("{stem}.toml.toml") {
+            misnamed = Some(path.with_file_name(entry.file_name()));
+        }
+    }
+    match misnamed {
+        Some(other) => bail!(with_help(
+            format!("{} has an extra ending", other.display()),
+            format!("rename it to {}", path.display())
+        )),
+        None => Ok(path.into()),
+    }
+}
+
 /// The file's value and its text. A missing file has the default value.
 pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, String)> {
     if path.symlink_metadata().is_err() {
-        // Notepad adds this ending and Explorer hides it. Ignoring the file would drop its limits.
-        let misnamed = path.with_added_extension("txt");
-        anyhow::ensure!(
-            !misnamed.exists(),
-            with_help(
-                format!("{} has an extra ending", misnamed.display()),
-                format!("rename it to {}", path.display())
-            )
-        );
         return Ok(Default::default());
     }
     let text = read_settings(path)?;

@@ -126,3 +126,10 @@ fn listen_takes_a_contest_from_the_extension_and_nothing_from_a_page() {
     );
     desk.run(&format!("listen --port {}", listener.port)).exits(2).says("busy").says("--port");
 }
+
+#[test]
+fn eolymps_half_second_arrives_as_zero() {
+    let desk = Desk::empty();
+    let task = r#"{"name": "Sum", "url": "https://eolymp.com/uk/problems/1", "timeLimit": 0, "tests": []}"#;
+    desk.file("task.json", task).run("import task.json").exits(0).prints("time_limit = \"0.5s\"");
+}

@@ -231,3 +231,14 @@ fn an_interrupt_prints_what_was_found_so_far() {
     assert!(printed.contains("crash: assertion failed: n > 1"), "{printed}");
     assert_eq!(output.status.code(), Some(130));
 }
+
+#[test]
+fn a_fault_that_every_large_input_meets_is_reported_once() {
+    let source = "fn main() {
+        let size: usize = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+        println!(\"{}\", \"x\".repeat(size));
+    }";
+    let desk = Desk::with(source);
+    let run = desk.described("n in 1..100000").run("foresee a --time 1s --output-limit 1KiB --format json");
+    assert_eq!(run.findings("output", "warning").len(), 1);
+}

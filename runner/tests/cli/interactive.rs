@@ -92,7 +92,7 @@ fn a_checker_has_the_last_word_on_what_the_interactor_wrote() {
         "testdata/a/interactor.rs",
         "fn main() { println!(\"1\"); std::fs::write(std::env::args().nth(2).unwrap(), \"7\").unwrap(); }",
     );
-    assert_eq!(desk.test("2", "", "7").test("3", "", "8").verdicts(""), "AC AC WA");
+    assert_eq!(desk.test("2", "", "7").test("3", "", "8").verdicts(""), "UNCHECKED AC WA");
     assert_eq!(desk.verdicts("--checker tokens --case 1"), "UNCHECKED");
     desk.file("silent.rs", desk.read("testdata/a/interactor.rs").replace("\"7\"", "\"\""));
     assert_eq!(desk.verdicts("--interactor silent.rs"), "AC WA WA");

@@ -101,6 +101,11 @@ fn spawn(launch: &Launch, in_bulk: bool, streams: [File; 3]) -> io::Result<Pid> 
         // SAFETY: it does nothing, and only makes the standard library fork.
         unsafe { command.pre_exec(|| Ok(())) };
     }
+    if let Some(bytes) = launch.limits.reserved_memory {
+        let limit = Rlimit { current: Some(bytes), maximum: getrlimit(Resource::Data).maximum };
+        // SAFETY: it makes one system call, and allocates nothing.
+        unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Data, limit)?)) };
+    }
     let limits = kernel_limits(&launch.limits);
     let own = limits.map(|(resource, _)| (resource, getrlimit(resource)));
     let set = |limits: [(Resource, Rlimit); 4]| {

@@ -1,0 +1,193 @@
+//! A checker program. Its word counts only once it has rejected an output that is plainly wrong.
+
+use std::io::Write;
+use std::path::Path;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use super::program::{Heard, Helper, stated_worth, with_words};
+use super::reply::Reply;
+use super::{Texts, diagnose};
+use crate::build::{self, Cache, Context, Purpose, Recipe};
+use crate::clean_text::Text;
+use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, TestCase, Verdict, with_help};
+use crate::process::{Cancel, Launcher};
+use crate::workspace::cases::Cases;
+
+/// A checker that reads a number may take a word for 0, so both kinds are tried.
+const WRONG_OUTPUTS: [&str; 2] = ["-987654321 -987654321\n", "plainly wrong output\n"];
+/// One test may be so trivial that any output serves.
+const TESTS_TRIED: usize = 3;
+
+pub struct CheckerProgram {
+    helper: Helper,
+    problem: Problem,
+    cache: Cache,
+    trust: Mutex<Trust>,
+}
+
+enum Trust {
+    Untried,
+    Earned,
+    Lost(Box<Diagnostic>),
+}
+
+/// What a checker made of wrong outputs.
+#[derive(PartialEq)]
+enum Trial {
+    Rejects,
+    Accepts(String),
+    /// It blames the jury for a wrong output, and the solution for a wrong answer.
+    SwapsFiles,
+}
+
+impl CheckerProgram {
+    pub fn prepare(context: &Context, problem: &Problem, source: &Path) -> Result<CheckerProgram> {
+        let program =
+            build::helper(context, "checker", &Recipe::new(source, &problem.profile, Purpose::Helper))?;
+        let checker = CheckerProgram {
+            helper: Helper::new("checker", program, problem),
+            problem: problem.clone(),
+            cache: Cache::open(),
+            trust: Mutex::new(Trust::Untried),
+        };
+        if problem.checker_accepts_anything || checker.cache.knows(&checker.fact()) {
+            *checker.trust.lock().unwrap() = Trust::Earned;
+        }
+        Ok(checker)
+    }
+
+    /// A build's folder is named by all that went into it.
+    fn fact(&self) -> String {
+        let helper = &self.helper;
+        format!("{:?} rejects a wrong output", (&helper.program.binary, helper.protocol, &helper.arguments))
+    }
+
+    pub fn rule(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Ruling> {
+        let (ruling, _) = self.ruling(texts, launcher, cancel)?;
+        if ruling.verdict != Verdict::Accepted && ruling.partial.is_none() {
+            return Ok(ruling);
+        }
+        let mut trust = self.trust.lock().unwrap();
+        if matches!(*trust, Trust::Untried) {
+            *trust = self.examine(texts, launcher, cancel)?;
+        }
+        let Trust::Lost(reason) = &*trust else { return Ok(ruling) };
+        // The jury's own words are right, whatever the checker is worth.
+        let is_answer = |answer| diagnose::by_mode(Mode::Tokens, texts.output, answer);
+        Ok(match texts.answer.map(is_answer).transpose()? {
+            Some(same) if same.verdict == Verdict::Accepted => {
+                let help = reason.help.as_deref().unwrap_or_default();
+                Ruling {
+                    warning: Some(format!("it passes only as it equals the answer: {reason}\n{help}")),
+                    ..ruling
+                }
+            }
+            _ => Ruling::fault((**reason).clone()),
+        })
+    }
+
+    fn ruling(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<(Ruling, Heard)> {
+        let heard = self.helper.ask(texts, launcher, cancel)?;
+        let full = match heard.reply {
+            Reply::Points(_) => self.full_score(texts, launcher, cancel)?,
+            _ => stated_worth(texts.terms),
+        };
+        Ok((self.helper.ruling(&heard, full), heard))
+    }
+
+    /// Points have no stated unit, so what the jury's own answer gets shows the scale.
+    fn full_score(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<f64> {
+        let protocol = self.helper.protocol;
+        if protocol == Protocol::Icpc && texts.terms.worth == Some(0.0) {
+            return Ok(0.0);
+        }
+        let stated = stated_worth(texts.terms);
+        let Some(answer) = texts.answer else { return Ok(stated) };
+        let Reply::Points(jury) = self.helper.ask(Texts { output: answer, ..texts }, launcher, cancel)?.reply
+        else {
+            return Ok(stated);
+        };
+        let has_worth = texts.terms.worth.is_some_and(|worth| worth > 0.0);
+        // A jury that gets less than the test is worth may only be short of the best.
+        let is_scale = !has_worth || jury > stated || (jury == 1.0 && protocol == Protocol::Testlib);
+        Ok(if is_scale && jury > 0.0 { jury } else { stated })
+    }
+
+    fn examine(&self, current: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Trust> {
+        let mut trial = self.try_on(current, launcher, cancel)?;
+        if trial != Trial::Rejects {
+            let saved = Cases::find(&self.problem.tests).map(|cases| cases.all).unwrap_or_default();
+            let is_checked = |case: &&TestCase| case.answer.is_some() || self.problem.judges_lone_input();
+            for case in saved.iter().filter(is_checked).take(TESTS_TRIED) {
+                let open = |path: &Path| Text::open(path, self.problem.clean_tests);
+                let input = open(&case.input)?;
+                let answer = case.answer.as_deref().map(open).transpose()?;
+                let texts = Texts { input: Some(&input), answer: answer.as_ref(), ..current };
+                if self.try_on(texts, launcher, cancel)? == Trial::Rejects {
+                    trial = Trial::Rejects;
+                    break;
+                }
+            }
+        }
+        let source = self.helper.program.source().display();
+        let message = match &trial {
+            Trial::Rejects => {
+                self.cache.remember(&self.fact());
+                return Ok(Trust::Earned);
+            }
+            Trial::Accepts(words) => with_words(
+                format!(
+                    "the checker accepts `{}`, so a pass by {source} proves nothing",
+                    WRONG_OUTPUTS[1].trim()
+                ),
+                words,
+            ),
+            Trial::SwapsFiles => {
+                format!(
+                    "the checker accepts the jury's answer in place of the output: {source} has the two files swapped"
+                )
+            }
+        };
+        Ok(Trust::Lost(with_help(message, self.other_protocols()).into()))
+    }
+
+    fn try_on(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Trial> {
+        let mut words = String::new();
+        for wrong in WRONG_OUTPUTS {
+            let mut file = launcher.new_log()?;
+            file.write_all(wrong.as_bytes())?;
+            let wrong = Text::raw(file, Path::new("a wrong output"));
+            let (ruling, heard) = self.ruling(Texts { output: &wrong, ..texts }, launcher, cancel)?;
+            if let (Reply::Failed, Some(answer)) = (&heard.reply, texts.answer) {
+                let swapped = Texts { output: answer, answer: Some(&wrong), ..texts };
+                if matches!(
+                    self.helper.ask(swapped, launcher, cancel)?.reply,
+                    Reply::Wrong | Reply::Unreadable
+                ) {
+                    return Ok(Trial::SwapsFiles);
+                }
+            }
+            if ruling.verdict != Verdict::Accepted {
+                return Ok(Trial::Rejects);
+            }
+            words = heard.words;
+        }
+        Ok(Trial::Accepts(words))
+    }
+
+    fn other_protocols(&self) -> String {
+        let protocols = [
+            (Protocol::Cms, "prints a score from 0 to 1"),
+            (Protocol::EolympLegacy, "takes the answer before the output"),
+            (Protocol::Testlib, "takes the output before the answer"),
+            (Protocol::Icpc, "reads the output from standard input"),
+        ];
+        let mut help = String::from("it may speak another protocol. In problem.toml, set");
+        for (protocol, sign) in protocols.into_iter().filter(|(other, _)| *other != self.helper.protocol) {
+            help += &format!("\n  protocol = \"{}\" if it {sign}", protocol.name());
+        }
+        help + "\n  checker_accepts_anything = true if it does so on purpose"
+    }
+}
