@@ -276,6 +276,27 @@ def generating(runner: Path) -> None:
     ratio("ten million / a million", large, small)
 
 
+def library(runner: Path) -> None:
+    """200 modules and 1.6 MB, of which the solution uses one function."""
+    os.makedirs("algo/src")
+    Path("algo/Cargo.toml").write_text("[package]\nname = 'algo'\n")
+    Path("runner.toml").write_text("libraries = ['algo']\n")
+    modules = "".join(f"pub mod m{number};\n" for number in range(200))
+    Path("algo/src/lib.rs").write_text(modules)
+    body = "(values: &[i64]) -> i64 {\n    values.iter().copied().fold(0, |a, b| a + b)\n}\n"
+    for number in range(200):
+        items = [f"/// Adds the values.\npub fn sum{item}{body}" for item in range(70)]
+        Path(f"algo/src/m{number}.rs").write_text("".join(items))
+    call = "algo::m7::sum0(&numbers.collect::<Vec<_>>())"
+    problem("with", SUM.replace("numbers.sum::<i64>()", call), [("2 3\n", "5\n")])
+    problem("without", SUM, [("2 3\n", "5\n")])
+    size = len(run([runner, "paste", "with", "--stdout"]))
+    row("one function of 200 modules, pasted", f"{size} B", "4 KiB", size < 4096)
+    for words, most in [(["paste", "--stdout"], 3), (["test"], 2)]:
+        ours, plain = medians([runner, *words, "with"], [runner, *words, "without"])
+        ratio(f"{words[0]} with that library / without", ours, plain, most)
+
+
 def many_problems(runner: Path) -> None:
     """The compiler is `true`, since a real one would hide the runner's own cost."""
     interpreter = "[languages.python]\nbuild = ['true']\nrun = ['cat', '{source}']\n"
@@ -317,6 +338,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "stress": stress,
     "gen": generating,
     "problems": many_problems,
+    "library": library,
     "cold": cold_start,
 }
 

@@ -35,7 +35,7 @@ enum Cli {
     Init(commands::init::Args),
     /// Make a problem from a template
     New(commands::new::Args),
-    /// Save a test from files or from typed text
+    /// Save a test, or start a checker, brute force or generator
     Add(commands::add::Args),
     /// Bring in a problem from a statement, folder, zip, package or JSON file
     Import(commands::import::Args),
@@ -84,7 +84,7 @@ pub fn run() -> Result<Status> {
 
 /// The settings that each command's `--help` shows. It takes the others too, and has no use for them.
 fn settings_of(command: &str) -> Vec<&'static str> {
-    let limits = ["time_limit", "memory_limit", "stack_limit", "output_limit"];
+    let limits = ["judge", "time_limit", "memory_limit", "stack_limit", "output_limit"];
     let files = ["input_file", "output_file", "clean_tests"];
     let checker = ["checker", "checker_args", "checker_accepts_anything", "final_newline", "protocol"];
     let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor"]].concat();

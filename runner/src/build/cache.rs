@@ -5,7 +5,7 @@
 //! seal, and its time of change says when it was last used.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::inputs::Inputs;
 use crate::model::MIB;
@@ -139,13 +139,23 @@ impl Cache {
         });
     }
 
-    /// Whether [`Cache::remember`] was told this fact.
-    pub fn knows(&self, fact: &str) -> bool {
-        self.path(xxhash_rust::xxh3::xxh3_128(fact.as_bytes()), ".known").exists()
+    /// What [`Cache::remember`] was told about a subject.
+    pub fn recall(&self, subject: &str) -> Option<Vec<u8>> {
+        fs::read(self.path(xxh3_128(subject.as_bytes()), ".known")).ok()
     }
 
-    pub fn remember(&self, fact: &str) {
-        let _ = fs::write(self.path(xxhash_rust::xxh3::xxh3_128(fact.as_bytes()), ".known"), "yes");
+    /// Failing to is no fault: the work is only done again.
+    pub fn remember(&self, subject: &str, fact: &[u8]) {
+        self.make_room(fact.len() as u64);
+        let _ = NamedTempFile::with_prefix_in(UNFINISHED, &self.root).and_then(|mut file| {
+            file.write_all(fact)?;
+            Ok(file.persist(self.path(xxh3_128(subject.as_bytes()), ".known"))?)
+        });
+    }
+
+    /// A folder for what is too large or too slow to be evicted like a build.
+    pub fn store(&self, name: &str) -> PathBuf {
+        self.root.with_file_name(name)
     }
 
     /// Removes what was used longest ago.

@@ -11,6 +11,8 @@ use crate::process::Cancel;
 /// Lives for one round of judging.
 pub struct Context<'a> {
     pub languages: &'a Languages,
+    /// The folders that runner.toml lists.
+    pub libraries: &'a [PathBuf],
     pub cancel: Cancel,
     pub cache: Cache,
     listener: &'a dyn Listener,
@@ -22,9 +24,10 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(languages: &'a Languages, listener: &'a dyn Listener) -> Self {
+    pub fn new(languages: &'a Languages, libraries: &'a [PathBuf], listener: &'a dyn Listener) -> Self {
         Context {
             languages,
+            libraries,
             cancel: Cancel::default(),
             cache: Cache::open(),
             listener,

@@ -60,7 +60,7 @@ impl Inputs {
 }
 
 /// Files that would change a build by appearing, since the compiler looked for them on reading this one.
-fn rivals(file: &Path) -> Vec<PathBuf> {
+pub fn rivals(file: &Path) -> Vec<PathBuf> {
     if file.ends_with("mod.rs") {
         return file.parent().map(|folder| folder.with_extension("rs")).into_iter().collect();
     }

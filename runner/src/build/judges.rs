@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use serde::de::{Deserialize, Deserializer, Error};
 
-use crate::model::{Clock, MemoryRule, Profile, Size, System, Version, parsed, suggest, with_help};
+use crate::model::{Clock, Crate, MemoryRule, Profile, Size, System, Version, parsed, suggest, with_help};
 
 static BUILT_IN: LazyLock<BTreeMap<String, JudgeTable>> =
     LazyLock::new(|| toml::from_str(include_str!("judges.toml")).expect("the built-in table is valid"));
@@ -34,6 +34,40 @@ pub struct JudgeTable {
     #[serde(deserialize_with = "speed")]
     speed: Option<f64>,
     calibrated: Option<String>,
+    crates: BTreeMap<String, CrateEntry>,
+    /// The hosts of its pages.
+    sites: Vec<String>,
+}
+
+#[derive(Clone, serde::Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "a crate is \"1.2.3\", or { version = \"1.2.3\", features = [], lib = \"name\" }"
+)]
+enum CrateEntry {
+    Version(String),
+    Table {
+        version: String,
+        #[serde(default)]
+        features: Vec<String>,
+        lib: Option<String>,
+    },
+}
+
+impl CrateEntry {
+    fn named(self, package: String) -> Crate {
+        let name = package.replace('-', "_");
+        let exact = |version: String| version.trim_start_matches('=').to_owned();
+        match self {
+            CrateEntry::Version(version) => {
+                Crate { package, name, version: exact(version), features: Vec::new() }
+            }
+            CrateEntry::Table { version, features, lib } => {
+                Crate { package, name: lib.unwrap_or(name), version: exact(version), features }
+            }
+        }
+    }
 }
 
 fn speed<'de, D: Deserializer<'de>>(source: D) -> Result<Option<f64>, D::Error> {
@@ -74,6 +108,18 @@ impl Judges {
         Judges { own, root: root.into() }
     }
 
+    pub fn built_in() -> Vec<Profile> {
+        BUILT_IN.keys().filter_map(|name| Judges::default().profile(Some(name)).ok()).collect()
+    }
+
+    /// The judge that a problem's page belongs to.
+    pub fn at(&self, url: &str) -> Option<&str> {
+        let host = url.split("://").last()?.split(['/', ':', '?']).next()?.to_lowercase();
+        let serves = |site: &String| host == *site || host.ends_with(&format!(".{site}"));
+        let mut tables = self.own.iter().chain(BUILT_IN.iter());
+        tables.find(|(_, table)| table.sites.iter().any(serves)).map(|(name, _)| name.as_str())
+    }
+
     pub fn profile(&self, name: Option<&str>) -> Result<Profile> {
         let name = name.unwrap_or("eolymp").to_lowercase();
         if !BUILT_IN.contains_key(&name) && !self.own.contains_key(&name) {
@@ -91,8 +137,10 @@ impl Judges {
                 .into_iter()
                 .filter(|name| !inherited.contains(name)),
         );
+        let crates: BTreeMap<_, _> = base.crates.into_iter().chain(own.crates).collect();
         Ok(Profile {
             name,
+            crates: crates.into_iter().map(|(package, entry)| entry.named(package)).collect(),
             defines: own.defines.unwrap_or(defines),
             language_flags: base.language_flags.into_iter().chain(own.language_flags).collect(),
             system: own.system.or(base.system),

@@ -86,7 +86,8 @@ pub fn lacks_linker(log: &str) -> bool {
 }
 
 pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
-    let mut refusal = Refusal { cause: Cause::Syntax, words: String::new(), place: None, help: None };
+    let mut refusal =
+        Refusal { cause: Cause::Syntax, lacks_item: false, words: String::new(), place: None, help: None };
     let mut errors = Vec::new();
     let mut in_warning = false;
     for line in log.lines() {
@@ -106,6 +107,13 @@ pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
         }
     }
     if let Some(first) = errors.first() {
+        // Types that do not match, borrows and moves: no library code can mend these.
+        let own_faults =
+            ["E0308", "E0381", "E0382", "E0384", "E0499", "E0502", "E0505", "E0506", "E0507", "E0596"];
+        let is_syntax = first.code().is_empty()
+            && (first.message.starts_with("expected") || first.message.contains("delimiter"));
+        let is_in_source = first.place(origin).is_some_and(|place| place.path == origin.source);
+        refusal.lacks_item = !(is_in_source && (is_syntax || own_faults.contains(&first.code())));
         refusal.cause = first.cause();
         refusal.place = first.place(origin);
     }

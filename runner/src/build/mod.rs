@@ -1,9 +1,12 @@
 //! Turns a source file into a [`Program`], as a judge would, and never runs a stale one.
 
+pub mod bundle;
 mod cache;
 mod context;
+mod crates;
 mod inputs;
 pub mod java;
+mod joined;
 mod judges;
 mod languages;
 mod messages;
@@ -13,12 +16,15 @@ mod program;
 mod recipe;
 mod sanitizers;
 
+use std::collections::BTreeSet;
 use std::time::SystemTime;
 
 use anyhow::{Result, bail, ensure};
 
+pub use bundle::Bundle;
 pub use cache::{Cache, hash_into};
 pub use context::Context;
+pub use joined::pasted_text;
 pub use judges::{JudgeTable, Judges};
 pub use languages::{LanguageTable, Languages};
 pub use messages::{RustcMessage, foreign_encoding};
@@ -26,9 +32,9 @@ pub use origin::Origin;
 pub use program::{Checks, Program};
 pub use recipe::{Purpose, Recipe};
 
-use crate::model::{Code, Diagnostic, Event, Refusal, with_help};
+use crate::model::{Cause, Code, Diagnostic, Event, Lang, Refusal, with_help};
 use cache::Lease;
-use plan::Plan;
+use plan::{Extras, Plan};
 
 /// Something made from a source, or why the source does not compile.
 pub enum Built<T> {
@@ -47,18 +53,36 @@ impl<T> Built<T> {
 
 pub fn build(context: &Context, recipe: &Recipe) -> Result<Built<Program>> {
     context.note_files([recipe.path()]);
+    match &recipe.bundle {
+        Some(bundle) => build_naming(context, recipe, &bundle.outside_names),
+        None if context.languages.lang_of(&recipe.source) == Lang::Rust => {
+            joined::build_rust(context, recipe)
+        }
+        None => build_naming(context, recipe, &BTreeSet::new()),
+    }
+}
+
+/// `names` are those that the source takes from outside, some of which may be the judge's crates.
+fn build_naming(context: &Context, recipe: &Recipe, names: &BTreeSet<String>) -> Result<Built<Program>> {
     let checks = match recipe.purpose.has_checks() {
         true => sanitizers::available(context, recipe, context.languages.of(&recipe.source)?)?,
         false => Checks::None,
     };
-    build_with(context, recipe, checks)
+    let mut built =
+        build_with(context, recipe, &Extras { checks, crates: crates::flags(context, recipe, names)? })?;
+    if let Built::Refused(refusal) = &mut built
+        && refusal.cause == Cause::OutsideCrate
+    {
+        refusal.help = crates::where_to_find(recipe.profile, &refusal.words);
+    }
+    Ok(built)
 }
 
-fn build_with(context: &Context, recipe: &Recipe, checks: Checks) -> Result<Built<Program>> {
+fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Built<Program>> {
     let mut known = None;
     let mut attempts = 0;
     loop {
-        let plan = Plan::new(context, recipe, checks)?;
+        let plan = Plan::new(context, recipe, extras)?;
         let expected = known.or_else(|| context.cache.inputs(plan.key));
         let key_before = expected.as_ref().and_then(|inputs| inputs.key(plan.key, &recipe.folder));
         let cached = key_before.filter(|_| attempts == 0).and_then(|key| context.cache.find(key));

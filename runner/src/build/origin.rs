@@ -1,7 +1,9 @@
 //! From a file and a line that a compiler or a crash names, back to a line that the user can open.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::Bundle;
 use crate::clean_text::read_settings;
 use crate::model::Place;
 
@@ -14,11 +16,16 @@ pub struct Origin {
     pub files: Vec<PathBuf>,
     /// The name of the copy that the compiler was given, if it got one.
     pub copy: Option<PathBuf>,
+    /// The text that the compiler was given, if files were joined for it, and the name that it had.
+    pub bundle: Option<(Arc<Bundle>, String)>,
 }
 
 impl Origin {
     /// `None` unless the file is the user's own.
     pub fn place(&self, file: &str, line: usize) -> Option<Place> {
+        if let Some((bundle, name)) = &self.bundle {
+            return bundle.place(line).filter(|_| Path::new(file).ends_with(name));
+        }
         let path = self.own_file(Path::new(file))?;
         let text = read_settings(&self.folder.join(path)).ok()?;
         let text = text.lines().nth(line.checked_sub(1)?).unwrap_or_default();
@@ -41,6 +48,9 @@ impl Origin {
 
     /// A traceback names the copy in the cache, which the user never saw.
     pub fn with_own_name(&self, text: String) -> String {
+        if let Some((bundle, name)) = &self.bundle {
+            return bundle.with_own_places(name, &text);
+        }
         match &self.copy {
             Some(copy) => text.replace(&*copy.to_string_lossy(), &self.source.to_string_lossy()),
             None => text,

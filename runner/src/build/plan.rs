@@ -25,6 +25,7 @@ pub struct Plan<'a> {
     recipe: &'a Recipe<'a>,
     language: &'a Language,
     checks: Checks,
+    crates: Vec<String>,
     text: Vec<u8>,
     compiler: Option<PathBuf>,
     /// The marks that do not depend on where the build lands.
@@ -33,8 +34,16 @@ pub struct Plan<'a> {
     copies: Vec<(OsString, Vec<u8>)>,
 }
 
+/// What a build gets beyond its recipe.
+pub struct Extras {
+    pub checks: Checks,
+    /// The flags that give rustc the judge's crates.
+    pub crates: Vec<String>,
+}
+
 impl<'a> Plan<'a> {
-    pub fn new(context: &Context<'a>, recipe: &'a Recipe, checks: Checks) -> Result<Plan<'a>> {
+    pub fn new(context: &Context<'a>, recipe: &'a Recipe, extras: &Extras) -> Result<Plan<'a>> {
+        let checks = extras.checks;
         let text = read_source(recipe)?;
         let language = context.languages.of(&recipe.source)?;
         let compiler = match (&recipe.compiler, language.build.first()) {
@@ -51,14 +60,18 @@ impl<'a> Plan<'a> {
             .with("{checks}", check_flags(language, recipe.purpose, checks))
             .with("{define}", &recipe.profile.defines)
             .with("{judge_flags}", recipe.profile.language_flags.get(&language.name).into_iter().flatten())
-            .with("{flags}", recipe.rust_flags())
+            .with("{flags}", [recipe.rust_flags(), extras.crates.clone()].concat())
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
             marks = marks.with("{interpreter}", [locate(&language.run[0], language)?]);
         }
         let mut copies = Vec::new();
         if !language.lists_files() {
-            let text = read_bytes(&recipe.path(), LARGEST_SOURCE)?;
+            let text = if recipe.bundle.is_some() {
+                text.clone()
+            } else {
+                read_bytes(&recipe.path(), LARGEST_SOURCE)?
+            };
             let mut stem = "main".to_owned();
             if language.run.iter().any(|word| word.contains("{class}")) {
                 let classes = java::classes(&String::from_utf8_lossy(&text));
@@ -70,7 +83,7 @@ impl<'a> Plan<'a> {
         }
 
         let mut hasher = Xxh3::new();
-        let name = language.lists_files().then_some(&recipe.source);
+        let name = (language.lists_files() && recipe.bundle.is_none()).then_some(&recipe.source);
         hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
         if recipe.purpose == Purpose::Debug || (checks != Checks::None && language.lang().is_c_family()) {
             // Debug information names the sources by their full paths.
@@ -81,7 +94,17 @@ impl<'a> Plan<'a> {
             hasher.update(text);
         }
         hasher.update(&text);
-        Ok(Plan { key: hasher.digest128(), recipe, language, checks, text, compiler, marks, copies })
+        Ok(Plan {
+            key: hasher.digest128(),
+            recipe,
+            language,
+            checks,
+            crates: extras.crates.clone(),
+            text,
+            compiler,
+            marks,
+            copies,
+        })
     }
 
     pub fn source_is_unchanged(&self) -> bool {
@@ -90,6 +113,9 @@ impl<'a> Plan<'a> {
 
     /// The source's path, spelt so that no compiler takes it for a flag or a file of flags.
     pub fn source_argument(&self) -> PathBuf {
+        if self.recipe.bundle.is_some() {
+            return Path::new("pasted").with_extension(&self.language.extensions[0]);
+        }
         match self.recipe.source.as_os_str().as_encoded_bytes() {
             [b'-' | b'@', ..] => Path::new(".").join(&self.recipe.source),
             _ => self.recipe.source.clone(),
@@ -114,18 +140,30 @@ impl<'a> Plan<'a> {
             fs::write(files.join(name), text)
                 .with_context(|| format!("cannot write in {}", files.display()))?;
         }
-        let folder = if self.copies.is_empty() { &self.recipe.folder } else { &files };
+        let mut folder = if self.copies.is_empty() { self.recipe.folder.clone() } else { files.clone() };
+        if self.copies.is_empty() && self.recipe.bundle.is_some() {
+            folder = build.join("alone");
+            fs::create_dir(&folder)?;
+            fs::write(folder.join(self.source_argument()), &self.text)?;
+        }
         let Some(compiler) = &self.compiler else {
             return Ok((Inputs::default(), None));
         };
         let mut command = vec![compiler.into()];
         command.extend(self.marks_in(&files).with("{deps}", [&list]).fill(&self.language.build[1..]));
-        let launch = Launch::of_compiler(command, folder);
+        let mut launch = Launch::of_compiler(command, &folder);
+        // rustup picks a toolchain by the folder, and the key names the one of the user's.
+        if self.recipe.bundle.is_some() && self.language.lang() == Lang::Rust {
+            launch.variables.extend(toolchain_of(compiler, &self.recipe.folder));
+        }
         let mut launcher = Launcher::start()?;
         launcher.longest_log = LONGEST_LOG;
         let run = launcher.capture(&launch, None, None, cancel)?;
 
-        let listed = fs::read(&list).map(|list| Inputs::parse(&String::from_utf8_lossy(&list)));
+        let mut listed = fs::read(&list).map(|list| Inputs::parse(&String::from_utf8_lossy(&list)));
+        if let (Ok(inputs), Some(_)) = (&mut listed, &self.recipe.bundle) {
+            inputs.files.retain(|file| *file != self.source_argument());
+        }
         let _ = fs::remove_file(&list);
         if run.execution.succeeded() {
             ensure!(
@@ -160,6 +198,9 @@ impl<'a> Plan<'a> {
             let inside = refusal.words.replace(&*copy.with_file_name("").to_string_lossy(), "");
             refusal.words = inside.replace(&*name, &origin.source.to_string_lossy());
         }
+        if origin.bundle.is_some() {
+            refusal.words = origin.with_own_name(refusal.words);
+        }
         match (run.execution.stopped, run.execution.exit) {
             (Some(Stop::Memory), _) => {
                 refusal.words = format!("the compiler needs more than {}", Size(Limits::COMPILER.memory));
@@ -190,6 +231,7 @@ impl<'a> Plan<'a> {
         let place = Place { path: self.recipe.source.clone(), line, text: String::new() };
         (needs_utf8 || given.contains(&0)).then(|| Refusal {
             cause: Cause::SourceEncoding,
+            lacks_item: false,
             words: format!("{place}: the source is saved in {encoding}, and the compiler needs UTF-8"),
             place: Some(place),
             help: None,
@@ -197,11 +239,13 @@ impl<'a> Plan<'a> {
     }
 
     fn origin(&self, files: &Path, inputs: &Inputs) -> Origin {
+        let bundle = self.recipe.bundle.clone().filter(|_| self.copies.is_empty());
         Origin {
             source: self.recipe.source.clone(),
             folder: self.recipe.folder.clone(),
             files: inputs.files.clone(),
             copy: self.copies.first().map(|(name, _)| files.join(name)),
+            bundle: bundle.map(|bundle| (bundle, self.source_argument().display().to_string())),
         }
     }
 
@@ -217,6 +261,7 @@ impl<'a> Plan<'a> {
             origin: self.origin(&files, inputs),
             reads_variables: !inputs.variables.is_empty(),
             checks: self.checks,
+            crates: self.crates.clone(),
             run,
             marks: self.marks_in(&files),
             lease,
@@ -258,6 +303,9 @@ fn binary_in(files: &Path) -> PathBuf {
 }
 
 fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {
+    if let Some(bundle) = &recipe.bundle {
+        return Ok(bundle.text.clone().into_bytes());
+    }
     let path = recipe.path();
     let name = recipe.source.display();
     ensure!(path.is_file(), with_help(format!("there is no source file at {name}"), "check the path"));
@@ -269,7 +317,13 @@ fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {
     fs::read(&path).with_context(|| format!("cannot read {name}"))
 }
 
-fn locate(program: &str, language: &Language) -> Result<PathBuf> {
+/// The variable that holds a compiler which runs elsewhere to the toolchain of `folder`.
+pub(super) fn toolchain_of(rustc: &Path, folder: &Path) -> Option<(String, OsString)> {
+    let root = process::ask(rustc, &["--print", "sysroot"], folder).ok()?;
+    Some(("RUSTUP_TOOLCHAIN".into(), root.trim_end().into()))
+}
+
+pub(super) fn locate(program: &str, language: &Language) -> Result<PathBuf> {
     process::find_program(program).with_context(|| match &*language.name {
         "rust" => with_help(
             format!("cannot find the compiler `{program}` on PATH"),
@@ -283,7 +337,12 @@ fn locate(program: &str, language: &Language) -> Result<PathBuf> {
 }
 
 /// Text that changes when the compiler does. rustup picks a toolchain by the folder.
-fn identify(context: &Context, compiler: &Path, language: &Language, folder: &Path) -> Result<String> {
+pub(super) fn identify(
+    context: &Context,
+    compiler: &Path,
+    language: &Language,
+    folder: &Path,
+) -> Result<String> {
     let mut known = context.identities.lock().unwrap();
     let place = (compiler.to_owned(), folder.to_owned());
     if let Some(identity) = known.get(&place) {

@@ -17,6 +17,8 @@ pub struct Program {
     /// Whether it asked for an environment variable as it was built.
     pub reads_variables: bool,
     pub checks: Checks,
+    /// The flags that gave rustc the judge's crates.
+    pub crates: Vec<String>,
     pub(super) run: Vec<String>,
     pub(super) marks: Marks,
     pub(super) lease: Lease,

@@ -1,7 +1,9 @@
 //! What to build, and how.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::Bundle;
 use crate::model::{Limits, Profile};
 
 #[derive(Clone)]
@@ -15,6 +17,8 @@ pub struct Recipe<'a> {
     pub stack: u64,
     /// In place of the language's own.
     pub compiler: Option<PathBuf>,
+    /// A text to build alone in an empty folder, in place of the source.
+    pub bundle: Option<Arc<Bundle>>,
 }
 
 impl<'a> Recipe<'a> {
@@ -26,6 +30,7 @@ impl<'a> Recipe<'a> {
             purpose,
             stack: Limits::HELPER.stack,
             compiler: None,
+            bundle: None,
         }
     }
 

@@ -31,7 +31,11 @@ fn an_empty_program_runs(context: &Context, recipe: &Recipe, language: &Language
     std::fs::write(folder.join(&name), "int main(void) { return 0; }\n")?;
     let recipe =
         Recipe { folder: folder.clone(), ..Recipe::new(name.as_ref(), recipe.profile, Purpose::Checked) };
-    let Built::Ready(program) = build_with(context, &recipe, Checks::All)? else { return Ok(false) };
+    let Built::Ready(program) =
+        build_with(context, &recipe, &super::Extras { checks: Checks::All, crates: Vec::new() })?
+    else {
+        return Ok(false);
+    };
     let launch = Launch { environment: Environment::Checked, ..program.launch(&[], &folder, Limits::HELPER) };
     Ok(launcher.capture(&launch, None, None, &context.cancel)?.execution.succeeded())
 }

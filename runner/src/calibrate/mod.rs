@@ -121,7 +121,11 @@ pub fn record(context: &Context, root: &Path, profile: &Profile, printed: &str) 
         for (key, item) in keys {
             table[key] = item;
         }
+        Ok(())
     })?;
+
+    // The editor follows the new edition.
+    crate::scaffold::finish(root, Default::default());
 
     let yes_or_no = |holds| if holds { "yes" } else { "no" }.to_owned();
     let stack = match theirs.stack {

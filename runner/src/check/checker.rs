@@ -52,7 +52,7 @@ impl CheckerProgram {
             cache: Cache::open(),
             trust: Mutex::new(Trust::Untried),
         };
-        if problem.checker_accepts_anything || checker.cache.knows(&checker.fact()) {
+        if problem.checker_accepts_anything || checker.cache.recall(&checker.fact()).is_some() {
             *checker.trust.lock().unwrap() = Trust::Earned;
         }
         Ok(checker)
@@ -134,7 +134,7 @@ impl CheckerProgram {
         let source = self.helper.program.source().display();
         let message = match &trial {
             Trial::Rejects => {
-                self.cache.remember(&self.fact());
+                self.cache.remember(&self.fact(), b"yes");
                 return Ok(Trust::Earned);
             }
             Trial::Accepts(words) => with_words(

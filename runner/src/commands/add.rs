@@ -9,7 +9,7 @@ use crate::clean_text::Text;
 use crate::model::{Replay, Status};
 use crate::process::END_OF_INPUT;
 use crate::report::{console, saved};
-use crate::scaffold::saved_test;
+use crate::scaffold::{saved_test, skeleton};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -22,6 +22,18 @@ pub struct Args {
     /// Take the answer from this file [default: typed, or none]
     #[arg(long, value_name = "FILE")]
     answer: Option<PathBuf>,
+    /// Write a checker to fill in, in place of a test
+    #[arg(long, conflicts_with_all = ["input", "answer"])]
+    checker: bool,
+    /// The same for an interactor
+    #[arg(long, conflicts_with_all = ["input", "answer"])]
+    interactor: bool,
+    /// The same for a brute force, which gives `stress` its answers
+    #[arg(long, conflicts_with_all = ["input", "answer"])]
+    reference: bool,
+    /// The same for a generator of inputs
+    #[arg(long, conflicts_with_all = ["input", "answer"])]
+    generator: bool,
 }
 
 pub fn run(args: Args, replay: &Replay) -> Result<Status> {
@@ -29,6 +41,17 @@ pub fn run(args: Args, replay: &Replay) -> Result<Status> {
     // A first test is what makes a source a problem.
     let name =
         workspace.source_named(&args.problem)?.map_or_else(|| workspace.identify(&args.problem), Ok)?;
+    let helpers = [
+        ("checker", args.checker),
+        ("interactor", args.interactor),
+        ("reference", args.reference),
+        ("generator", args.generator),
+    ];
+    let keys: Vec<_> = helpers.into_iter().filter(|(_, is_asked)| *is_asked).map(|(key, _)| key).collect();
+    if !keys.is_empty() {
+        saved::skeletons(&skeleton::add(&workspace, &name, &keys)?).print();
+        return Ok(Status::Accepted);
+    }
     let test = saved_test::add(&workspace, &name, args.input.as_deref(), args.answer.as_deref(), &typed)?;
     saved::added(&name, &test, replay).print();
     Ok(Status::Accepted)

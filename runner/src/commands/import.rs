@@ -22,12 +22,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
-    let package = match args.path.as_ref().filter(|path| path.as_os_str() != "-") {
+    let packages = match args.path.as_ref().filter(|path| path.as_os_str() != "-") {
         Some(path) => import::read(path, &Workspace::find(None)?.languages)?,
-        None => import::from_text(&super::add::typed("statement")?, "the pasted text".as_ref())?,
+        None => vec![import::from_text(&super::add::typed("statement")?, "the pasted text".as_ref())?],
     };
     process::catch_interrupts();
-    bring_in(package, args.name.as_deref(), replay).map(|()| Status::Accepted)
+    for package in packages {
+        bring_in(package, args.name.as_deref(), replay)?;
+    }
+    Ok(Status::Accepted)
 }
 
 pub(super) fn bring_in(package: Package, name: Option<&str>, replay: &Replay) -> Result<()> {

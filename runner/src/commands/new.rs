@@ -10,14 +10,14 @@ use crate::scaffold::{self, problem_name};
 pub struct Args {
     /// The problem's name; it is put into snake case
     name: String,
-    /// plain, files, checker, interactive, or a template folder of your own
-    #[arg(long, value_name = "NAME|DIR", default_value = "plain")]
-    template: String,
+    /// plain, files, checker, interactive, or a template folder of your own [default: runner.toml's, or plain]
+    #[arg(long, value_name = "NAME|DIR")]
+    template: Option<String>,
 }
 
 pub fn run(args: Args, replay: &Replay) -> Result<Status> {
     let name = problem_name(&args.name)?;
-    let made = scaffold::new_problem(&name, &args.template)?;
+    let made = scaffold::new_problem(&name, args.template.as_deref())?;
     saved::problem(&made, &name, replay).print();
     Ok(Status::Accepted)
 }

@@ -12,7 +12,7 @@ pub fn of(given: &ArgMatches) -> Replay {
         given.ids().any(|known| known == id) && given.value_source(id) == Some(ValueSource::CommandLine)
     };
     let settings = Settings::augment_args(clap::Command::new("settings"));
-    let ids = settings.get_arguments().map(|setting| setting.get_id().as_str()).chain(["tests", "judge"]);
+    let ids = settings.get_arguments().map(|setting| setting.get_id().as_str()).chain(["tests"]);
     let mut flags = Vec::new();
     for id in ids.filter(is_given) {
         for value in given.get_raw(id).into_iter().flatten() {
@@ -20,7 +20,17 @@ pub fn of(given: &ArgMatches) -> Replay {
         }
     }
     flags.extend(is_given(&"debug").then(|| "--debug".to_owned()));
-    Replay { program: program(), flags, quote }
+    let words = ["problem", "problems"]
+        .into_iter()
+        .filter(is_given)
+        .flat_map(|id| given.get_raw(id).into_iter().flatten());
+    let sources = words.filter(|word| std::path::Path::new(word).is_file());
+    Replay {
+        program: program(),
+        flags,
+        sources: sources.map(|word| word.display().to_string()).collect(),
+        quote,
+    }
 }
 
 /// How the user starts the runner. Under `cargo run` it is not on PATH.

@@ -1,10 +1,12 @@
 //! The arguments that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use crate::import;
 use crate::model::Problem;
+use crate::report::console;
 use crate::workspace::{Settings, Workspace};
 
 // Plain comments, since clap would take a doc comment for the command's own description.
@@ -12,16 +14,13 @@ use crate::workspace::{Settings, Workspace};
 // What a solution is built and judged by. It goes last, as the settings open a heading of their own.
 #[derive(clap::Args)]
 pub struct Rules {
-    /// Build as this judge does [default: the one in runner.toml, or else eolymp]
-    #[arg(long, value_name = "NAME")]
-    judge: Option<String>,
     #[command(flatten)]
     pub settings: Settings,
 }
 
 impl Rules {
     pub fn workspace(&self) -> Result<Workspace> {
-        Workspace::find(self.judge.as_deref())
+        Workspace::find(self.settings.judge.as_deref())
     }
 }
 
@@ -41,8 +40,8 @@ impl Output {
 // One solution of one problem.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
+    /// A name, a prefix, a contest's letter, or a source file [default: this folder's, or the one edited last]
+    problem: Option<String>,
     /// Take this file in place of the problem's own
     #[arg(long, value_name = "FILE")]
     pub solution: Option<PathBuf>,
@@ -53,7 +52,33 @@ pub struct Subject {
 impl Subject {
     pub fn open(&self) -> Result<(Workspace, Problem)> {
         let workspace = self.rules.workspace()?;
-        let problem = workspace.problem(&workspace.identify(&self.problem)?, &self.rules.settings)?;
+        let flags = &self.rules.settings;
+        let problem = match &self.problem {
+            Some(word) => match lone_file(&workspace, word, None, flags)? {
+                Some(problem) => problem,
+                None => workspace.problem(&workspace.identify(word)?, flags)?,
+            },
+            None => {
+                let (name, note) = match &self.solution {
+                    Some(solution) => (workspace.owner_of(solution)?, None),
+                    None => workspace.current().map(|(name, note)| (name, Some(note)))?,
+                };
+                note.iter().for_each(console::tell);
+                workspace.problem(&name, flags)?
+            }
+        };
         Ok((workspace, problem))
     }
+}
+
+/// The problem of a source that belongs to no workspace, if that is what `word` names.
+pub fn lone_file(
+    workspace: &Workspace,
+    word: &str,
+    tests: Option<&Path>,
+    flags: &Settings,
+) -> Result<Option<Problem>> {
+    let Some(lone) = import::lone_file(workspace, word, tests, flags)? else { return Ok(None) };
+    lone.notes.iter().for_each(console::tell);
+    Ok(Some(lone.problem))
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
-use super::shared::Rules;
+use super::shared::{Rules, lone_file};
 use crate::judge::Pool;
 use crate::model::{Diagnostic, Replay, Sheet, Status};
 use crate::process::{self, Cancel};
@@ -69,7 +69,9 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
 
 fn round(args: &Args, replay: &Replay, rounds: &mut Rounds, cancel: Cancel) -> Result<Status> {
     let workspace = args.rules.workspace()?;
-    let targets = workspace.targets(&args.choice, &args.rules.settings)?;
+    let flags = &args.rules.settings;
+    let lone = |word: &str| lone_file(&workspace, word, args.choice.tests.as_deref(), flags);
+    let targets = workspace.targets(&args.choice, flags, &lone)?;
     targets.notes.iter().for_each(console::tell);
     let report = SheetReport {
         format: args.format,

@@ -31,7 +31,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
     let workspace = args.rules.workspace()?;
     let choice = Choice { problems: args.problems.clone(), ..Choice::default() };
-    let targets = workspace.targets(&choice, &args.rules.settings)?;
+    let targets = workspace.targets(&choice, &args.rules.settings, &|_| Ok(None))?;
     targets.notes.iter().for_each(console::tell);
     let progress = Progress::default();
     let context = workspace.context(&progress);

@@ -6,12 +6,17 @@ use serde_json::Value;
 
 use super::package::{Content, Package, Test, scalar};
 use crate::model::with_help;
+use crate::workspace::Entry;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Task {
     name: String,
     url: Option<String>,
+    /// `Judge - Contest`.
+    group: Option<String>,
+    /// cph's own.
+    custom_checker_path: Option<String>,
     interactive: Option<bool>,
     time_limit: Option<Value>,
     memory_limit: Option<Value>,
@@ -74,7 +79,20 @@ pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
             _ => {}
         }
     }
-    if let Some(url) = task.url.filter(|url| !url.is_empty()) {
+    if task.custom_checker_path.is_some_and(|path| !path.is_empty()) {
+        package.lacks_helper("checker", "cph calls it in a way of its own");
+    }
+    let contest = task.group.as_deref().and_then(|group| group.split_once(" - ")).map(|(_, contest)| contest);
+    let letter = package.title.split(['.', ' ', ':']).next().unwrap_or_default().to_owned();
+    let is_letter = matches!(letter.as_bytes(), [b'A'..=b'Z'] | [b'A'..=b'Z', b'1'..=b'9'])
+        && [". ", " - ", ": "].iter().any(|mark| package.title[letter.len()..].starts_with(mark));
+    if let Some(contest) = contest.filter(|_| is_letter && task.url.as_deref().and_then(Entry::at).is_none())
+    {
+        package.set("contest", contest);
+        package.set("letter", letter);
+    }
+    // cph gives a problem of one's own the source's path as its address.
+    if let Some(url) = task.url.filter(|url| url.contains("://")) {
         if is_eolymp {
             package.notes.push(
                 "the extension misreads a fractional time limit on Eolymp: compare it with the page".into(),

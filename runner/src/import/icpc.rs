@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::package::{Package, base_name, folder_of, scalar};
 use super::time_limit::Derivation;
+use super::yaml::words;
 use crate::build::Languages;
 use crate::model::some_of;
 
@@ -15,15 +16,6 @@ fn yaml(package: &mut Package, name: &str) -> Result<Value> {
         return Ok(Value::Null);
     }
     serde_saphyr::from_str(&package.descriptor(name)?).map_err(|error| anyhow!("{name} is damaged: {error}"))
-}
-
-/// A list of words, or one string of them.
-fn words(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null | Value::Object(_) => Vec::new(),
-        Value::Array(items) => items.iter().map(scalar).collect(),
-        other => scalar(other).split_whitespace().map(String::from).collect(),
-    }
 }
 
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {

@@ -13,7 +13,7 @@ use crate::build::{Context, hash_into};
 use crate::clean_text::{Clean, Quirks};
 use crate::model::{Diagnostic, Draft, Event, Imported, Listener, count, some_of};
 use crate::scaffold::source::{Needs, first_source};
-use crate::scaffold::{self, NewFiles};
+use crate::scaffold::{self, NewFiles, template};
 use crate::workspace::cases::Cases;
 use crate::workspace::{Settings, Workspace};
 use crate::{inputs, statement};
@@ -37,6 +37,7 @@ pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener
         Some(name) => scaffold::problem_name(name)?,
         None => own_name(&package, workspace)?,
     };
+    package.set_judge(&workspace.judges);
     package.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
     let unused = package.unused();
     package.left_out.extend((!unused.is_empty()).then(|| format!("other files: {}", some_of(&unused, 30))));
@@ -59,7 +60,11 @@ pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener
     let Installer { package, took, draft, .. } = installer;
     let mut notes: Vec<_> = package.notes.into_iter().map(Diagnostic::note).collect();
     notes.extend(scaffold::finish(workspace.root()?, files).note);
-    Ok(Imported { name, format: package.format, took, left_out: package.left_out, notes, draft })
+    let source = Workspace::open(Some(workspace.root()?.into()), None)?
+        .sources()?
+        .get(&name)
+        .map(|twins| twins[0].clone());
+    Ok(Imported { source, name, format: package.format, took, left_out: package.left_out, notes, draft })
 }
 
 /// Two problems may share a title, and must not share their tests.
@@ -86,7 +91,7 @@ impl Installer<'_> {
         let unfinished = stage.path().join("problem");
         let mut staged = NewFiles::default();
         staged.folder(&unfinished)?;
-        let settings = toml::from_str::<Settings>(&self.settings_text());
+        let settings = toml::from_str::<Settings>(&self.package.settings_text());
         let settings = settings.map_err(|error| {
             anyhow::anyhow!("the package has a setting that cannot be used: {}", error.message())
         })?;
@@ -102,27 +107,19 @@ impl Installer<'_> {
             self.package.files.iter().filter_map(|(path, _)| path.strip_prefix("solutions/")).collect();
         self.took.extend((!solutions.is_empty()).then(|| format!("solutions {}", some_of(&solutions, 8))));
 
-        fs::write(unfinished.join("problem.toml"), self.settings_text())?;
+        fs::write(unfinished.join("problem.toml"), self.package.settings_text())?;
         if let Some(derivation) = self.package.derivation {
             let problem = self.workspace.problem_in(&unfinished, name, &Settings::default())?;
             if let Some(seconds) = derivation.measure(self.context, problem, &mut self.package.notes)? {
                 self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
-                fs::write(unfinished.join("problem.toml"), self.settings_text())?;
+                fs::write(unfinished.join("problem.toml"), self.package.settings_text())?;
             }
         }
         self.package.notes.append(&mut self.package.settings_notes);
-        self.took.extend(self.settings_text().lines().map(String::from));
+        self.took.extend(self.package.settings_text().lines().map(String::from));
         self.draft = self.describe(name, &unfinished, &mut staged)?;
         if !self.workspace.sources()?.contains_key(name) {
-            let needs = Needs {
-                input_file: self.package.setting("input_file"),
-                output_file: self.package.setting("output_file"),
-                is_interactive: self.package.is_interactive,
-                starter: self.draft.as_ref().and_then(|draft| draft.starter.as_ref()),
-            };
-            let source = first_source(name, &needs)?;
-            self.files
-                .write(&self.workspace.root()?.join(format!("problems/{name}.rs")), source.as_bytes())?;
+            self.write_source(name)?;
         }
         self.context.cancel.check()?;
         fs::rename(&unfinished, folder).with_context(|| format!("cannot make {}", folder.display()))?;
@@ -130,8 +127,34 @@ impl Installer<'_> {
         Ok(())
     }
 
-    fn settings_text(&self) -> String {
-        self.package.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    /// The user's own solution if one came, or else a first one from a template.
+    fn write_source(&mut self, name: &str) -> Result<()> {
+        let root = self.workspace.root()?;
+        if let Some(own) = &self.package.source {
+            let path =
+                root.join("problems").join(name).with_added_extension(own.extension().unwrap_or_default());
+            self.took.push(format!("the solution {}", own.display()));
+            return self.files.write(&path, fs::File::open(own)?);
+        }
+        if let Some(template) =
+            self.workspace.template.as_ref().filter(|template| Path::new(template).is_dir())
+        {
+            // The package decides what goes in the problem's own folder.
+            for (path, bytes) in template::render(template, name)? {
+                if !path.starts_with(&format!("testdata/{name}/")) && !root.join(&path).exists() {
+                    self.files.write(&root.join(path), &bytes[..])?;
+                }
+            }
+            return Ok(());
+        }
+        let needs = Needs {
+            template: self.workspace.template.as_deref(),
+            input_file: self.package.setting("input_file"),
+            output_file: self.package.setting("output_file"),
+            is_interactive: self.package.is_interactive,
+            starter: self.draft.as_ref().and_then(|draft| draft.starter.as_ref()),
+        };
+        self.files.write(&root.join(format!("problems/{name}.rs")), first_source(name, &needs)?.as_bytes())
     }
 
     /// Saves the statement, and drafts a description from it and the samples that were just written.
@@ -153,7 +176,7 @@ impl Installer<'_> {
             }
         };
         let line = format!("input_format = {}\n", scaffold::description::quoted(&draft.text()));
-        fs::write(folder.join("problem.toml"), self.settings_text() + &line)?;
+        fs::write(folder.join("problem.toml"), self.package.settings_text() + &line)?;
         Ok(Some(draft))
     }
 

@@ -3,14 +3,17 @@
 
 mod archive;
 mod companion;
+mod editors;
 mod icpc;
 pub mod inbox;
 mod install;
+mod lone;
 mod loose;
 mod package;
 mod page;
 mod polygon;
 mod time_limit;
+mod yaml;
 mod zip;
 
 use std::path::Path;
@@ -18,12 +21,14 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 pub use install::install;
+pub use lone::lone_file;
 pub use package::Package;
 
 use crate::build::Languages;
 use crate::clean_text::Text;
 use crate::model::{MIB, some_of, with_help};
 use crate::statement::{self, Page};
+use crate::workspace::sources_in;
 use archive::Archive;
 
 type Reader = fn(&mut Package, &Languages) -> Result<()>;
@@ -34,7 +39,44 @@ const FORMATS: [(&str, Reader); 2] = [("problem.xml", polygon::read), ("problem.
 /// The largest JSON that is taken, from a file or from the browser.
 pub const LARGEST_JSON: u64 = 32 * MIB;
 
-pub fn read(path: &Path, languages: &Languages) -> Result<Package> {
+/// Every problem at that path.
+pub fn read(path: &Path, languages: &Languages) -> Result<Vec<Package>> {
+    let kept = kept_by_editors(path, languages)?;
+    if kept.is_empty() { read_package(path, languages).map(|package| vec![package]) } else { Ok(kept) }
+}
+
+/// A source with tests beside it, a folder of such sources, or a suite of cargo-compete's.
+fn kept_by_editors(path: &Path, languages: &Languages) -> Result<Vec<Package>> {
+    if path.is_file() && path.extension().is_some_and(|ending| ending == "yml") {
+        let mut package =
+            Package::new(path.file_stem().unwrap_or_default().display().to_string(), Archive::default());
+        return editors::suite(&mut package, path).map(|()| vec![package]);
+    }
+    if path.is_file() && languages.of(path).is_ok() {
+        let no_tests = || with_help(format!("{} has no tests beside it", path.display()), editors::PLACES);
+        return Ok(vec![editors::beside(path)?.with_context(no_tests)?]);
+    }
+    let mut packages = Vec::new();
+    let is_package = FORMATS.iter().any(|(marker, _)| path.join(marker).exists());
+    for folder in [path.into(), path.join("src"), path.join("src/bin")]
+        .iter()
+        .filter(|folder| folder.is_dir() && !is_package)
+    {
+        for source in sources_in(folder, 1, languages)? {
+            packages.extend(editors::beside(&source)?);
+        }
+    }
+    // oj's tests name no source, so among several they are only loose tests.
+    if packages.iter().filter(|package| package.format == "oj").count() > 1 {
+        packages.retain(|package| package.format != "oj");
+    }
+    for package in packages.iter_mut().filter(|package| package.title == "main") {
+        package.title = path.canonicalize()?.file_name().unwrap_or_default().display().to_string();
+    }
+    Ok(packages)
+}
+
+fn read_package(path: &Path, languages: &Languages) -> Result<Package> {
     ensure!(
         path.exists(),
         with_help(

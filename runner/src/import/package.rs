@@ -2,17 +2,19 @@
 
 use std::collections::BTreeSet;
 use std::io::Read;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::archive::Archive;
 use super::time_limit::Derivation;
-use crate::build::Languages;
+use crate::build::{Judges, Languages};
 use crate::model::{Size, Time, some_of, with_help};
 
 pub enum Content {
     Entry(String),
     Text(String),
+    File(PathBuf),
 }
 
 pub struct Test {
@@ -21,8 +23,16 @@ pub struct Test {
     pub answer: Option<Content>,
 }
 
+impl Test {
+    pub fn new(name: String, input: Content, answer: Option<Content>) -> Test {
+        Test { name, input, answer }
+    }
+}
+
 #[derive(Default)]
 pub struct Package {
+    /// The user's own solution, where another tool kept one.
+    pub(super) source: Option<PathBuf>,
     /// What the problem is named after.
     pub(super) title: String,
     pub(super) format: &'static str,
@@ -51,6 +61,17 @@ impl Package {
     pub(super) fn set(&mut self, key: &'static str, value: impl Into<toml::Value>) {
         self.settings.retain(|(known, _)| *known != key);
         self.settings.push((key, value.into()));
+    }
+
+    pub(super) fn settings_text(&self) -> String {
+        self.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
+    }
+
+    /// By the address of its page.
+    pub(super) fn set_judge(&mut self, judges: &Judges) {
+        if let Some(judge) = self.setting("url").and_then(|url| judges.at(url)) {
+            self.set("judge", judge);
+        }
     }
 
     pub(super) fn setting(&self, key: &str) -> Option<&str> {
@@ -158,6 +179,9 @@ impl Package {
         match content {
             Content::Entry(name) => self.archive.read(name, consume),
             Content::Text(text) => consume(&mut text.as_bytes()),
+            Content::File(path) => consume(
+                &mut std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
+            ),
         }
     }
 }

@@ -111,7 +111,8 @@ impl<'a> Judge<'a> {
                 Built::Ready(Judge::new(context, problem, recipe, program, limits, helpers))
             }
             Built::Refused(mut refusal) => {
-                refusal.help = advice(refusal.cause, context.languages.lang_of(&recipe.source));
+                let lang = context.languages.lang_of(&recipe.source);
+                refusal.help = refusal.help.or_else(|| advice(refusal.cause, lang));
                 Built::Refused(refusal)
             }
         })

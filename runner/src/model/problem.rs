@@ -9,6 +9,8 @@ pub struct Problem {
     pub name: String,
     /// The user's own solution, if `problems/` has one.
     pub source: Option<PathBuf>,
+    /// The source belongs to no workspace, so no command can add to the problem.
+    pub is_lone: bool,
     /// Its namesakes in other languages, which are not judged.
     pub twins: Vec<PathBuf>,
     /// `testdata/NAME`, or the folder given with `--tests`.

@@ -29,6 +29,32 @@ pub struct Profile {
     pub speed: Option<f64>,
     /// When `runner calibrate` measured it.
     pub calibrated: Option<String>,
+    pub crates: Vec<Crate>,
+}
+
+/// A crate that a judge provides.
+#[derive(Clone, Debug)]
+pub struct Crate {
+    pub package: String,
+    /// As it is written after `use`.
+    pub name: String,
+    /// `*` if it is unknown.
+    pub version: String,
+    pub features: Vec<String>,
+}
+
+impl Crate {
+    /// Its value under `[dependencies]`.
+    pub fn dependency(&self) -> String {
+        let version =
+            toml::Value::from(if self.version == "*" { "*".into() } else { format!("={}", self.version) });
+        match &self.features[..] {
+            [] => version.to_string(),
+            features => {
+                format!("{{ version = {version}, features = {} }}", toml::Value::from(features.to_vec()))
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -8,6 +8,8 @@ pub struct Replay {
     pub program: &'static str,
     /// The flags of this call that change a verdict.
     pub flags: Vec<String>,
+    /// The sources that this call named. One outside a workspace has no other name.
+    pub sources: Vec<String>,
     /// Makes one word of this system's shell.
     pub quote: fn(&str) -> String,
 }
@@ -26,7 +28,11 @@ impl Replay {
     /// Judges a solution, or one test of it. `problem` is left out where there is no workspace.
     pub fn test(&self, problem: Option<&str>, solution: Option<&Path>, case: Option<&str>) -> String {
         let mut words = vec!["test".to_owned()];
-        words.extend(problem.map(String::from));
+        let as_given = |name: &str| {
+            let is_its = |source: &&String| Path::new(source).file_stem().is_some_and(|stem| stem == name);
+            self.sources.iter().find(is_its).cloned().unwrap_or_else(|| name.into())
+        };
+        words.extend(problem.map(as_given));
         if let Some(path) = solution {
             words.extend(flag("solution", &path.to_string_lossy()));
         }

@@ -98,6 +98,8 @@ impl Ruling {
 #[derive(Clone, Debug)]
 pub struct Refusal {
     pub cause: Cause,
+    /// A name or an `impl` is missing, as it would be after too much pruning.
+    pub lacks_item: bool,
     /// The compiler's own words.
     pub words: String,
     pub place: Option<Place>,

@@ -41,6 +41,7 @@ pub struct Generated {
 }
 
 pub struct Imported {
+    pub source: Option<PathBuf>,
     pub name: String,
     pub format: &'static str,
     pub took: Vec<String>,

@@ -24,13 +24,16 @@ static KEPT: LazyLock<Vec<(&str, OsString)>> = LazyLock::new(|| {
         .collect()
 });
 
+/// How the user has Cargo reach its registry.
+const FOR_FETCHING: [&str; 4] = ["CARGO_HOME", "CARGO_HTTP_", "CARGO_NET_", "CARGO_REGISTR"];
+
 impl Environment {
     pub(super) fn apply(self, command: &mut Command) {
         if self == Environment::Compiler {
             // `cargo run` sets these and no judge does; the other two would loosen the checks.
             for (name, _) in std::env::vars_os() {
                 let text = name.to_string_lossy();
-                if (text.starts_with("CARGO") && text != "CARGO_HOME")
+                if (text.starts_with("CARGO") && !FOR_FETCHING.iter().any(|start| text.starts_with(start)))
                     || text == "RUSTC_BOOTSTRAP"
                     || text == "CLIPPY_CONF_DIR"
                 {

@@ -33,5 +33,5 @@ pub use system::{
 };
 #[cfg(not(any(windows, target_os = "macos")))]
 pub use tool::hand_over;
-pub use tool::{ask, find_program, find_programs};
+pub use tool::{ask, find_program, find_programs, local_rust, rust_version};
 pub use watchdog::MEMORY_SLACK;

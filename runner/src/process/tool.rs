@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail};
 
 use super::{Environment, system};
+use crate::model::Version;
 
 /// The absolute path of a program, looked up on `PATH` unless it names a folder.
 pub fn find_program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
@@ -23,6 +24,14 @@ pub fn ask(program: &Path, arguments: &[impl AsRef<OsStr>], folder: &Path) -> Re
         bail!("{} does not work: {}", program.display(), String::from_utf8_lossy(&output.stderr).trim());
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+pub fn rust_version(rustc: &Path) -> Option<Version> {
+    ask(rustc, &["-V"], Path::new(".")).ok()?.split(' ').nth(1)?.parse().ok()
+}
+
+pub fn local_rust() -> Option<Version> {
+    rust_version(&find_program("rustc")?)
 }
 
 /// Every program of that name on `PATH`.

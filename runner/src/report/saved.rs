@@ -42,6 +42,12 @@ pub fn problem(made: &Made, name: &str, replay: &Replay) -> Page {
     page
 }
 
+pub fn skeletons(made: &Made) -> Page {
+    let mut page = files(made);
+    page.item(CYAN, "next: ", "write the problem's own rule in it; problem.toml names it already");
+    page
+}
+
 pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
     let name = &test.name;
     let answer = match test.answer {
@@ -146,7 +152,9 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     for note in &imported.notes {
         page.diagnostic(YELLOW, "  note      ", note);
     }
-    let next = format!("solve it in problems/{name}.rs, and judge it with `{} test {name}`", replay.program);
+    let source =
+        imported.source.as_ref().map_or(format!("problems/{name}.rs"), |path| shown(path, Path::new("")));
+    let next = format!("solve it in {source}, and judge it with `{} test {name}`", replay.program);
     page.item(CYAN, "next: ", &next);
     page
 }

@@ -11,7 +11,7 @@ use crate::clean_text::Text;
 use crate::model::{MIB, Quirk, with_help};
 
 /// A missing file is made.
-pub fn edit_toml(path: &Path, change: impl FnOnce(&mut DocumentMut)) -> Result<()> {
+pub fn edit_toml(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
     let cannot = || format!("cannot update {}", path.display());
     let mut before = String::new();
     let mut has_crlf = false;
@@ -23,7 +23,7 @@ pub fn edit_toml(path: &Path, change: impl FnOnce(&mut DocumentMut)) -> Result<(
         has_crlf = text.quirks.borrow().contains(&Quirk::Crlf);
     }
     let mut document: DocumentMut = before.parse().with_context(cannot)?;
-    change(&mut document);
+    change(&mut document).with_context(cannot)?;
     let after = document.to_string();
     if after == before {
         return Ok(());

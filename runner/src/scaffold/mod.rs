@@ -1,11 +1,12 @@
 //! Makes workspaces, problems and tests. It never overwrites a user's file.
 
-mod cargo_targets;
 pub mod description;
 mod edit_toml;
+mod manifest;
 mod name;
 mod new_files;
 pub mod saved_test;
+pub mod skeleton;
 pub mod source;
 pub mod template;
 
@@ -36,10 +37,10 @@ pub fn init(root: &Path) -> Result<Made> {
 }
 
 /// `runner new`.
-pub fn new_problem(name: &str, template: &str) -> Result<Made> {
-    let rendered = template::render(template, name)?;
+pub fn new_problem(name: &str, template: Option<&str>) -> Result<Made> {
     let mut files = NewFiles::default();
     let workspace = workspace_or_new(&mut files)?;
+    let rendered = template::render(template.or(workspace.template.as_deref()).unwrap_or("plain"), name)?;
     let root = workspace.root()?;
     let tests = workspace.tests_folder(name)?;
     if let Some(source) = workspace.sources()?.get(name) {
@@ -71,7 +72,7 @@ pub fn workspace_or_new(files: &mut NewFiles) -> Result<Workspace> {
 /// fails nothing.
 pub fn finish(root: &Path, files: NewFiles) -> Made {
     let files = files.keep();
-    let trouble = cargo_targets::refresh(root).err();
+    let trouble = manifest::refresh(root).err();
     let note = trouble.map(|error| {
         Diagnostic::note(format!("{error:#}")).help("mend it and run `runner init`; judging works without it")
     });

@@ -7,6 +7,8 @@ use crate::model::Starter;
 
 #[derive(Default)]
 pub struct Needs<'a> {
+    /// A built-in one, for a problem that calls for no other.
+    pub template: Option<&'a str>,
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
     pub is_interactive: bool,
@@ -20,7 +22,7 @@ pub fn first_source(name: &str, needs: &Needs) -> Result<String> {
     } else if needs.input_file.or(needs.output_file).is_some() {
         "files"
     } else {
-        "plain"
+        needs.template.unwrap_or("plain")
     };
     let (_, source) = template::render(kind, name)?
         .into_iter()

@@ -1,11 +1,10 @@
 //! Answers "will the judge take this file?", for the very text that is to be pasted.
 
-mod bundle;
 pub mod clipboard;
 mod needs;
 mod outlook;
 mod probes;
-mod rust_tokens;
+mod scan;
 mod syntax;
 mod version;
 
@@ -13,15 +12,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::build::{Built, Context, Purpose, Recipe};
+use crate::build::bundle::Pruning;
+use crate::build::{self, Built, Bundle, Context, Purpose, Recipe};
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
     Cause, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, Verdict,
     count, some_of,
 };
 use crate::workspace::cases::Cases;
-use bundle::Bundle;
 use probes::Probes;
+use scan::Scan;
 
 /// `given` is what `--solution` named.
 pub fn inspect(
@@ -34,7 +34,8 @@ pub fn inspect(
     let source = problem.solution(given)?;
     let profile = &problem.profile;
     let is_rust = context.languages.lang_of(source) == Lang::Rust;
-    let bundle = Bundle::of(source, is_rust)?;
+    let recipe = Recipe { stack: problem.limits.stack, ..Recipe::new(source, profile, Purpose::Judged) };
+    let bundle = build::pasted_text(context, &recipe)?;
     let mut inspection = Inspection {
         problem: problem.name.clone(),
         judge: profile.name.clone(),
@@ -46,22 +47,19 @@ pub fn inspect(
     };
     let findings = &mut inspection.findings;
 
-    // With modules inlined the line numbers are new, and the name says so.
-    let folder = tempfile::Builder::new().prefix("runner-paste-").tempdir()?;
-    let own_name = source.file_name().unwrap_or_default();
-    let file = Path::new(if bundle.modules.is_empty() { own_name } else { "pasted.rs".as_ref() });
-    std::fs::write(folder.path().join(file), &bundle.text)?;
-    let recipe = Recipe { folder: folder.path().into(), ..Recipe::new(file, profile, Purpose::Judged) };
+    let recipe = Recipe { bundle: Some(bundle.clone()), ..recipe };
     let built = Judge::prepare(context, problem, recipe, Variant::default())?;
     findings.push(builds_alone(&built, profile, is_rust));
     findings.extend(needs::check(context.languages.lang_of(source), &bundle, profile));
     let Built::Ready(mut judge) = built else { return Ok(inspection) };
 
     // One that `cfg` leaves out is never compiled.
-    if let Some(place) = bundle.env_macro.as_ref().filter(|_| judge.solution.reads_variables) {
+    let scan = is_rust.then(|| Scan::of(&bundle));
+    if let Some(place) = scan.as_ref().and_then(Scan::env_macro).filter(|_| judge.solution.reads_variables) {
         let message = format!("`env!` at {place} reads a variable of this machine");
         findings.push(Diagnostic::error(Code::Compile, message).help("write its value into the source"));
     }
+    findings.extend(crates(&bundle, profile));
     if is_rust {
         findings.push(version::check(&mut judge, &bundle)?);
     }
@@ -78,7 +76,7 @@ pub fn inspect(
         // An overflow may be what explains a wrong answer.
         let mut reruns = Vec::new();
         if !matches!(result.verdict(), Verdict::TimeLimit | Verdict::RuntimeError | Verdict::JudgeError) {
-            reruns.extend(probes.checked_build(source)?);
+            reruns.extend(probes.checked_build()?);
         }
         if !result.verdict().is_failure() {
             if problem.interactor.is_none() {
@@ -88,9 +86,8 @@ pub fn inspect(
             }
             reruns.extend(probes.reserved_memory()?);
             reruns.extend(probes.recursion()?);
-            reruns.extend(probes.margins(&bundle));
-            let own = Judge::of(context, problem, source, Variant::default())?.ready();
-            let outlook = outlook::look(own.as_ref().unwrap_or(judge), &result, given, replay, pool)?;
+            reruns.extend(probes.margins(scan.as_ref().and_then(Scan::print_in_loop)));
+            let outlook = outlook::look(judge, &result, given, replay, pool)?;
             reruns.retain(|finding| !outlook.replaces(finding));
             reruns.extend(outlook.findings);
             findings.splice(..0, outlook.untested);
@@ -106,9 +103,16 @@ pub fn inspect(
 fn size(bundle: &Bundle, profile: &Profile) -> Diagnostic {
     let size = bundle.text.len() as u64;
     let limit = profile.source_limit();
-    let inlined = match bundle.modules.len() {
+    let inlined = match bundle.inlined_files() {
         0 => String::new(),
-        modules => format!(" with {} inlined", count(modules, "module")),
+        modules => {
+            let pruned = match bundle.pruning {
+                Pruning::Items => "",
+                Pruning::Modules => " whole, since their used items do not build alone",
+                Pruning::None => " and nothing dropped, since no less of them builds",
+            };
+            format!(" with {} inlined{pruned}", count(modules, "module"))
+        }
     };
     let assumed = if profile.source_limit.is_none() { "an assumed" } else { "a" };
     let text = format!("size: {size} bytes{inlined}, against {assumed} limit of {limit}");
@@ -121,13 +125,25 @@ fn size(bundle: &Bundle, profile: &Profile) -> Diagnostic {
     ))
 }
 
+fn crates(bundle: &Bundle, profile: &Profile) -> Option<Diagnostic> {
+    let used: Vec<_> =
+        profile.crates.iter().filter(|known| bundle.outside_names.contains(&known.name)).collect();
+    let names: Vec<_> =
+        used.iter().map(|known| format!("{} {}", known.package, known.version).replace(" *", "")).collect();
+    let message = format!("uses {}, which {} provides", some_of(&names, 8), profile.name);
+    (!used.is_empty()).then(|| match used.iter().any(|known| known.version == "*") {
+        true => Diagnostic::unknown(Code::Judge, message + " in an unknown version"),
+        false => Diagnostic::ok(Code::Judge, message),
+    })
+}
+
 fn builds_alone(built: &Built<Judge>, profile: &Profile, is_rust: bool) -> Diagnostic {
     let included = "it needs an included file, which the judge will not have";
     let edition = if is_rust { format!(", under edition {}", profile.edition()) } else { String::new() };
     match built {
-        Built::Ready(judge) if is_rust && judge.solution.origin.files.len() > 1 => {
+        Built::Ready(judge) if is_rust && !judge.solution.origin.files.is_empty() => {
             let finding = Diagnostic::error(Code::Compile, included)
-                .quoting(judge.solution.origin.files[1].display().to_string());
+                .quoting(judge.solution.origin.files[0].display().to_string());
             Diagnostic { help: advice(Cause::IncludedFile, Lang::Rust), ..finding }
         }
         Built::Ready(_) => Diagnostic::ok(Code::Compile, format!("builds alone in an empty folder{edition}")),

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::bundle::Bundle;
-use super::rust_tokens::{flatten, matches};
-use crate::build::java;
+use super::scan::Scan;
+use crate::build::bundle::tokens::matches;
+use crate::build::{Bundle, java};
 use crate::model::{Code, Diagnostic, Lang, Profile, Severity, System};
 use crate::process;
 
@@ -50,7 +50,7 @@ enum Need {
 
 pub fn check(lang: Lang, bundle: &Bundle, profile: &Profile) -> Vec<Diagnostic> {
     let mut uses = match lang {
-        Lang::Rust => in_rust(&bundle.text),
+        Lang::Rust => in_rust(&Scan::of(bundle)),
         Lang::C | Lang::Cpp => in_c(&bundle.text, profile),
         Lang::Python => in_python(&bundle.text),
         Lang::Java => in_java(&bundle.text),
@@ -63,7 +63,7 @@ pub fn check(lang: Lang, bundle: &Bundle, profile: &Profile) -> Vec<Diagnostic> 
         seen.push(used.need);
         is_new
     });
-    uses.iter().filter_map(|used| Some(finding(used, profile)?.at(Some(bundle.place(used.line))))).collect()
+    uses.iter().filter_map(|used| Some(finding(used, profile)?.at(bundle.place(used.line)))).collect()
 }
 
 fn finding(used: &Use, profile: &Profile) -> Option<Diagnostic> {
@@ -128,23 +128,24 @@ fn finding(used: &Use, profile: &Profile) -> Option<Diagnostic> {
     }
 }
 
-fn in_rust(text: &str) -> Vec<Use> {
+fn in_rust(scan: &Scan) -> Vec<Use> {
     let patterns: [(&[&str], &str, Need); 9] = [
         (&["#", "!", "[", "feature"], "`#![feature]`", Need::Nightly),
-        (&["os", ":", ":", "unix|linux"], "`std::os::unix`", Need::Unix),
-        (&["os", ":", ":", "{", "unix|linux|fd"], "`std::os::unix`", Need::Unix),
-        (&["os", ":", ":", "fd"], "`std::os::fd`", Need::Unix),
+        (&["os", "::", "unix|linux"], "`std::os::unix`", Need::Unix),
+        (&["os", "::", "{", "unix|linux|fd"], "`std::os::unix`", Need::Unix),
+        (&["os", "::", "fd"], "`std::os::fd`", Need::Unix),
         (&["fn", "mmap|setrlimit|getchar_unlocked|putchar_unlocked"], "this C function", Need::Unix),
-        (&["os", ":", ":", "windows"], "`std::os::windows`", Need::Windows),
+        (&["os", "::", "windows"], "`std::os::windows`", Need::Windows),
         (&["cfg|not", "(", "windows|unix|target_os|target_family"], "`cfg`", Need::OtherSystem),
         (&["target_feature", "(", "enable"], "`target_feature`", Need::Processor),
-        (&["arch", ":", ":", "x86_64|aarch64|asm"], "`std::arch`", Need::Processor),
+        (&["arch", "::", "x86_64|aarch64|asm"], "`std::arch`", Need::Processor),
     ];
-    let tokens = flatten(text);
     let mut uses = Vec::new();
-    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| !token.is_conditional) {
-        if let Some((_, what, need)) = patterns.iter().find(|(pattern, ..)| matches(&tokens[at..], pattern)) {
-            uses.push(Use { line: token.line, what: (*what).into(), need: *need });
+    for &at in &scan.certain {
+        if let Some((_, what, need)) =
+            patterns.iter().find(|(pattern, ..)| matches(&scan.tokens[at..], pattern))
+        {
+            uses.push(Use { line: scan.line(at), what: (*what).into(), need: *need });
         }
     }
     uses

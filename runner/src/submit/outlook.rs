@@ -68,6 +68,9 @@ pub fn look(
             let command = replay.describe(&problem.name);
             let help = match problem.input_format {
                 Some(_) => "put the statement's bounds for each `?` of input_format".into(),
+                None if problem.is_lone => {
+                    "`runner import FILE` makes a problem of it, which can be given a statement".into()
+                }
                 None => format!("`{command}` drafts that from the statement"),
             };
             // It says the same as the note on a guessed description.

@@ -1,14 +1,11 @@
 //! Reruns that look for what passes here and may still fail on the judge. They only warn.
 
-use std::path::Path;
-
 use anyhow::Result;
 
-use super::bundle::Bundle;
 use crate::clean_text::read_bytes;
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
-    CaseResult, Cause, Clock, Code, Diagnostic, Lang, Limits, MIB, MemoryRule, Severity, Size, System,
+    CaseResult, Cause, Clock, Code, Diagnostic, Lang, Limits, MIB, MemoryRule, Place, Severity, Size, System,
     TestCase, Time, Verdict, some_of,
 };
 
@@ -28,8 +25,7 @@ impl Probes<'_> {
         advice(cause, self.judge.solution.lang)
     }
 
-    /// Built from the user's own files, so that the line is one that they can open.
-    pub fn checked_build(&mut self, source: &Path) -> Result<Vec<Diagnostic>> {
+    pub fn checked_build(&mut self) -> Result<Vec<Diagnostic>> {
         let problem = self.judge.problem;
         if self.judge.solution.lang == Lang::Python {
             return Ok(Vec::new());
@@ -37,7 +33,7 @@ impl Probes<'_> {
         let unknown = |why: &str| {
             Diagnostic::unknown(Code::Overflow, format!("integer overflow: the checked build {why}"))
         };
-        let built = Judge::of(self.judge.context, problem, source, Variant::checked(problem.limits))?;
+        let built = self.judge.variant(Variant::checked(problem.limits))?;
         let Some(judge) = built.ready() else { return Ok(vec![unknown("does not compile")]) };
         let results = Round::whole(self.cases).explained().results(&judge, self.pool)?;
         // A test that passes in neither build says nothing of the checks.
@@ -249,7 +245,7 @@ impl Probes<'_> {
         })
     }
 
-    pub fn margins(&self, bundle: &Bundle) -> Vec<Diagnostic> {
+    pub fn margins(&self, print_in_loop: Option<Place>) -> Vec<Diagnostic> {
         let limits = self.judge.problem.limits;
         let runs = || self.results.iter().filter_map(|case| Some((case.execution?, &case.name)));
         let profile = &self.judge.problem.profile;
@@ -276,7 +272,7 @@ impl Probes<'_> {
             );
         }
         // It costs a system call a line, which only many lines make felt.
-        if let Some(place) = &bundle.print_in_loop
+        if let Some(place) = print_in_loop
             && self.results.iter().any(|case| case.output_bytes > 50_000)
         {
             let finding = Diagnostic::warning(

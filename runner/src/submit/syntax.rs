@@ -1,12 +1,13 @@
 //! The common forms of Rust syntax that an older compiler refuses. Clippy's lint sees none of them.
 
-use super::rust_tokens::{Token, flatten, matches};
+use super::scan::Scan;
+use crate::build::bundle::tokens::{Token, matches};
 use crate::model::Version;
 
 pub struct Novelty {
     pub what: &'static str,
     pub since: Version,
-    pub line: usize,
+    pub token: usize,
 }
 
 /// The release that brought a form, its name, and its tokens.
@@ -25,24 +26,24 @@ const PATTERNS: [(u32, &str, &[&str]); 10] = [
 
 const FORMATTERS: &str = "print|println|eprint|eprintln|format|write|writeln";
 
-pub fn newer_than(version: Version, text: &str) -> Option<Novelty> {
-    let tokens = flatten(text);
+pub fn newer_than(version: Version, scan: &Scan) -> Option<Novelty> {
+    let tokens = &scan.tokens;
     let imports_size_of = (0..tokens.len()).any(|at| {
-        matches(&tokens[at..], &["mem", ":", ":", "{|*"])
+        matches(&tokens[at..], &["mem", "::", "{|*"])
             || matches(&tokens[at..], &["size_of|size_of_val|align_of", ";"])
             || matches(&tokens[at..], &["fn", "size_of|size_of_val|align_of"])
     });
-    (0..tokens.len()).filter(|&at| !tokens[at].is_conditional).find_map(|at| {
+    scan.certain.iter().find_map(|&at| {
         let rest = &tokens[at..];
-        let bare_size_of = matches(rest, &["_", "size_of|size_of_val|align_of", ":|("])
-            && !matches(rest, &[":|.|fn"])
+        let bare_size_of = matches(rest, &["_", "size_of|size_of_val|align_of", "::|("])
+            && !matches(rest, &["::|.|fn"])
             && !imports_size_of;
         let by_pattern = PATTERNS.iter().find(|(_, _, pattern)| matches(rest, pattern));
         let (since, what) = by_pattern
             .map(|(since, what, _)| (*since, *what))
             .or(bare_size_of.then_some((80, "`size_of` with no `std::mem::`")))
             .or_else(|| by_context(&tokens[..at], rest))?;
-        (Version(since) > version).then_some(Novelty { what, since: Version(since), line: rest[0].line })
+        (Version(since) > version).then_some(Novelty { what, since: Version(since), token: at })
     })
 }
 
@@ -54,7 +55,7 @@ fn by_context(before: &[Token], rest: &[Token]) -> Option<(u32, &'static str)> {
         "let" if previous == "&" => Some((88, "a chain of `let` with `&&`")),
         "let" if previous == "if" || previous == "while" => {
             let head = same_level(rest, |token| token == "{" || token == ";");
-            if head.windows(2).any(|pair| pair == ["=", ">"]) {
+            if head.contains(&"=>") {
                 return Some((95, "an `if let` guard"));
             }
             let value = head.iter().position(|token| *token == "=")?;
@@ -73,13 +74,13 @@ fn by_context(before: &[Token], rest: &[Token]) -> Option<(u32, &'static str)> {
                 .then_some((65, "`let … else`"))
         }
         "'" if matches(rest, &["'", "_", ":", "{"]) => Some((65, "a labelled block")),
-        "." if previous != "." && matches(rest, &[".", ".", "_", "=", ">"]) && is_bound(&rest[2].text) => {
+        "." if previous != "." && matches(rest, &[".", ".", "_", "=>"]) && is_bound(&rest[2].text) => {
             Some((80, "a range pattern without `=`"))
         }
         "trait" => {
             let open = rest.iter().position(|token| token.text == "{" || token.text == ";")?;
             let body = same_level(rest.get(open + 1..).filter(|_| rest[open].text == "{")?, |_| false);
-            if body.windows(3).any(|three| three == ["-", ">", "impl"]) {
+            if body.windows(2).any(|pair| pair == ["->", "impl"]) {
                 return Some((75, "`-> impl Trait` in a trait"));
             }
             body.windows(3)
@@ -129,7 +130,9 @@ mod tests {
     use super::*;
 
     fn since(code: &str) -> Option<u32> {
-        newer_than(Version(40), &format!("fn main() {{ {code} }}")).map(|novelty| novelty.since.0)
+        let mut bundle = crate::build::Bundle::default();
+        bundle.text = format!("fn main() {{ {code} }}");
+        newer_than(Version(40), &Scan::of(&bundle)).map(|novelty| novelty.since.0)
     }
 
     #[test]

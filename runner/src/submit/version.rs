@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::bundle::Bundle;
+use super::scan::Scan;
 use super::syntax;
-use crate::build::{Built, RustcMessage};
+use crate::build::{Built, Bundle, RustcMessage};
 use crate::judge::{Judge, Variant};
 use crate::model::{Code, Diagnostic, Profile, Version, with_help};
 use crate::process::{self, Launch, Launcher};
@@ -17,7 +17,7 @@ const LINT: &str = "clippy::incompatible_msrv";
 pub fn check(judge: &mut Judge, bundle: &Bundle) -> Result<Diagnostic> {
     let profile = &judge.problem.profile;
     let Some((rustc, version)) = judges_compiler(profile)? else {
-        return by_syntax(profile, bundle).map_or_else(|| by_lint(judge), Ok);
+        return by_syntax(profile, bundle).map_or_else(|| by_lint(judge, bundle), Ok);
     };
     Ok(match judge.variant(Variant { compiler: Some(rustc), ..Variant::default() })? {
         Built::Ready(built) => {
@@ -33,18 +33,11 @@ pub fn check(judge: &mut Judge, bundle: &Bundle) -> Result<Diagnostic> {
     })
 }
 
-fn version_of(rustc: &Path) -> Option<Version> {
-    process::ask(rustc, &["-V"], Path::new(".")).ok()?.split(' ').nth(1)?.parse().ok()
-}
-
-fn local_version() -> Option<Version> {
-    version_of(&process::find_program("rustc")?)
-}
-
 /// An installed rustc of the judge's version. Nothing is ever downloaded.
 fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> {
     if let Some(named) = &profile.compiler {
-        let found = process::find_program(named).and_then(|rustc| Some((version_of(&rustc)?, rustc)));
+        let found =
+            process::find_program(named).and_then(|rustc| Some((process::rust_version(&rustc)?, rustc)));
         let mistake = |message| {
             with_help(message, format!("mend `compiler` under [judges.{}] in runner.toml", profile.name))
         };
@@ -66,14 +59,14 @@ fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> {
         Some(names.filter_map(rustc_of).map(|path| PathBuf::from(path.trim_end())).collect::<Vec<_>>())
     });
     let mut candidates = process::find_programs("rustc").chain(toolchains.into_iter().flatten());
-    Ok(candidates.find(|rustc| version_of(rustc) == Some(wanted)).map(|rustc| (rustc, wanted)))
+    Ok(candidates.find(|rustc| process::rust_version(rustc) == Some(wanted)).map(|rustc| (rustc, wanted)))
 }
 
 /// `evidence` is what the compiler or the lint said.
 fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> Diagnostic {
     let name = &profile.name;
     let date = profile.date.as_deref().unwrap_or("your runner.toml");
-    let local = local_version().unwrap_or(version);
+    let local = process::local_rust().unwrap_or(version);
     Diagnostic::error(Code::Version, format!("too new for Rust {version}, says {by}")).quoting(evidence).help(format!(
         "{name} had Rust {version} as of {date}. If it has upgraded, put its version in runner.toml:\n  [judges.{name}]\n  rust = \"{local}\""
     ))
@@ -81,14 +74,15 @@ fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> D
 
 fn by_syntax(profile: &Profile, bundle: &Bundle) -> Option<Diagnostic> {
     let version = profile.rust?;
-    let novelty = syntax::newer_than(version, &bundle.text)?;
-    let place = bundle.place(novelty.line);
+    let scan = Scan::of(bundle);
+    let novelty = syntax::newer_than(version, &scan)?;
+    let place = scan.place(novelty.token)?;
     let evidence = format!("{place}: {}\n  {} needs Rust {}", place.text.trim(), novelty.what, novelty.since);
     Some(too_new(profile, version, "its syntax", evidence).at(Some(place)))
 }
 
 /// The second best check, for want of the judge's own compiler.
-fn by_lint(judge: &Judge) -> Result<Diagnostic> {
+fn by_lint(judge: &Judge, bundle: &Bundle) -> Result<Diagnostic> {
     let profile = &judge.problem.profile;
     let origin = &judge.solution.origin;
     let name = &profile.name;
@@ -97,7 +91,7 @@ fn by_lint(judge: &Judge) -> Result<Diagnostic> {
         return Ok(finding
             .help(format!("if you know it, add to runner.toml:\n  [judges.{name}]\n  rust = \"1.63\"")));
     };
-    if let Some(local) = local_version().filter(|local| *local < version) {
+    if let Some(local) = process::local_rust().filter(|local| *local < version) {
         return Ok(Diagnostic::ok(
             Code::Version,
             format!("builds with Rust {local}, which is older than the judge's {version}"),
@@ -113,7 +107,10 @@ fn by_lint(judge: &Judge) -> Result<Diagnostic> {
     };
     let Some(clippy) = process::find_program("clippy-driver") else { return Ok(unchecked()) };
 
-    std::fs::write(origin.folder.join("clippy.toml"), format!("msrv = \"{version}\"\n"))?;
+    let mut launcher = Launcher::start()?;
+    let folder = launcher.fresh_folder()?;
+    std::fs::write(folder.join("pasted.rs"), &bundle.text)?;
+    std::fs::write(folder.join("clippy.toml"), format!("msrv = \"{version}\"\n"))?;
     let edition = profile.edition().to_string();
     // Forced, since `#![allow(warnings)]` would silence it.
     let words = [
@@ -132,9 +129,10 @@ fn by_lint(judge: &Judge) -> Result<Diagnostic> {
     ];
     let mut command = vec![clippy.into()];
     command.extend(words.map(String::from).into_iter().chain(profile.flags()).map(Into::into));
-    command.push(Path::new(".").join(&origin.source).into());
-    let launch = Launch::of_compiler(command, &origin.folder);
-    let run = Launcher::start()?.capture(&launch, None, None, &judge.context.cancel)?;
+    command.extend(judge.solution.crates.iter().map(Into::into));
+    command.push("pasted.rs".into());
+    let launch = Launch::of_compiler(command, &folder);
+    let run = launcher.capture(&launch, None, None, &judge.context.cancel)?;
 
     let complaints: Vec<_> =
         RustcMessage::all_in(&run.log).filter(|said| said.code() == LINT).take(5).collect();

@@ -29,6 +29,10 @@ impl Cases {
     pub fn select(problem: &Problem, only: Option<&str>) -> Result<Cases> {
         let mut cases = Cases::of(problem)?;
         ensure!(
+            !cases.all.is_empty() || !problem.is_lone,
+            with_help(format!("no tests for {}", problem.name), "name their folder with `--tests DIR`")
+        );
+        ensure!(
             !cases.all.is_empty(),
             with_help(
                 format!(

@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{Settings, toml_file};
+use crate::build::bundle::libraries::joined;
 use crate::build::{Context, JudgeTable, Judges, LanguageTable, Languages};
 use crate::model::{Lang, Listener, Problem, Profile, some_of, suggest, with_help};
 
@@ -16,6 +17,8 @@ use crate::model::{Lang, Listener, Problem, Profile, some_of, suggest, with_help
 #[serde(default, deny_unknown_fields)]
 struct RunnerToml {
     judge: Option<String>,
+    libraries: Vec<PathBuf>,
+    template: Option<String>,
     defaults: Settings,
     judges: BTreeMap<String, JudgeTable>,
     languages: BTreeMap<String, LanguageTable>,
@@ -25,7 +28,14 @@ pub struct Workspace {
     /// `None` outside any workspace, where only the built-in tables apply.
     root: Option<PathBuf>,
     defaults: Settings,
+    /// For a problem that names no judge.
     pub profile: Profile,
+    /// Whether runner.toml names that one.
+    pub names_judge: bool,
+    pub judges: Judges,
+    pub libraries: Vec<PathBuf>,
+    /// A built-in name or a folder, for new problems.
+    pub template: Option<String>,
     pub languages: Languages,
     /// The sources of each name in `problems/`, the one that is judged first. They are listed once.
     sources: OnceLock<BTreeMap<String, Vec<PathBuf>>>,
@@ -55,23 +65,33 @@ impl Workspace {
             Some(_) => toml_file::read(&path)?,
             None => Default::default(),
         };
+        let judges = Judges::with(file.judges, &folder);
+        let judge = judge.or(file.defaults.judge.as_deref()).or(file.judge.as_deref());
+        let own_template = |name: String| match folder.join(&name) {
+            path if path.is_dir() => path.display().to_string(),
+            _ => name,
+        };
         Ok(Workspace {
             root,
+            profile: judges.profile(judge)?,
+            names_judge: judge.is_some(),
+            judges,
+            libraries: file.libraries.iter().map(|path| joined(&folder, path)).collect(),
+            template: file.template.map(own_template),
             sources: OnceLock::new(),
             defaults: file.defaults.written_in(&path, &text),
-            profile: Judges::with(file.judges, &folder).profile(judge.or(file.judge.as_deref()))?,
             languages: Languages::with(file.languages).with_context(|| path.display().to_string())?,
         })
     }
 
     pub fn context<'a>(&'a self, listener: &'a dyn Listener) -> Context<'a> {
-        Context::new(&self.languages, listener)
+        Context::new(&self.languages, &self.libraries, listener)
     }
 
     pub fn root(&self) -> Result<&Path> {
         self.root.as_deref().context(with_help(
             "no workspace here: neither this folder nor one above it holds problems/ and testdata/",
-            "start one with `runner init`, or judge one file with `runner test --solution FILE --tests DIR`",
+            "start one with `runner init`, or judge one file with `runner test FILE`, adding `--tests DIR` if its tests are not beside it",
         ))
     }
 
@@ -142,6 +162,11 @@ impl Workspace {
         // Problem 12 is not problem 123.
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
         let matches: Vec<_> = names.iter().filter(|name| !is_number && name.starts_with(word)).collect();
+        if matches.len() != 1
+            && let Some(name) = self.by_letter(word, &names)?
+        {
+            return Ok(name);
+        }
         match matches[..] {
             [name] => Ok(name.clone()),
             [] if names.is_empty() => {
@@ -172,7 +197,11 @@ impl Workspace {
     /// A problem whose tests, and problem.toml if there is one, are in any folder.
     pub fn problem_in(&self, tests: &Path, name: &str, flags: &Settings) -> Result<Problem> {
         let own = Settings::read(&tests.join("problem.toml"))?;
-        flags.clone().or(own).or(self.defaults.clone()).resolve(name, tests, &self.profile)
+        let settings = flags.clone().or(own).or(self.defaults.clone());
+        match settings.judge.clone() {
+            Some(judge) => settings.resolve(name, tests, &self.judges.profile(Some(&judge))?),
+            None => settings.resolve(name, tests, &self.profile),
+        }
     }
 }
 

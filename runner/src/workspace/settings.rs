@@ -16,6 +16,9 @@ use crate::model::{
 #[serde(default, deny_unknown_fields)]
 #[command(next_help_heading = "Settings (each outranks its key in problem.toml)")]
 pub struct Settings {
+    /// Build as this judge does [default: the problem's, runner.toml's, or else eolymp]
+    #[arg(long, value_name = "NAME")]
+    pub judge: Option<String>,
     /// CPU time for each test [default: 1s]
     #[arg(long, value_name = "TIME")]
     #[serde(deserialize_with = "parsed")]
@@ -84,6 +87,11 @@ pub struct Settings {
     /// The problem's page
     #[arg(long)]
     pub url: Option<String>,
+    /// The contest that it is from, where its address does not tell.
+    #[arg(skip)]
+    pub contest: Option<String>,
+    #[arg(skip)]
+    pub letter: Option<String>,
     /// A test that is judged but not validated; may be repeated
     #[arg(long, value_name = "NAME")]
     pub unvalidated: Option<Vec<String>>,
@@ -152,6 +160,9 @@ impl Settings {
     /// These settings, and `weaker` where they are silent.
     pub fn or(self, weaker: Settings) -> Settings {
         Settings {
+            judge: self.judge.or(weaker.judge),
+            contest: self.contest.or(weaker.contest),
+            letter: self.letter.or(weaker.letter),
             time_limit: self.time_limit.or(weaker.time_limit),
             memory_limit: self.memory_limit.or(weaker.memory_limit),
             stack_limit: self.stack_limit.or(weaker.stack_limit),
@@ -189,6 +200,7 @@ impl Settings {
             name: name.into(),
             source: None,
             twins: Vec::new(),
+            is_lone: false,
             tests: tests.into(),
             profile: profile.clone(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),

@@ -10,7 +10,7 @@ use crate::model::{Diagnostic, Problem, with_help};
 
 #[derive(Default, clap::Args)]
 pub struct Choice {
-    /// A name, a unique prefix of one, or the path of a source [default: every problem]
+    /// A name, a prefix, a contest's letter, or a source file [default: every problem]
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<String>,
     /// Judge this file in place of the problem's own, or each source in this folder
@@ -45,20 +45,31 @@ pub struct Targets {
 }
 
 impl Workspace {
-    pub fn targets(&self, choice: &Choice, flags: &Settings) -> Result<Targets> {
+    /// `lone` gives the problem of a word that names a source outside the workspace.
+    pub fn targets(
+        &self,
+        choice: &Choice,
+        flags: &Settings,
+        lone: &dyn Fn(&str) -> Result<Option<Problem>>,
+    ) -> Result<Targets> {
         if let (true, Some(solution), Some(tests)) = (choice.is_loose(), &choice.solution, &choice.tests) {
             let name = solution.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let target = Target { problem: self.problem_in(tests, &name, flags), name };
             return Ok(Targets { all: vec![target], notes: Vec::new() });
         }
-        self.root()?;
+        if !choice.problems.iter().any(|word| Path::new(word).is_file()) {
+            self.root()?;
+        }
         let named = |name: String| Target { problem: self.problem(&name, flags), name };
         let mut notes = Vec::new();
         let mut all: Vec<_> = match &choice.solution {
             _ if !choice.problems.is_empty() => {
-                let identified = |word: &String| match self.identify(word) {
-                    Ok(name) => named(name),
-                    Err(error) => Target { name: word.clone(), problem: Err(error) },
+                let target = |word: &String| match lone(word)? {
+                    Some(problem) => anyhow::Ok(Target { name: problem.name.clone(), problem: Ok(problem) }),
+                    None => Ok(named(self.identify(word)?)),
+                };
+                let identified = |word: &String| {
+                    target(word).unwrap_or_else(|error| Target { name: word.clone(), problem: Err(error) })
                 };
                 choice.problems.iter().map(identified).collect()
             }
@@ -74,7 +85,12 @@ impl Workspace {
             }
         };
         let mut seen = HashSet::new();
-        all.retain(|target| seen.insert(target.name.clone()));
+        all.retain(|target| {
+            seen.insert((
+                target.name.clone(),
+                target.problem.as_ref().ok().map(|problem| problem.tests.clone()),
+            ))
+        });
         ensure!(
             all.len() == 1 || (choice.solution.is_none() && choice.tests.is_none()),
             with_help(
@@ -89,7 +105,7 @@ impl Workspace {
     }
 
     /// The problem that a solution is plainly meant for.
-    fn owner_of(&self, solution: &Path) -> Result<String> {
+    pub fn owner_of(&self, solution: &Path) -> Result<String> {
         let names = self.names()?;
         let real = solution.canonicalize().unwrap_or_default();
         let holds_it = |name: &&String| {

@@ -126,7 +126,7 @@ fn a_new_library_call_is_refused_with_the_date_and_the_line_to_change() {
     let clippy = std::process::Command::new("clippy-driver").arg("-V").output();
     if needs("clippy", clippy.is_ok_and(|output| output.status.success())) {
         let desk = main_is("println!(\"{}\", black_box(25u32).isqrt());");
-        refused(&desk, "too new for Rust 1.78").says("mid-2025").says("[judges.eolymp]").says("rust = \"1.");
+        refused(&desk, "too new for Rust 1.78").says("June 2026").says("[judges.eolymp]").says("rust = \"1.");
         desk.file("runner.toml", "[judges.eolymp]\nrust = \"1.84\"")
             .run("paste a --stdout")
             .exits(0)
@@ -181,7 +181,7 @@ fn deep_recursion_matters_where_the_stack_is_unknown() {
 fn output_that_varies_is_named() {
     let desk = main_is("println!(\"{:?}\", (0..100).collect::<std::collections::HashSet<_>>());");
     warned(
-        desk.file("testdata/a/any.rs", "fn main() {}").settings("checker = \"any.rs\""),
+        desk.file("testdata/a/any.rs", "fn main() {}").settings("checker = \"any.rs\"\nchecker_accepts_anything = true"),
         "differs between two runs",
     );
 }

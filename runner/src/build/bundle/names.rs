@@ -1,0 +1,260 @@
+//! What a path may mean. It knows modules and `use`, and nothing of types, so it errs towards too much.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::items::{self, Import, Kind};
+use super::tokens::{DEEPEST, Token, before, top_level, word};
+use super::tree::{ModuleId, NodeId, Tree};
+
+pub type ImportId = usize;
+
+const DEFINERS: [&str; 10] =
+    ["struct", "enum", "union", "trait", "type", "fn", "const", "static", "mod", "ref"];
+
+/// What a path leads to, and what it needs on the way.
+#[derive(Clone, Default)]
+pub struct Meaning {
+    pub items: Vec<NodeId>,
+    pub modules: Vec<ModuleId>,
+    pub through_items: Vec<NodeId>,
+    pub through_imports: Vec<ImportId>,
+}
+
+impl Meaning {
+    fn pass_through(&mut self, other: &Meaning) {
+        self.through_items.extend(other.through_items.iter().chain(&other.items));
+        self.through_imports.extend(&other.through_imports);
+    }
+
+    fn add(&mut self, other: &Meaning) {
+        self.pass_through(other);
+        self.items.extend(&other.items);
+        self.modules.extend(&other.modules);
+        for list in [&mut self.items, &mut self.modules, &mut self.through_items, &mut self.through_imports] {
+            list.sort_unstable();
+            list.dedup();
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub items: HashMap<String, Vec<NodeId>>,
+    /// A `use` inside a function counts as the module's.
+    pub imports: Vec<ImportId>,
+}
+
+pub struct Names<'a> {
+    tree: &'a Tree,
+    pub scopes: Vec<Scope>,
+    /// Each with the node that holds it.
+    pub imports: Vec<(NodeId, Import)>,
+    macros: HashMap<&'a str, Vec<NodeId>>,
+    /// The macro calls that define nothing, as far as can be seen.
+    pub nameless_calls: HashSet<NodeId>,
+    known: RefCell<HashMap<(ModuleId, String), Rc<Meaning>>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn of(tree: &'a Tree) -> Names<'a> {
+        let mut names = Names {
+            tree,
+            scopes: tree.modules.iter().map(|_| Scope::default()).collect(),
+            imports: Vec::new(),
+            macros: HashMap::new(),
+            nameless_calls: HashSet::new(),
+            known: RefCell::default(),
+        };
+        for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.item.kind == Kind::MacroRules)
+        {
+            names.macros.entry(&node.item.name).or_default().push(id);
+        }
+        for &id in tree.modules.iter().flat_map(|module| &module.nodes) {
+            names.declare(id);
+        }
+        names
+    }
+
+    fn declare(&mut self, id: NodeId) {
+        let node = &self.tree.nodes[id];
+        let item = &node.item;
+        let tokens = self.tree.tokens(node.module);
+        let defined = match item.kind {
+            Kind::Module | Kind::Trait | Kind::Alias | Kind::Named | Kind::MacroRules => {
+                vec![item.name.clone()]
+            }
+            Kind::MacroCall => self.defined_by_call(id),
+            _ => Vec::new(),
+        };
+        let home =
+            if self.tree.is_exported(node) { self.tree.modules[node.module].root } else { node.module };
+        for name in defined {
+            self.scopes[home].items.entry(name).or_default().push(id);
+        }
+        for at in item.range.clone().filter(|&at| item.kind != Kind::Module && word(tokens, at) == "use") {
+            for import in items::imports(tokens, at + 1) {
+                self.scopes[node.module].imports.push(self.imports.len());
+                self.imports.push((id, import));
+            }
+        }
+    }
+
+    /// The macros that a bare `name!` may call. Their scope is the text's order, and not the module's.
+    pub fn macros(&self, module: ModuleId, name: &str) -> Vec<NodeId> {
+        let all = self.macros.get(name).map_or(&[][..], |all| all);
+        let of = |fits: &dyn Fn(ModuleId, NodeId) -> bool| -> Vec<_> {
+            all.iter().copied().filter(|&id| fits(self.tree.nodes[id].module, id)).collect()
+        };
+        let own = of(&|home, _| home == module);
+        if !own.is_empty() {
+            return own;
+        }
+        let root = self.tree.modules[module].root;
+        of(&|home, id| self.tree.modules[home].root == root || self.tree.is_exported(&self.tree.nodes[id]))
+    }
+
+    /// A macro is not expanded. If it makes an item named by an argument, any argument may be that name.
+    fn defined_by_call(&mut self, id: NodeId) -> Vec<String> {
+        let node = &self.tree.nodes[id];
+        let tokens = self.tree.tokens(node.module);
+        let arguments = node.item.inside(tokens);
+        let mut made = Made::default();
+        made.scan(tokens, arguments.clone());
+        for rules in self.macros(node.module, &node.item.name) {
+            let rules = &self.tree.nodes[rules];
+            let tokens = self.tree.tokens(rules.module);
+            for open in top_level(tokens, rules.item.inside(tokens)).filter(|&at| before(tokens, at) == "=>")
+            {
+                made.scan(tokens, open + 1..tokens[open].close);
+            }
+        }
+        if made.calls_macro || (made.names.is_empty() && !made.takes_name) {
+            self.nameless_calls.insert(id);
+        }
+        if made.takes_name || made.calls_macro {
+            let words = tokens[arguments].iter().filter(|token| token.is_word());
+            made.names.extend(words.map(|token| token.text.clone()));
+        }
+        made.names
+    }
+
+    pub fn of_import(&self, id: ImportId, depth: usize) -> Meaning {
+        let (holder, import) = &self.imports[id];
+        let mut meaning = self.resolve(self.tree.nodes[*holder].module, &import.path, depth + 1);
+        meaning.through_imports.push(id);
+        meaning
+    }
+
+    pub fn resolve(&self, module: ModuleId, path: &[impl AsRef<str>], depth: usize) -> Meaning {
+        let mut meaning = Meaning { modules: vec![module], ..Meaning::default() };
+        for (index, name) in path.iter().map(AsRef::as_ref).enumerate() {
+            // The rest names a method or a variant.
+            if meaning.modules.is_empty() || depth > DEEPEST {
+                break;
+            }
+            let mut next = Meaning::default();
+            next.pass_through(&meaning);
+            let library = self
+                .tree
+                .library_named(name)
+                .filter(|root| index == 0 && *root != self.tree.modules[module].root);
+            for &from in &meaning.modules {
+                match (name, library) {
+                    ("crate", _) => next.modules.push(self.tree.modules[from].root),
+                    ("self", _) => next.modules.push(from),
+                    ("super", _) => next.modules.extend(self.tree.modules[from].parent),
+                    (_, Some(root)) => next.modules.push(root),
+                    _ => next.add(&self.look_up(from, name, depth)),
+                }
+            }
+            meaning = next;
+        }
+        meaning
+    }
+
+    fn look_up(&self, module: ModuleId, name: &str, depth: usize) -> Rc<Meaning> {
+        let key = (module, name.to_owned());
+        if let Some(known) = self.known.borrow().get(&key) {
+            return known.clone();
+        }
+        // `use gcd::gcd` asks for this very name, and must find the module.
+        let mut meaning = self.own_items(module, name);
+        self.known.borrow_mut().insert(key.clone(), Rc::new(meaning.clone()));
+        meaning.add(&self.imported(module, name, depth));
+        // A name of the module's own hides any that a glob brings, unless it is of another kind.
+        if meaning.modules.is_empty() {
+            for (other, way) in self.globbed(module, depth) {
+                let mut found = self.own_items(other, name);
+                found.add(&self.imported(other, name, depth));
+                if !found.items.is_empty() || !found.through_imports.is_empty() {
+                    found.pass_through(&way);
+                    meaning.add(&found);
+                }
+            }
+        }
+        let meaning = Rc::new(meaning);
+        self.known.borrow_mut().insert(key, meaning.clone());
+        meaning
+    }
+
+    fn own_items(&self, module: ModuleId, name: &str) -> Meaning {
+        let items = self.scopes[module].items.get(name).cloned().unwrap_or_default();
+        let modules = items.iter().filter_map(|&id| self.tree.nodes[id].child).collect();
+        Meaning { items, modules, ..Meaning::default() }
+    }
+
+    fn imported(&self, module: ModuleId, name: &str, depth: usize) -> Meaning {
+        let mut meaning = Meaning::default();
+        for &id in self.scopes[module].imports.iter().filter(|&&id| self.imports[id].1.name == name) {
+            meaning.add(&self.of_import(id, depth));
+        }
+        meaning
+    }
+
+    /// The modules whose names globs bring in, each with the way to it.
+    pub fn globbed(&self, module: ModuleId, depth: usize) -> Vec<(ModuleId, Meaning)> {
+        let mut reached = vec![(module, Meaning::default())];
+        let mut seen = HashSet::from([module]);
+        let mut index = 0;
+        while let Some((from, way)) = reached.get(index).cloned() {
+            for &id in self.scopes[from].imports.iter().filter(|&&id| self.imports[id].1.name == "*") {
+                let mut step = self.of_import(id, depth);
+                step.pass_through(&way);
+                reached
+                    .extend(step.modules.iter().filter(|&&to| seen.insert(to)).map(|&to| (to, step.clone())));
+            }
+            index += 1;
+        }
+        reached.split_off(1)
+    }
+}
+
+/// What the top level of a macro's text defines.
+#[derive(Default)]
+struct Made {
+    names: Vec<String>,
+    /// It defines something whose name is an argument.
+    takes_name: bool,
+    calls_macro: bool,
+}
+
+impl Made {
+    fn scan(&mut self, tokens: &[Token], range: Range<usize>) {
+        for at in top_level(tokens, range) {
+            let previous = before(tokens, at);
+            // `'static` and `<const N` define nothing.
+            let follows_definer = (DEFINERS.contains(&previous) || previous == "mut")
+                && !matches!(word(tokens, at.wrapping_sub(2)), "'" | "<" | "," | "&" | "*");
+            match word(tokens, at) {
+                "(" if previous == "$" => self.scan(tokens, at + 1..tokens[at].close),
+                "!" if tokens.get(at.wrapping_sub(1)).is_some_and(Token::is_word) => self.calls_macro = true,
+                "$" if follows_definer => self.takes_name = true,
+                name if follows_definer => self.names.push(name.into()),
+                _ => {}
+            }
+        }
+    }
+}

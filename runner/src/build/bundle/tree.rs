@@ -1,0 +1,290 @@
+//! Reads a solution, its `mod` files and the libraries that it uses, as one tree of items.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::Reader;
+use super::items::{self, Item, Kind};
+use super::libraries::Library;
+use super::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
+use crate::model::{Diagnostic, with_help};
+
+pub type ModuleId = usize;
+pub type NodeId = usize;
+
+/// The solution's own top level.
+pub const MAIN: ModuleId = 0;
+
+pub struct File {
+    pub path: PathBuf,
+    pub text: String,
+    pub tokens: Vec<Token>,
+    /// The node of each `mod NAME;`, by the index of its first token.
+    pub declarations: HashMap<usize, NodeId>,
+}
+
+pub struct Module {
+    /// The node that declares it. The top of a crate has none.
+    pub node: Option<NodeId>,
+    pub parent: Option<ModuleId>,
+    /// The top of its crate.
+    pub root: ModuleId,
+    pub file: usize,
+    pub nodes: Vec<NodeId>,
+}
+
+pub struct Node {
+    pub item: Item,
+    pub module: ModuleId,
+    /// What a `mod` item declares.
+    pub child: Option<ModuleId>,
+    /// The functions and constants of an `impl` with no trait.
+    pub members: Vec<NodeId>,
+    /// It lies within another item, and is written as a part of that.
+    pub is_nested: bool,
+}
+
+#[derive(Default)]
+pub struct Tree {
+    pub files: Vec<File>,
+    pub modules: Vec<Module>,
+    pub nodes: Vec<Node>,
+    /// Those that are used, each with its top module.
+    pub libraries: Vec<(Library, ModuleId)>,
+    pub(super) reader: Reader,
+}
+
+/// Where `mod NAME;` looks, and which features are on.
+#[derive(Clone)]
+struct Scope<'a> {
+    modules: PathBuf,
+    /// What `#[path]` is relative to.
+    paths: PathBuf,
+    features: Option<&'a [String]>,
+    depth: usize,
+}
+
+impl Tree {
+    /// `features` are the solution's own, if they are known.
+    pub fn load(source: &Path, features: Option<&[String]>, libraries: &[Library]) -> Result<Tree> {
+        let mut tree = Tree::default();
+        tree.add_crate(source, features)?;
+        let mut unused: Vec<_> = libraries.iter().collect();
+        loop {
+            let named = tree.outside_names();
+            let Some(at) = unused.iter().position(|library| named.contains(&library.name)) else {
+                return Ok(tree);
+            };
+            let library = unused[at];
+            unused.retain(|other| other.name != library.name);
+            let root = tree.add_crate(&library.root, Some(&library.features))?;
+            tree.libraries.push((library.clone(), root));
+        }
+    }
+
+    pub fn tokens(&self, module: ModuleId) -> &[Token] {
+        &self.files[self.modules[module].file].tokens
+    }
+
+    pub fn library_named(&self, name: &str) -> Option<ModuleId> {
+        self.libraries.iter().find(|(library, _)| library.name == name).map(|(_, root)| *root)
+    }
+
+    /// A `#[macro_export]` macro of a library.
+    pub fn is_exported(&self, node: &Node) -> bool {
+        node.item.kind == Kind::MacroRules
+            && self.modules[node.module].root != MAIN
+            && node.item.attribute(self.tokens(node.module), "macro_export").is_some()
+    }
+
+    /// The words that start a path and that no module of that crate or of `std` explains.
+    pub fn outside_names(&self) -> BTreeSet<String> {
+        let mut named = BTreeSet::new();
+        for (id, module) in self.modules.iter().enumerate() {
+            let tokens = self.tokens(id);
+            let nodes = || module.nodes.iter().map(|&node| &self.nodes[node].item);
+            let mut own = BTreeSet::new();
+            let mut used = BTreeSet::new();
+            for item in nodes() {
+                if item.kind == Kind::Module {
+                    own.insert(item.name.clone());
+                    continue;
+                }
+                note_paths(tokens, item.range.clone(), &mut own, &mut used);
+            }
+            named.extend(used.difference(&own).cloned());
+        }
+        let is_top_module = |node: &&Node| node.module == MAIN && node.item.kind == Kind::Module;
+        for node in self.nodes.iter().filter(is_top_module) {
+            named.remove(&node.item.name);
+        }
+        named
+    }
+
+    fn add_crate(&mut self, path: &Path, features: Option<&[String]>) -> Result<ModuleId> {
+        let file = self.add_file(path)?;
+        let root = self.modules.len();
+        self.modules.push(Module { node: None, parent: None, root, file, nodes: Vec::new() });
+        let scope = Scope { modules: folder_of(path), paths: folder_of(path), features, depth: 0 };
+        self.fill(root, 0..self.tokens(root).len(), &scope)?;
+        Ok(root)
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<usize> {
+        let text = self.reader.read(path)?;
+        let tokens = lex(&text).map_err(|_| too_deep(path))?;
+        self.files.push(File { path: path.into(), text, tokens, declarations: HashMap::new() });
+        Ok(self.files.len() - 1)
+    }
+
+    fn fill(&mut self, module: ModuleId, range: Range<usize>, scope: &Scope) -> Result<()> {
+        ensure!(scope.depth < DEEPEST, too_deep(&self.files[self.modules[module].file].path));
+        for item in items::split(self.tokens(module), range) {
+            if item.is_left_out(self.tokens(module), scope.features) {
+                // `#![cfg(test)]` leaves out all that follows it.
+                match item.kind {
+                    Kind::InnerAttribute => break,
+                    _ => continue,
+                }
+            }
+            let nested = nested_modules(self.tokens(module), &item);
+            let node = self.add_node(module, item, false);
+            self.modules[module].nodes.push(node);
+            self.add_parts(node, scope)?;
+            for item in nested {
+                let node = self.add_node(module, item, true);
+                self.modules[module].nodes.push(node);
+                self.add_parts(node, scope)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_node(&mut self, module: ModuleId, item: Item, is_nested: bool) -> NodeId {
+        self.nodes.push(Node { item, module, child: None, members: Vec::new(), is_nested });
+        self.nodes.len() - 1
+    }
+
+    fn add_parts(&mut self, node: NodeId, scope: &Scope) -> Result<()> {
+        let module = self.nodes[node].module;
+        let item = self.nodes[node].item.clone();
+        let tokens = self.tokens(module);
+        match item.kind {
+            Kind::Module => self.add_module(node, scope)?,
+            Kind::Impl if !implements_trait(tokens, &item) => {
+                let mut members = items::split(tokens, item.inside(tokens));
+                members.retain(|member| !member.is_left_out(tokens, scope.features));
+                self.nodes[node].members =
+                    members.into_iter().map(|member| self.add_node(module, member, true)).collect();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_module(&mut self, node: NodeId, scope: &Scope) -> Result<()> {
+        let parent = self.nodes[node].module;
+        let item = self.nodes[node].item.clone();
+        let tokens = self.tokens(parent);
+        let named = item.attribute(tokens, "path").and_then(|open| unquoted(word(tokens, open + 3)));
+        let named = named.map(|path| super::libraries::joined(&scope.paths, path.as_ref()));
+        let folder = scope.modules.join(&item.name);
+        let mut file = self.modules[parent].file;
+        let mut inner = Scope { depth: scope.depth + 1, ..scope.clone() };
+        let range = if item.body.is_some() {
+            inner.modules = named.unwrap_or(folder);
+            inner.paths = inner.modules.clone();
+            item.inside(tokens)
+        } else {
+            let usual = || vec![scope.modules.join(format!("{}.rs", item.name)), folder.join("mod.rs")];
+            let mut paths = named.clone().map_or_else(usual, |path| vec![path]);
+            paths.retain(|path| path.is_file());
+            // One that is missing or doubled is left for the compiler to explain.
+            let [path] = &paths[..] else { return Ok(()) };
+            self.files[file].declarations.insert(item.range.start, node);
+            file = self.add_file(path)?;
+            inner.paths = folder_of(path);
+            inner.modules = if named.is_some() { folder_of(path) } else { folder };
+            inner.depth += 7;
+            0..self.files[file].tokens.len()
+        };
+        let root = self.modules[parent].root;
+        self.modules.push(Module { node: Some(node), parent: Some(parent), root, file, nodes: Vec::new() });
+        self.nodes[node].child = Some(self.modules.len() - 1);
+        self.fill(self.modules.len() - 1, range, &inner)
+    }
+}
+
+/// Adds the first word of each path to `used`, and each name that `use` takes from elsewhere to `own`.
+fn note_paths(
+    tokens: &[Token],
+    range: Range<usize>,
+    own: &mut BTreeSet<String>,
+    used: &mut BTreeSet<String>,
+) {
+    let mut at = range.start;
+    while at < range.end {
+        let text = word(tokens, at);
+        if text == "use" {
+            for import in items::imports(tokens, at + 1) {
+                own.extend(Some(import.name).filter(|name| import.path.first() != Some(name)));
+                used.extend(import.path.into_iter().next());
+            }
+            at = top_level(tokens, at..range.end).find(|&end| word(tokens, end) == ";").unwrap_or(at);
+        } else if starts_path(tokens, at) && word(tokens, at + 1) == "::" || before(tokens, at) == "crate" {
+            used.insert(text.into());
+        }
+        at += 1;
+    }
+}
+
+/// Whether a token is a word that is looked up in its scope, and is no field, method or later part of a path.
+pub fn starts_path(tokens: &[Token], at: usize) -> bool {
+    let follows_path = || {
+        let earlier = tokens.get(at.wrapping_sub(2));
+        earlier
+            .is_some_and(|token| token.end == tokens[at - 1].start && (token.is_word() || token.text == ">"))
+    };
+    tokens[at].is_word()
+        && match before(tokens, at) {
+            "::" => !follows_path(),
+            "." => word(tokens, at.wrapping_sub(2)) == ".",
+            _ => true,
+        }
+}
+
+pub fn implements_trait(tokens: &[Token], item: &Item) -> bool {
+    let header = top_level(tokens, item.head..item.body.unwrap_or(item.head));
+    header
+        .take_while(|&at| word(tokens, at) != "where")
+        .any(|at| word(tokens, at) == "for" && word(tokens, at + 1) != "<")
+}
+
+/// Each `mod NAME;` inside a function or a macro's arguments.
+fn nested_modules(tokens: &[Token], item: &Item) -> Vec<Item> {
+    let declares = |at: &usize| matches(&tokens[*at..], &["mod", "_", ";"]);
+    if item.kind == Kind::Module || !item.range.clone().any(|at| declares(&at)) {
+        return Vec::new();
+    }
+    let blocks = item.range.clone().filter(|&open| word(tokens, open) == "{");
+    let inner = blocks.flat_map(|open| items::split(tokens, open + 1..tokens[open].close));
+    inner.filter(|inner| inner.kind == Kind::Module && inner.body.is_none()).collect()
+}
+
+fn too_deep(path: &Path) -> Diagnostic {
+    with_help(
+        format!("{} nests over {DEEPEST} deep", path.display()),
+        "look for a module that includes itself",
+    )
+}
+
+fn folder_of(file: &Path) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).into()
+}
+
+fn unquoted(literal: &str) -> Option<String> {
+    Some(literal.get(literal.find('"')? + 1..literal.rfind('"')?)?.replace("\\\\", "\\"))
+}

@@ -1,0 +1,95 @@
+//! Builds a source that needs more than its own file: it is bundled, and pruned as far as still builds.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::bundle::libraries::{self, Library};
+use super::bundle::{Bundle, Pruning, Sources};
+use super::{Built, Context, Program, Recipe, build_naming, foreign_encoding};
+use crate::model::Lang;
+
+/// A source that uses a library is built from the very text that `paste` would give.
+pub(super) fn build_rust(context: &Context, recipe: &Recipe) -> Result<Built<Program>> {
+    let source = libraries::joined(Path::new(""), &recipe.path());
+    let libraries = libraries::for_source(&source, context.libraries)?;
+    let may_need_more = !libraries.is_empty() || !recipe.profile.crates.is_empty();
+    // What cannot be read is for the plain build to explain.
+    if !may_need_more || !std::fs::read(&source).is_ok_and(|text| foreign_encoding(&text).is_none()) {
+        return build_naming(context, recipe, &BTreeSet::new());
+    }
+    if let Some(bundle) = recall(context, recipe, &libraries).filter(|bundle| !bundle.libraries.is_empty()) {
+        return build_bundle(context, recipe, &bundle);
+    }
+    let sources = Sources::load(&source, recipe.profile, &libraries)?;
+    if !sources.has_library() {
+        return build_naming(context, recipe, &sources.outside_names());
+    }
+    Ok(most_pruned(context, recipe, &sources, &libraries)?.1)
+}
+
+/// The one text for a judge. If no pruning builds, it is the one whose errors should be shown.
+pub fn pasted_text(context: &Context, recipe: &Recipe) -> Result<Arc<Bundle>> {
+    let lang = context.languages.lang_of(&recipe.source);
+    if lang != Lang::Rust {
+        return Bundle::of(&recipe.source, lang).map(Arc::new);
+    }
+    let libraries = libraries::for_source(&recipe.source, context.libraries)?;
+    if let Some(bundle) = recall(context, recipe, &libraries) {
+        return Ok(bundle);
+    }
+    let sources = Sources::load(&recipe.source, recipe.profile, &libraries)?;
+    let bundle = sources.bundle(Pruning::Items);
+    if bundle.files.len() == 1 {
+        return Ok(Arc::new(bundle));
+    }
+    Ok(most_pruned(context, recipe, &sources, &libraries)?.0)
+}
+
+fn most_pruned(
+    context: &Context,
+    recipe: &Recipe,
+    sources: &Sources,
+    libraries: &[Library],
+) -> Result<(Arc<Bundle>, Built<Program>)> {
+    let mut bundle = Arc::new(sources.bundle(Pruning::Items));
+    let mut built = build_bundle(context, recipe, &bundle)?;
+    for pruning in [Pruning::Modules, Pruning::None] {
+        let Built::Refused(refusal) = &built else { break };
+        if !refusal.lacks_item {
+            break;
+        }
+        let fuller = Arc::new(sources.bundle(pruning));
+        if fuller.text == bundle.text {
+            continue;
+        }
+        let next = build_bundle(context, recipe, &fuller)?;
+        // The whole library may have faults that the solution never meets, and they would bury the user's.
+        if matches!(next, Built::Refused(_)) && pruning == Pruning::None {
+            break;
+        }
+        bundle = fuller;
+        built = next;
+    }
+    if let Built::Ready(_) = built {
+        context.cache.remember(&subject(recipe, libraries), &serde_json::to_vec(&*bundle)?);
+    }
+    Ok((bundle, built))
+}
+
+fn build_bundle(context: &Context, recipe: &Recipe, bundle: &Arc<Bundle>) -> Result<Built<Program>> {
+    context.note_files(bundle.files.iter().cloned());
+    build_naming(context, &Recipe { bundle: Some(bundle.clone()), ..recipe.clone() }, &bundle.outside_names)
+}
+
+fn subject(recipe: &Recipe, libraries: &[Library]) -> String {
+    let place = (std::env::current_dir().ok(), &recipe.folder, &recipe.source);
+    format!("the bundle of {:?}", (place, recipe.profile.flags(), recipe.edition(), libraries))
+}
+
+fn recall(context: &Context, recipe: &Recipe, libraries: &[Library]) -> Option<Arc<Bundle>> {
+    let bundle: Bundle = serde_json::from_slice(&context.cache.recall(&subject(recipe, libraries))?).ok()?;
+    bundle.is_fresh().then(|| Arc::new(bundle))
+}
