@@ -87,16 +87,19 @@ fn settings_of(command: &str) -> Vec<&'static str> {
     let limits = ["judge", "time_limit", "memory_limit", "stack_limit", "output_limit"];
     let files = ["input_file", "output_file", "clean_tests"];
     let checker = ["checker", "checker_args", "checker_accepts_anything", "final_newline", "protocol"];
-    let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor"]].concat();
+    let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor", "pypy"]].concat();
     let validation = ["input_format", "validator", "validator_args"];
     let making = [&validation[..], &["generator", "reference"]].concat();
     match command {
         "run" => [&limits[..], &files].concat(),
         "compare" => [&checker[..], &["clean_tests"]].concat(),
         "gen" => [&making[..], &["time_limit", "protocol"]].concat(),
-        "verify" => [&judging[..], &validation, &["unvalidated"]].concat(),
+        "verify" => {
+            [&judging[..], &validation, &["unvalidated", "helper_time_limit", "answers_from_reference"]]
+                .concat()
+        }
         "stress" | "foresee" => [judging, making].concat(),
-        "paste" => [&judging[..], &making, &["url"]].concat(),
+        "paste" => [&judging[..], &making, &["url", "source_limit"]].concat(),
         _ => judging,
     }
 }

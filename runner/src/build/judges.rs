@@ -35,6 +35,7 @@ pub struct JudgeTable {
     speed: Option<f64>,
     calibrated: Option<String>,
     crates: BTreeMap<String, CrateEntry>,
+    pypy: Option<bool>,
     /// The hosts of its pages.
     sites: Vec<String>,
 }
@@ -147,6 +148,7 @@ impl Judges {
             memory: own.memory.or(base.memory),
             clock: own.clock.or(base.clock),
             speed: own.speed,
+            pypy: own.pypy.or(base.pypy).unwrap_or(false),
             calibrated: own.calibrated,
             // The built-in date says nothing about the user's own version.
             date: own.date.or(base.date.filter(|_| own.rust.is_none())),

@@ -15,6 +15,7 @@ mod plan;
 mod program;
 mod recipe;
 mod sanitizers;
+mod scripts;
 
 use std::collections::BTreeSet;
 use std::time::SystemTime;
@@ -127,6 +128,9 @@ pub fn helper(context: &Context, role: &str, recipe: &Recipe) -> Result<Program>
             "a path in problem.toml is relative to that file"
         )
     );
+    if scripts::is_script(&recipe.source) {
+        return scripts::build(context, recipe);
+    }
     match build(context, recipe)? {
         Built::Ready(program) => Ok(program),
         Built::Refused(refusal) => {

@@ -46,7 +46,11 @@ impl<'a> Plan<'a> {
         let checks = extras.checks;
         let text = read_source(recipe)?;
         let language = context.languages.of(&recipe.source)?;
+        let wants_pypy =
+            recipe.profile.pypy && recipe.purpose != Purpose::Helper && language.run[0] == "python3";
+        let pypy = wants_pypy.then(|| process::find_program("pypy3")).flatten();
         let compiler = match (&recipe.compiler, language.build.first()) {
+            (None, Some(name)) if name == "python3" && pypy.is_some() => pypy.clone(),
             (Some(compiler), _) => Some(compiler.to_owned()),
             (None, name) => name.map(|name| locate(name, language)).transpose()?,
         };
@@ -63,7 +67,8 @@ impl<'a> Plan<'a> {
             .with("{flags}", [recipe.rust_flags(), extras.crates.clone()].concat())
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
-            marks = marks.with("{interpreter}", [locate(&language.run[0], language)?]);
+            marks =
+                marks.with("{interpreter}", [pypy.map_or_else(|| locate(&language.run[0], language), Ok)?]);
         }
         let mut copies = Vec::new();
         if !language.lists_files() {

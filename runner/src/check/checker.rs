@@ -52,7 +52,11 @@ impl CheckerProgram {
             cache: Cache::open(),
             trust: Mutex::new(Trust::Untried),
         };
-        if problem.checker_accepts_anything || checker.cache.recall(&checker.fact()).is_some() {
+        // One of several checkers may look at only one side of an output.
+        if problem.checker_accepts_anything
+            || !problem.extra_checkers.is_empty()
+            || checker.cache.recall(&checker.fact()).is_some()
+        {
             *checker.trust.lock().unwrap() = Trust::Earned;
         }
         Ok(checker)

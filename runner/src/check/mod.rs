@@ -22,6 +22,7 @@ use checker::CheckerProgram;
 /// A problem's checker, built and ready.
 pub struct Check {
     method: Method,
+    extras: Vec<CheckerProgram>,
     needs_answer: bool,
     needs_final_newline: bool,
 }
@@ -47,8 +48,11 @@ impl Check {
                 Method::Program(CheckerProgram::prepare(context, problem, source)?.into())
             }
         };
+        let extras =
+            problem.extra_checkers.iter().map(|source| CheckerProgram::prepare(context, problem, source));
         Ok(Check {
             method,
+            extras: extras.collect::<Result<_>>()?,
             needs_answer: !problem.judges_lone_input(),
             // An interactor's own notes are no output of the solution's.
             needs_final_newline: problem.needs_final_newline && problem.interactor.is_none(),
@@ -58,7 +62,9 @@ impl Check {
     pub fn rule(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Ruling> {
         let output = texts.output;
         let mut ruling = match (&self.method, texts.answer) {
-            (Method::Mode(mode), Some(answer)) => diagnose::by_mode(*mode, output, answer)?,
+            (Method::Mode(mode), Some(answer)) => {
+                diagnose::by_mode(texts.terms.overrides.checker.unwrap_or(*mode), output, answer)?
+            }
             (Method::Program(checker), answer) if answer.is_some() || !self.needs_answer => {
                 checker.rule(texts, launcher, cancel)?
             }
@@ -68,6 +74,11 @@ impl Check {
                 "there is no answer to compare the output with",
             ),
         };
+        for extra in &self.extras {
+            if ruling.verdict == Verdict::Accepted {
+                ruling = extra.rule(texts, launcher, cancel)?;
+            }
+        }
         if (ruling.verdict == Verdict::Accepted || ruling.partial.is_some())
             && self.needs_final_newline
             && output.last_byte()?.is_some_and(|last| last != b'\n')

@@ -27,6 +27,7 @@ pub struct Helper {
     pub program: Program,
     pub protocol: Protocol,
     pub arguments: Vec<String>,
+    limits: Limits,
     is_on_eolymp: bool,
 }
 
@@ -50,6 +51,7 @@ impl Helper {
             program,
             protocol: problem.protocol,
             arguments: problem.checker_args.clone(),
+            limits: problem.helper_limits,
             is_on_eolymp: problem.profile.name == "eolymp" || problem.protocol == Protocol::EolympLegacy,
         }
     }
@@ -82,7 +84,7 @@ impl Helper {
         texts.output.save_as(&output)?;
         let stdin = (self.protocol == Protocol::Icpc).then_some(&*output);
         let stdout = (self.protocol == Protocol::Cms).then(|| call.folder.join("outcome"));
-        let run = launcher.capture(&call.launch(Limits::HELPER), stdin, stdout.as_deref(), cancel)?;
+        let run = launcher.capture(&call.launch(self.limits), stdin, stdout.as_deref(), cancel)?;
         Ok(call.hear(&run))
     }
 
@@ -149,7 +151,8 @@ impl Call<'_> {
             }
             _ => [&input, &output, &answer].map(OsString::from),
         };
-        let arguments: Vec<_> = files.into_iter().chain(helper.arguments.iter().map(Into::into)).collect();
+        let extra = self.terms.overrides.checker_args.as_ref().unwrap_or(&helper.arguments);
+        let arguments: Vec<_> = files.into_iter().chain(extra.iter().map(Into::into)).collect();
         let mut launch = helper.program.launch(&arguments, &self.folder, limits);
 
         // Eolymp's variables. Only a helper that was written for it looks at them.

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::shared::Output;
-use crate::inputs::{Order, random_seed, write_tests};
+use crate::inputs::{Order, random_seed, write_answers, write_tests};
+use crate::judge::Pool;
 use crate::model::{Diagnostic, Status};
 use crate::process::{self, Cancelled};
 use crate::report::progress::Progress;
@@ -23,6 +24,9 @@ pub struct Args {
     /// Write the largest inputs that the description allows
     #[arg(long)]
     max: bool,
+    /// Write no new tests, only the answers that the saved inputs lack
+    #[arg(long, conflicts_with_all = ["count", "seed", "max"])]
+    answers: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -35,7 +39,11 @@ pub fn run(args: &Args) -> Result<Status> {
     let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
     let order = Order { count: args.count, seed: args.seed.unwrap_or_else(random_seed), largest: args.max };
     let progress = Progress::default();
-    let generated = write_tests(&workspace.context(&progress), &problem, &order)?;
+    let context = workspace.context(&progress);
+    let generated = match args.answers {
+        true => write_answers(&context, &problem, &mut Pool::new(None))?,
+        false => write_tests(&context, &problem, &order)?,
+    };
     progress.clear();
 
     if args.output.is_json() {

@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::import::{self, Package};
-use crate::model::{Replay, Status};
-use crate::process;
+use crate::model::{Diagnostic, Replay, Status, with_help};
+use crate::process::{self, Cancelled};
 use crate::report::progress::Progress;
-use crate::report::saved;
+use crate::report::{console, saved};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A statement as text or Markdown, a folder or zip of tests, an ICPC or Polygon package, or
-    /// Competitive Companion's JSON [default: a pasted statement]
+    /// A statement; a folder or zip of tests, of a package or of a contest; Competitive Companion's
+    /// JSON; or a source with another tool's tests beside it [default: a pasted statement]
     path: Option<PathBuf>,
     /// The problem's name; an existing problem only gains tests [default: from the title]
     #[arg(long)]
@@ -22,15 +22,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
-    let packages = match args.path.as_ref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => import::read(path, &Workspace::find(None)?.languages)?,
-        None => vec![import::from_text(&super::add::typed("statement")?, "the pasted text".as_ref())?],
+    let mut packages = match args.path.as_ref().filter(|path| path.as_os_str() != "-") {
+        Some(path) => import::read(path, args.name.is_some(), &Workspace::find(None)?.languages)?,
+        None => vec![import::from_text(&super::add::typed("statement")?, "the pasted text".as_ref())],
     };
     process::catch_interrupts();
-    for package in packages {
-        bring_in(package, args.name.as_deref(), replay)?;
+    let total = packages.len();
+    if total == 1 {
+        return bring_in(packages.remove(0)?, args.name.as_deref(), replay).map(|()| Status::Accepted);
     }
-    Ok(Status::Accepted)
+    ensure!(
+        args.name.is_none(),
+        with_help(
+            format!("it holds {total} problems, and --name names one"),
+            "leave that flag out, or import one problem's folder"
+        )
+    );
+    let mut failures = 0;
+    for package in packages {
+        match package.and_then(|package| bring_in(package, None, replay)) {
+            Ok(()) => {}
+            Err(error) if error.is::<Cancelled>() => return Err(error),
+            Err(error) => {
+                console::tell(&Diagnostic::of(&error));
+                failures += 1;
+            }
+        }
+    }
+    saved::contest(total - failures, total).print();
+    Ok(if failures == 0 { Status::Accepted } else { Status::NotJudged })
 }
 
 pub(super) fn bring_in(package: Package, name: Option<&str>, replay: &Replay) -> Result<()> {

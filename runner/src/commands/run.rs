@@ -6,12 +6,12 @@ use anyhow::{Result, ensure};
 
 use super::shared::Subject;
 use crate::build::{Built, Purpose};
-use crate::judge::{Judge, Variant, Worker};
+use crate::inputs;
+use crate::judge::{Judge, Pool, Variant, Worker};
 use crate::model::{Status, with_help};
 use crate::process::{self, END_OF_INPUT};
 use crate::report::progress::Progress;
 use crate::report::{console, text};
-use crate::workspace::cases::Cases;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,7 +34,6 @@ pub fn run(args: &Args) -> Result<Status> {
             "leave out --case and play the interactor yourself, or use `runner test`"
         )
     );
-    let case = args.case.as_deref().map(|name| Cases::select(&problem, Some(name))).transpose()?;
     let mut variant = Variant { without_checker: true, ..Variant::default() };
     if args.debug {
         variant.purpose = Some(Purpose::Debug);
@@ -42,6 +41,14 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let progress = Progress::default();
     let context = workspace.context(&progress);
+    let case = args
+        .case
+        .as_deref()
+        .map(|name| inputs::suite(&context, &problem, Some(name), &mut Pool::new(None)))
+        .transpose()?;
+    if let Some(fault) = case.as_ref().and_then(|cases| cases.all[0].fault.clone()) {
+        return Err((*fault).into());
+    }
     let built = Judge::of(&context, &problem, problem.solution(args.subject.solution.as_deref())?, variant)?;
     progress.clear();
     let judge = match built {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
@@ -22,6 +23,8 @@ const LONGEST_NAME: usize = 1024;
 enum Place {
     Disk(PathBuf),
     Zipped(zip::Place),
+    /// What a descriptor spells out in place of a file.
+    Written(Rc<str>),
 }
 
 #[derive(Default)]
@@ -29,7 +32,11 @@ pub struct Archive {
     /// By name, with `/` between folders, each with its size.
     files: BTreeMap<String, (Place, u64)>,
     size: u64,
-    zip: Option<Zip>,
+    zip: Option<Rc<Zip>>,
+    /// Links that lead out of it. They spoil the package that holds them, and not its whole contest.
+    escapes: Vec<String>,
+    /// Links that lead nowhere.
+    pub broken: Vec<String>,
 }
 
 impl Archive {
@@ -72,14 +79,24 @@ impl Archive {
     fn list_folder(&mut self, folder: &Path) -> Result<()> {
         let real = folder.canonicalize()?;
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
-        for (seen, entry) in walk.filter_entry(|entry| !is_litter(entry.file_name())).enumerate() {
-            within_count(seen + 1)?;
+        let mut walk = walk.filter_entry(|entry| is_wanted(entry.file_name()));
+        let mut seen = 0;
+        while let Some(entry) = walk.next() {
+            seen += 1;
+            within_count(seen)?;
+            let is_broken = |link: &&Path| link.is_symlink() && !link.exists();
+            if let Some(link) = entry.as_ref().err().and_then(|error| error.path()).filter(is_broken) {
+                self.broken.push(shown(link, folder));
+                continue;
+            }
             let entry = entry?;
             let name = shown(entry.path(), folder);
             if entry.path_is_symlink() && !entry.path().canonicalize()?.starts_with(&real) {
-                return leads_outside(&name);
-            }
-            if entry.file_type().is_file() {
+                self.escapes.push(name);
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+            } else if entry.file_type().is_file() {
                 self.add(name, Place::Disk(entry.path().into()), entry.metadata()?.len())?;
             }
         }
@@ -94,7 +111,7 @@ impl Archive {
             // Windows tools write `\`.
             let written = entry.name.replace('\\', "/");
             let Some(name) = joined("", &written) else { return leads_outside(&written) };
-            if written.ends_with('/') || name.split('/').any(|part| is_litter(part.as_ref())) {
+            if written.ends_with('/') || name.split('/').any(|part| !is_wanted(part.as_ref())) {
                 continue;
             }
             ensure!(
@@ -104,10 +121,10 @@ impl Archive {
             if entry.is_link {
                 let mut target = String::new();
                 zip.reader(entry.place)?.take(LONGEST_NAME as u64).read_to_string(&mut target)?;
-                let Some(target) = joined(name.rsplit_once('/').unwrap_or_default().0, &target) else {
-                    return leads_outside(&name);
-                };
-                links.push((name, target));
+                match joined(name.rsplit_once('/').unwrap_or_default().0, &target) {
+                    Some(target) => links.push((name, target)),
+                    None => self.escapes.push(name),
+                }
             } else {
                 self.add(name, Place::Zipped(entry.place), entry.size)?;
             }
@@ -133,7 +150,7 @@ impl Archive {
                 "ask for a package with real files"
             ));
         }
-        self.zip = Some(zip);
+        self.zip = Some(Rc::new(zip));
         Ok(())
     }
 
@@ -156,7 +173,7 @@ impl Archive {
 
     /// The folder that holds everything, with its last `/`.
     pub fn common_folder(&self) -> String {
-        let first = self.names().next().unwrap_or_default();
+        let first = self.names().next().filter(|_| self.escapes.is_empty()).unwrap_or_default();
         let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
         folders
             .into_iter()
@@ -165,11 +182,34 @@ impl Archive {
             .into()
     }
 
-    /// From now on, names are relative to that folder.
-    pub fn enter(&mut self, folder: &str) {
-        let files = std::mem::take(&mut self.files).into_iter();
-        self.files =
-            files.filter_map(|(name, file)| Some((name.strip_prefix(folder)?.to_owned(), file))).collect();
+    /// One folder of it, with names relative to that folder.
+    pub fn part(&self, folder: &str) -> Result<Archive> {
+        if let Some(link) = self.escapes.iter().find(|link| link.starts_with(folder)) {
+            leads_outside(link)?;
+        }
+        let inside = |name: &String| name.strip_prefix(folder).map(String::from);
+        Ok(Archive {
+            files: self.files.iter().filter_map(|(name, file)| Some((inside(name)?, file.clone()))).collect(),
+            broken: self.broken.iter().filter_map(inside).collect(),
+            zip: self.zip.clone(),
+            ..Archive::default()
+        })
+    }
+
+    /// A file that is there already stays.
+    pub fn write(&mut self, name: String, text: &str) {
+        self.files.entry(name).or_insert((Place::Written(text.into()), text.len() as u64));
+    }
+
+    /// The same, with the bytes of another of its files if it has that one.
+    pub fn copy(&mut self, from: &str, to: String) {
+        if let Some(file) = self.files.get(from).cloned() {
+            self.files.entry(to).or_insert(file);
+        }
+    }
+
+    pub fn size_of(&self, name: &str) -> u64 {
+        self.files.get(name).map_or(0, |(_, size)| *size)
     }
 
     pub fn read<T>(&self, name: &str, consume: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
@@ -182,6 +222,7 @@ impl Archive {
                 Ok(value)
             }
             ((Place::Disk(path), _), _) => consume(&mut File::open(path)?),
+            ((Place::Written(text), _), _) => consume(&mut text.as_bytes()),
             _ => unreachable!("only a zip has zipped files"),
         };
         outcome().with_context(|| format!("cannot import {name}"))
@@ -196,6 +237,11 @@ impl Archive {
             Ok(String::from_utf8_lossy(&bytes).into_owned())
         })
     }
+}
+
+/// DOMjudge keeps the time limit in a hidden file.
+fn is_wanted(name: &std::ffi::OsStr) -> bool {
+    !is_litter(name) || name == ".timelimit"
 }
 
 fn within_count(entries: usize) -> Result<()> {

@@ -8,10 +8,14 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::audition;
 use super::package::{Content, Package, Test};
 use crate::build::{Context, hash_into};
-use crate::clean_text::{Clean, Quirks};
-use crate::model::{Diagnostic, Draft, Event, Imported, Listener, count, some_of};
+use crate::clean_text::{Clean, Quirks, read_bytes};
+use crate::description::Description;
+use crate::model::{
+    Diagnostic, Draft, Event, FormatText, Imported, Listener, MIB, Problem, TestCase, count, some_of,
+};
 use crate::scaffold::source::{Needs, first_source};
 use crate::scaffold::{self, NewFiles, template};
 use crate::workspace::cases::Cases;
@@ -22,6 +26,7 @@ struct Installer<'a> {
     package: Package,
     workspace: &'a Workspace,
     context: &'a Context<'a>,
+    listener: &'a dyn Listener,
     files: &'a mut NewFiles,
     took: Vec<String>,
     draft: Option<Draft>,
@@ -39,20 +44,25 @@ pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener
     };
     package.set_judge(&workspace.judges);
     package.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-    let unused = package.unused();
-    package.left_out.extend((!unused.is_empty()).then(|| format!("other files: {}", some_of(&unused, 30))));
+    package.left_out = package.losses();
+    if !package.lost_tests.is_empty() {
+        package.set("required_tests", package.lost_tests.clone());
+    }
     let lone: Vec<_> =
         package.tests.iter().filter(|test| test.answer.is_none()).map(|test| &test.name).collect();
-    if !lone.is_empty() && (!package.is_interactive || package.setting("checker").is_some()) {
+    let has_reference = package.setting("reference").is_some() || package.needs_reference;
+    if !lone.is_empty() && has_reference && !package.is_interactive {
+        package.set("answers_from_reference", true);
+    } else if !lone.is_empty() && (!package.is_interactive || package.setting("checker").is_some()) {
         package.notes.push(format!("no answer came with test {}", some_of(&lone, 5)));
     }
-    if package.tests.is_empty() && !package.is_interactive {
+    if package.test_names().is_empty() && !package.is_interactive {
         package.notes.push(format!("it has no tests: save one with `runner add {name}`"));
     }
 
     let folder = workspace.tests_folder(&name)?;
     let mut installer =
-        Installer { package, workspace, context, files: &mut files, took: Vec::new(), draft: None };
+        Installer { package, workspace, context, listener, files: &mut files, took: Vec::new(), draft: None };
     match folder.is_dir() {
         true => installer.extend(&name, &folder)?,
         false => installer.create(&name, &folder)?,
@@ -91,7 +101,8 @@ impl Installer<'_> {
         let unfinished = stage.path().join("problem");
         let mut staged = NewFiles::default();
         staged.folder(&unfinished)?;
-        let settings = toml::from_str::<Settings>(&self.package.settings_text());
+        let settings =
+            toml::from_str::<Settings>(&(self.package.settings_text() + &self.package.tables_text()?));
         let settings = settings.map_err(|error| {
             anyhow::anyhow!("the package has a setting that cannot be used: {}", error.message())
         })?;
@@ -100,23 +111,37 @@ impl Installer<'_> {
         let tests = std::mem::take(&mut self.package.tests);
         write_tests(&self.package, self.context, &tests, &unfinished, HashSet::new(), &mut staged)?;
         self.took.push(count(tests.len(), "test"));
+        self.took.extend(self.package.tables_summary());
         for (path, entry) in &self.package.files {
-            self.package.archive.read(entry, |file| staged.write(&unfinished.join(path), file))?;
+            let package = &self.package;
+            let text = package
+                .archive
+                .text(entry)
+                .ok()
+                .filter(|text| !package.constants.is_empty() && text.contains("{{"));
+            match text {
+                Some(text) => {
+                    staged.write(&unfinished.join(path), package.with_constants(text).as_bytes())?
+                }
+                None => package.archive.read(entry, |file| staged.write(&unfinished.join(path), file))?,
+            }
         }
         let solutions: Vec<_> =
             self.package.files.iter().filter_map(|(path, _)| path.strip_prefix("solutions/")).collect();
-        self.took.extend((!solutions.is_empty()).then(|| format!("solutions {}", some_of(&solutions, 8))));
+        self.took.extend((!solutions.is_empty()).then(|| format!("solutions {}", some_of(&solutions, 5))));
 
-        fs::write(unfinished.join("problem.toml"), self.package.settings_text())?;
-        if let Some(derivation) = self.package.derivation {
-            let problem = self.workspace.problem_in(&unfinished, name, &Settings::default())?;
-            if let Some(seconds) = derivation.measure(self.context, problem, &mut self.package.notes)? {
-                self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
-                fs::write(unfinished.join("problem.toml"), self.package.settings_text())?;
-            }
+        self.write_settings(&unfinished, "")?;
+        if self.package.needs_reference || self.package.derivation.is_some() {
+            self.audition(name, &unfinished)?;
         }
         self.package.notes.append(&mut self.package.settings_notes);
-        self.took.extend(self.package.settings_text().lines().map(String::from));
+        self.took.extend(
+            self.package
+                .settings_text()
+                .lines()
+                .filter(|line| !line.starts_with("required_tests"))
+                .map(String::from),
+        );
         self.draft = self.describe(name, &unfinished, &mut staged)?;
         if !self.workspace.sources()?.contains_key(name) {
             self.write_source(name)?;
@@ -125,6 +150,27 @@ impl Installer<'_> {
         fs::rename(&unfinished, folder).with_context(|| format!("cannot make {}", folder.display()))?;
         staged.keep();
         Ok(())
+    }
+
+    fn write_settings(&self, folder: &Path, more_keys: &str) -> Result<()> {
+        let text = self.package.settings_text() + more_keys + &self.package.tables_text()?;
+        Ok(fs::write(folder.join("problem.toml"), text)?)
+    }
+
+    fn audition(&mut self, name: &str, folder: &Path) -> Result<()> {
+        let problem = self.workspace.problem_in(folder, name, &Settings::default())?;
+        let mut context = self.workspace.context(self.listener);
+        context.cancel = self.context.cancel.until(audition::deadline());
+        let mut found = audition::hold(&context, &problem, self.package.derivation)?;
+        self.context.cancel.check()?;
+        if let Some(seconds) = found.seconds {
+            self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
+        }
+        if let Some(reference) = found.reference.filter(|_| self.package.needs_reference) {
+            self.package.set("reference", reference);
+        }
+        self.package.notes.append(&mut found.notes);
+        self.write_settings(folder, "")
     }
 
     /// The user's own solution if one came, or else a first one from a template.
@@ -175,8 +221,17 @@ impl Installer<'_> {
                 return Ok(None);
             }
         };
-        let line = format!("input_format = {}\n", scaffold::description::quoted(&draft.text()));
-        fs::write(folder.join("problem.toml"), self.package.settings_text() + &line)?;
+        if self.package.has_hidden_tests && !fits_tests(&draft, &problem)? {
+            let note = format!(
+                "no description of the input that fits every test could be drafted; `runner describe {name}` shows how far it gets"
+            );
+            self.package.notes.push(note);
+            return Ok(None);
+        }
+        self.write_settings(
+            folder,
+            &format!("input_format = {}\n", scaffold::description::quoted(&draft.text())),
+        )?;
         Ok(Some(draft))
     }
 
@@ -219,6 +274,12 @@ impl Installer<'_> {
                 some_of(&conflicts, 5)
             ));
         }
+        if !self.package.tables.generated.is_empty() {
+            self.package.left_out.insert(
+                0,
+                format!("{} by command: {name} exists", count(self.package.tables.generated.len(), "test")),
+            );
+        }
         if !self.package.settings.is_empty() || !self.package.files.is_empty() {
             self.package.left_out.push(format!(
                 "limits, settings, helpers and solutions: {name} exists, so only tests are added"
@@ -227,6 +288,20 @@ impl Installer<'_> {
         self.package.notes.push(format!("{name} existed already. If this is another problem, remove the new tests and import it with --name"));
         Ok(())
     }
+}
+
+/// A wrong description would call the jury's own tests invalid. Those still to be generated cannot
+/// be tried, so with any of them only a draft that asks nothing will do.
+fn fits_tests(draft: &Draft, problem: &Problem) -> Result<bool> {
+    let format = FormatText { text: draft.text(), origin: String::new(), offset: (0, 0) };
+    let Ok(description) = Description::parse(&format) else { return Ok(false) };
+    let fits = |case: &TestCase| {
+        read_bytes(&case.input, 64 * MIB).is_ok_and(|input| description.validate(&input).is_ok())
+    };
+    let is_read = !draft.is_shapeless && draft.guesses.is_empty();
+    Ok(is_read
+        && (problem.generated.is_empty() || draft.is_complete())
+        && Cases::find(&problem.tests)?.all.iter().all(fits))
 }
 
 /// Returns their names. `taken` holds names in lower case, since many disks ignore case.

@@ -64,6 +64,11 @@ fn classify(path: &str) -> Option<(String, Role)> {
     Some((if parts.is_empty() { "01".into() } else { parts.join("/") }, role))
 }
 
+/// The name of the test that a file is plainly a part of.
+pub fn test_of(path: &str) -> Option<String> {
+    classify(path).filter(|(_, role)| *role != Role::Bare).map(|(name, _)| name)
+}
+
 pub fn read(package: &mut Package) -> Result<()> {
     package.format = "loose tests";
     let mut groups: BTreeMap<String, Vec<(String, Role, String)>> = BTreeMap::new();

@@ -2,7 +2,10 @@
 //! writes that into the workspace.
 
 mod archive;
+mod audition;
+mod cms;
 mod companion;
+mod contest;
 mod editors;
 mod icpc;
 pub mod inbox;
@@ -12,7 +15,6 @@ mod loose;
 mod package;
 mod page;
 mod polygon;
-mod time_limit;
 mod yaml;
 mod zip;
 
@@ -26,23 +28,53 @@ pub use package::Package;
 
 use crate::build::Languages;
 use crate::clean_text::Text;
-use crate::model::{MIB, some_of, with_help};
+use crate::model::{MIB, with_help};
 use crate::statement::{self, Page};
 use crate::workspace::sources_in;
 use archive::Archive;
-
-type Reader = fn(&mut Package, &Languages) -> Result<()>;
-
-/// Each kind of package, by the file at its top. Anything else is loose tests.
-const FORMATS: [(&str, Reader); 2] = [("problem.xml", polygon::read), ("problem.yaml", icpc::read)];
+use contest::FORMATS;
 
 /// The largest JSON that is taken, from a file or from the browser.
 pub const LARGEST_JSON: u64 = 32 * MIB;
 
-/// Every problem at that path.
-pub fn read(path: &Path, languages: &Languages) -> Result<Vec<Package>> {
+/// Every problem at that path, or why it cannot be imported. With `is_one`, loose tests are one problem's.
+pub fn read(path: &Path, is_one: bool, languages: &Languages) -> Result<Vec<Result<Package>>> {
+    ensure!(
+        path.exists(),
+        with_help(
+            format!("there is nothing at {}", path.display()),
+            "give a statement, a folder, a zip or a JSON file"
+        )
+    );
     let kept = kept_by_editors(path, languages)?;
-    if kept.is_empty() { read_package(path, languages).map(|package| vec![package]) } else { Ok(kept) }
+    if !kept.is_empty() {
+        return Ok(kept.into_iter().map(Ok).collect());
+    }
+    let is_descriptor = path.is_file() && FORMATS.iter().any(|(marker, _)| path.ends_with(marker));
+    let path = &if is_descriptor { Path::new(".").join(path).with_file_name("") } else { path.into() };
+    let Some(archive) = Archive::open(path)? else {
+        return Ok(vec![from_text(&Text::open(path, true)?, path)]);
+    };
+    let real = path.canonicalize()?;
+    let title = if path.is_dir() { real.file_name() } else { real.file_stem() };
+    let packages = contest::read(&archive, &title.unwrap_or_default().to_string_lossy(), is_one, languages);
+
+    // A contest may come as a zip for each problem.
+    let zips: Vec<_> = archive.names().filter(|name| name.to_lowercase().ends_with(".zip")).collect();
+    if zips.is_empty() || packages.iter().any(Result::is_ok) {
+        return Ok(packages);
+    }
+    let mut packages = Vec::new();
+    for name in zips {
+        let mut file = tempfile::NamedTempFile::new()?;
+        archive.read(name, |zip| Ok(std::io::copy(zip, &mut file)?))?;
+        let title = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        match Archive::open(file.path()).and_then(|inner| inner.context("it is no zip")) {
+            Ok(inner) => packages.extend(contest::read(&inner, &title, true, languages)),
+            Err(error) => packages.push(Err(error.context(name.to_owned()))),
+        }
+    }
+    Ok(packages)
 }
 
 /// A source with tests beside it, a folder of such sources, or a suite of cargo-compete's.
@@ -74,52 +106,6 @@ fn kept_by_editors(path: &Path, languages: &Languages) -> Result<Vec<Package>> {
         package.title = path.canonicalize()?.file_name().unwrap_or_default().display().to_string();
     }
     Ok(packages)
-}
-
-fn read_package(path: &Path, languages: &Languages) -> Result<Package> {
-    ensure!(
-        path.exists(),
-        with_help(
-            format!("there is nothing at {}", path.display()),
-            "give a statement, a folder, a zip or a JSON file"
-        )
-    );
-    let is_descriptor = path.is_file() && FORMATS.iter().any(|(marker, _)| path.ends_with(marker));
-    let path = &if is_descriptor { Path::new(".").join(path).with_file_name("") } else { path.into() };
-    let Some(mut archive) = Archive::open(path)? else {
-        return from_text(&Text::open(path, true)?, path);
-    };
-
-    let name = std::path::absolute(path)?.canonicalize()?;
-    let mut title = if path.is_dir() { name.file_name() } else { name.file_stem() }
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned();
-    let tops = |marker: &str| {
-        let folders = archive.names().filter_map(|name| {
-            name.strip_suffix(marker).filter(|folder| folder.is_empty() || folder.ends_with('/'))
-        });
-        folders.map(String::from).collect::<Vec<_>>()
-    };
-    let Some((mut tops, read)) =
-        FORMATS.iter().map(|(marker, read)| (tops(marker), read)).find(|(tops, _)| !tops.is_empty())
-    else {
-        archive.enter(&archive.common_folder());
-        let mut package = Package::new(title, archive);
-        return loose::read(&mut package).map(|()| package);
-    };
-    tops.sort_by_key(String::len);
-    ensure!(
-        tops.iter().all(|top| top.starts_with(&tops[0])),
-        with_help(
-            format!("{} holds several packages: {}", path.display(), some_of(&tops, 5)),
-            "import their folders one at a time"
-        )
-    );
-    title = tops[0].rsplit('/').nth(1).map_or(title, String::from);
-    archive.enter(&tops[0]);
-    let mut package = Package::new(title, archive);
-    read(&mut package, languages).map(|()| package)
 }
 
 /// Competitive Companion's JSON, or a statement.

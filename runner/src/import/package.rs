@@ -1,16 +1,17 @@
 //! A problem from outside, in our terms, and not yet written anywhere.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::archive::Archive;
-use super::time_limit::Derivation;
+use super::audition::Derivation;
 use crate::build::{Judges, Languages};
-use crate::model::{Size, Time, some_of, with_help};
+use crate::model::{Lang, Scoring, Size, Time, count, points, some_of, with_help};
 
+#[derive(Clone)]
 pub enum Content {
     Entry(String),
     Text(String),
@@ -21,6 +22,29 @@ pub struct Test {
     pub name: String,
     pub input: Content,
     pub answer: Option<Content>,
+}
+
+/// A table of `[[groups]]`.
+#[derive(Clone, Default, serde::Serialize)]
+pub struct Group {
+    pub name: String,
+    pub points: Option<f64>,
+    pub scoring: Option<Scoring>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<String>,
+    pub checker: Option<String>,
+    pub checker_args: Option<Vec<String>>,
+    pub validator_args: Option<Vec<String>>,
+}
+
+#[derive(Default, serde::Serialize)]
+pub struct Tables {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Group>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub generated: BTreeMap<String, Vec<String>>,
 }
 
 impl Test {
@@ -40,12 +64,24 @@ pub struct Package {
     pub(super) tests: Vec<Test>,
     /// The lines of problem.toml.
     pub(super) settings: Vec<(&'static str, toml::Value)>,
+    pub(super) tables: Tables,
+    /// Tests that it declares and lacks.
+    pub(super) lost_tests: Vec<String>,
     /// Helpers and solutions: where each goes in the problem's folder, and its entry.
     pub(super) files: Vec<(String, String)>,
+    /// What stands for each `{{name}}` in them.
+    pub(super) constants: Vec<(String, String)>,
+    /// Whether the statement came with tests, and is not all that there is.
+    pub(super) has_hidden_tests: bool,
     pub(super) statement: Option<String>,
     pub(super) is_interactive: bool,
+    /// It has accepted solutions, and does not say which one gives the answers.
+    pub(super) needs_reference: bool,
     pub(super) derivation: Option<Derivation>,
+    /// What changes how a solution is judged.
     pub(super) left_out: Vec<String>,
+    /// Files, by the reason why they were not taken.
+    pub(super) dropped: BTreeMap<String, Vec<String>>,
     pub(super) notes: Vec<String>,
     /// Notes that hold only if its settings are taken.
     pub(super) settings_notes: Vec<String>,
@@ -67,6 +103,43 @@ impl Package {
         self.settings.iter().map(|(key, value)| format!("{key} = {value}\n")).collect()
     }
 
+    /// They follow every plain key.
+    pub(super) fn tables_text(&self) -> Result<String> {
+        let text = toml::to_string(&self.tables)?;
+        Ok(if text.is_empty() { text } else { format!("\n{text}") })
+    }
+
+    pub(super) fn tables_summary(&self) -> Vec<String> {
+        let Tables { groups, generated } = &self.tables;
+        let worth: Vec<_> = groups.iter().filter_map(|group| group.points).map(points).collect();
+        let made = format!("{} by command, to be made when first needed", count(generated.len(), "test"));
+        let scored = format!("{}, worth {} points", count(worth.len(), "group"), some_of(&worth, 12));
+        [(!generated.is_empty()).then_some(made), (!worth.is_empty()).then_some(scored)]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub(super) fn with_constants(&self, text: String) -> String {
+        self.constants
+            .iter()
+            .fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+    }
+
+    /// The names of all its tests: saved, generated and lost.
+    pub(super) fn test_names(&self) -> Vec<String> {
+        let saved = self.tests.iter().map(|test| &test.name);
+        saved.chain(self.tables.generated.keys()).chain(&self.lost_tests).cloned().collect()
+    }
+
+    /// The first of these that it has.
+    pub(super) fn take_statement(&mut self, entries: &[String]) {
+        if let Some(entry) = entries.iter().find(|entry| self.archive.has(entry)) {
+            self.statement = self.descriptor(entry).ok();
+            self.has_hidden_tests = true;
+        }
+    }
+
     /// By the address of its page.
     pub(super) fn set_judge(&mut self, judges: &Judges) {
         if let Some(judge) = self.setting("url").and_then(|url| judges.at(url)) {
@@ -83,7 +156,9 @@ impl Package {
         let text =
             if text.contains(char::is_alphabetic) { text.into() } else { format!("{} {unit}", text.trim()) };
         let exact = match key {
-            "time_limit" => text.parse().map(|Time(time)| format!("{}s", time.as_millis() as f64 / 1000.0)),
+            "time_limit" | "helper_time_limit" => {
+                text.parse().map(|Time(time)| format!("{}s", time.as_millis() as f64 / 1000.0))
+            }
             _ => text.parse().map(|Size(bytes)| {
                 let units =
                     [(20, "MiB"), (10, "KiB")].into_iter().find(|(bits, _)| bytes.trailing_zeros() >= *bits);
@@ -124,23 +199,29 @@ impl Package {
         path
     }
 
-    /// The first accepted solution also serves as the reference.
-    pub(super) fn add_solution(&mut self, verdict: &str, entry: &str, languages: &Languages) {
-        if !self.archive.has(entry) || languages.of(entry.as_ref()).is_err() {
-            let why =
-                if self.archive.has(entry) { "its language is not known" } else { "the package lacks it" };
-            return self.leave_out(&[entry], why);
+    /// `promise` is a folder of `solutions/`. Returns the path that it gets.
+    pub(super) fn add_solution(
+        &mut self,
+        promise: &str,
+        entry: &str,
+        languages: &Languages,
+    ) -> Option<String> {
+        let text = self.archive.text(entry).unwrap_or_default();
+        let why_not = match languages.lang_of(entry.as_ref()) {
+            _ if !self.archive.has(entry) => Some("the package lacks it"),
+            _ if languages.of(entry.as_ref()).is_err() => Some("its language is not known"),
+            Lang::Python if is_python_2(&text) => Some("it is Python 2"),
+            _ => None,
+        };
+        if let Some(why) = why_not {
+            self.leave_out(&[entry], why);
+            return None;
         }
-        let path = self.add_file(&format!("solutions/{verdict}/{}", base_name(entry)), entry);
         let note = "some solutions test for ONLINE_JUDGE, which `--judge codeforces` defines".to_owned();
-        if !self.notes.contains(&note)
-            && self.archive.text(entry).is_ok_and(|text| text.contains("ONLINE_JUDGE"))
-        {
+        if !self.notes.contains(&note) && text.contains("ONLINE_JUDGE") {
             self.notes.push(note);
         }
-        if verdict == "ac" && self.setting("reference").is_none() && !self.is_interactive {
-            self.set("reference", path);
-        }
+        Some(self.add_file(&format!("solutions/{promise}/{}", base_name(entry)), entry))
     }
 
     /// A checker or an interactor that cannot be had is still named, so that nothing is judged
@@ -153,8 +234,41 @@ impl Package {
     pub(super) fn leave_out(&mut self, entries: &[impl AsRef<str>], why: &str) {
         if !entries.is_empty() {
             self.used.extend(entries.iter().map(|entry| entry.as_ref().to_owned()));
-            self.left_out.push(format!("{}: {why}", some_of(entries, 6)));
+            self.dropped
+                .entry(why.into())
+                .or_default()
+                .extend(entries.iter().map(|entry| entry.as_ref().to_owned()));
         }
+    }
+
+    /// All that was not taken, the real losses first.
+    pub(super) fn losses(&mut self) -> Vec<String> {
+        let mut lines = Vec::new();
+        if !self.lost_tests.is_empty() {
+            lines.push(format!(
+                "test {}: missing from the package, so nothing gets AC until it is there",
+                some_of(&self.lost_tests, 5)
+            ));
+        }
+        lines.append(&mut self.left_out);
+        lines.extend(self.dropped.iter().map(|(why, entries)| format!("{}: {why}", some_of(entries, 3))));
+        let harmless: Vec<_> = self
+            .archive
+            .names()
+            .filter(|name| !self.used.contains(*name) && is_harmless(name))
+            .map(String::from)
+            .collect();
+        let mut others = self.unused();
+        others.retain(|name| {
+            !harmless.contains(name) && !self.archive.below(name).iter().all(|file| is_harmless(file))
+        });
+        lines.extend((!others.is_empty()).then(|| format!("other files: {}", some_of(&others, 8))));
+        let rest = format!(
+            "{} that judging has no use for: statements, pictures, scripts, built programs",
+            count(harmless.len(), "file")
+        );
+        lines.extend((!harmless.is_empty()).then_some(rest));
+        lines
     }
 
     /// The files that nothing took. A folder that nothing was taken from is named as a whole.
@@ -184,6 +298,56 @@ impl Package {
             ),
         }
     }
+}
+
+fn is_harmless(entry: &str) -> bool {
+    let endings = [
+        "exe",
+        "jar",
+        "bat",
+        "sh",
+        "desc",
+        "hint",
+        "sty",
+        "ftl",
+        "tex",
+        "pdf",
+        "html",
+        "css",
+        "md",
+        "png",
+        "jpg",
+        "svg",
+        "interaction",
+        "statement",
+        "download",
+    ];
+    let folders = [
+        "statement",
+        "problem_statement/",
+        "problem_slide/",
+        "solution/",
+        "attachments/",
+        "files/tests/",
+        "answer_validators/",
+        "data/invalid_",
+        "data/valid_",
+    ];
+    entry.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&&*ending.to_lowercase()))
+        || folders.iter().any(|folder| entry.starts_with(folder))
+        || entry.contains("disabled")
+        || ["tags", "LICENSE"].contains(&entry)
+}
+
+pub fn is_python_2(source: &str) -> bool {
+    let prints_bare = |line: &str| {
+        line.trim_start()
+            .strip_prefix("print ")
+            .is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
+    };
+    source.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("python2"))
+        || source.lines().any(prints_bare)
+        || (source.contains("raw_input()") && !source.contains("raw_input ="))
 }
 
 pub fn base_name(entry: &str) -> &str {

@@ -1,8 +1,10 @@
 //! YAML descriptors, as plain values.
 
+use anyhow::anyhow;
 use serde_json::Value;
 
-use super::package::scalar;
+use super::package::{Package, scalar};
+use crate::model::some_of;
 
 pub fn parse(text: &str) -> Result<Value, serde_saphyr::Error> {
     serde_saphyr::from_str(text)
@@ -14,5 +16,28 @@ pub fn words(value: &Value) -> Vec<String> {
         Value::Null | Value::Object(_) => Vec::new(),
         Value::Array(items) => items.iter().map(scalar).collect(),
         other => scalar(other).split_whitespace().map(String::from).collect(),
+    }
+}
+
+/// A file that the package lacks is null.
+pub fn read(package: &mut Package, name: &str) -> anyhow::Result<Value> {
+    if !package.archive.has(name) {
+        return Ok(Value::Null);
+    }
+    parse(&package.descriptor(name)?).map_err(|error| anyhow!("{name} is damaged: {error}"))
+}
+
+/// `known` has spaces between its keys.
+pub fn name_unknown_keys(package: &mut Package, place: &str, table: &Value, known: &str) {
+    let keys = table.as_object().into_iter().flat_map(|table| table.keys());
+    let unknown: Vec<_> = keys
+        .filter(|key| known.split_whitespace().all(|own| own != *key))
+        .map(|key| format!("`{key}`"))
+        .collect();
+    if !unknown.is_empty() {
+        let keys = some_of(&unknown, 6);
+        package.left_out.push(format!(
+            "{keys} in {place}: not understood; if it bears on judging, set the like in problem.toml"
+        ));
     }
 }

@@ -1,7 +1,9 @@
 //! New inputs for a problem: what makes them, what validates them, and what answers them.
 
 mod drafted;
+mod missing_answers;
 mod new_tests;
+mod suite;
 mod validation;
 
 use std::path::PathBuf;
@@ -11,7 +13,9 @@ use anyhow::{Context as _, Result, bail, ensure};
 use fastrand::Rng;
 
 pub use drafted::Basis;
+pub use missing_answers::write_answers;
 pub use new_tests::{Order, write_tests};
+pub use suite::{complete, suite};
 pub use validation::{LARGEST_INPUT, Validation};
 
 use crate::build::{self, Context, Program, Purpose, Recipe};
@@ -40,6 +44,7 @@ pub struct Inputs<'a> {
 }
 
 /// An input, put where a program can read it.
+#[allow(clippy::large_enum_variant, reason = "nearly every input is valid")]
 pub enum Staged {
     Valid(TestCase),
     Invalid(String),
@@ -101,7 +106,7 @@ impl<'a> Inputs<'a> {
 
     fn how_to_get_answers(&self) -> String {
         format!(
-            "save a slow but sure solution as testdata/{}/brute.rs, and add reference = \"brute.rs\" to the problem.toml there",
+            "`runner add {} --reference` starts a slow but sure solution, and sets the key `reference`",
             self.problem.name
         )
     }
@@ -188,7 +193,10 @@ impl<'a> Inputs<'a> {
 
 /// The inputs that the user gave, as far as they are small. What the runner made is no evidence.
 pub fn samples(problem: &Problem) -> Vec<Vec<u8>> {
-    let cases = Cases::find(&problem.tests).map(|cases| cases.all).unwrap_or_default();
+    let mut cases = Cases::find(&problem.tests).map(|cases| cases.all).unwrap_or_default();
+    if cases.iter().any(|case| problem.is_sample(&case.name)) {
+        cases.retain(|case| problem.is_sample(&case.name));
+    }
     let is_made = |name: &str| {
         ["limits/", "gen-", "max-", "stress-", "foresee-"].iter().any(|start| name.starts_with(start))
     };

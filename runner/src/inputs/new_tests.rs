@@ -37,7 +37,7 @@ pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Resul
     if !order.largest {
         inputs.needs_answers()?;
     }
-    let made = Generated { seed: order.seed, tests: Vec::new(), notes: Vec::new(), error: None };
+    let made = Generated { seed: Some(order.seed), tests: Vec::new(), notes: Vec::new(), error: None };
     let mut writer = Writer { context, inputs, order, worker: Worker::start()?, made };
     // Whatever stops it, the tests that are saved by then are reported.
     writer.made.error = writer.write_all().err();

@@ -1,5 +1,6 @@
 //! Whether an input keeps to its statement, by the description and by the validator program.
 
+use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -15,8 +16,9 @@ pub const LARGEST_INPUT: u64 = 1024 * MIB;
 
 pub struct Validation {
     pub description: Option<Description>,
-    program: Option<Program>,
-    arguments: Vec<std::ffi::OsString>,
+    programs: Vec<Program>,
+    arguments: Vec<String>,
+    limits: Limits,
     protocol: Protocol,
 }
 
@@ -27,14 +29,20 @@ impl Validation {
         };
         Ok(Validation {
             description: problem.input_format.as_ref().map(Description::parse).transpose()?,
-            program: problem.validator.as_deref().map(build).transpose()?,
-            arguments: problem.validator_args.iter().map(Into::into).collect(),
+            programs: problem
+                .validator
+                .iter()
+                .chain(&problem.extra_validators)
+                .map(|source| build(source))
+                .collect::<Result<_>>()?,
+            arguments: problem.validator_args.clone(),
+            limits: problem.helper_limits,
             protocol: problem.protocol,
         })
     }
 
     pub fn exists(&self) -> bool {
-        self.description.is_some() || self.program.is_some()
+        self.description.is_some() || !self.programs.is_empty()
     }
 
     /// What a report that leans on the description must say of it.
@@ -55,17 +63,28 @@ impl Validation {
 
     /// What is wrong with the input, if anything.
     pub fn flaw(&self, input: &Text, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<String>> {
+        self.flaw_under(None, input, launcher, cancel)
+    }
+
+    /// The same, with a group's own arguments if it has any.
+    pub fn flaw_under(
+        &self,
+        arguments: Option<&[String]>,
+        input: &Text,
+        launcher: &mut Launcher,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
         if let Some(description) = &self.description
             && let Err(flaw) = description.validate(&input.bytes(LARGEST_INPUT)?)
         {
             return Ok(Some(flaw));
         }
-        self.validators_flaw(input, launcher, cancel)
+        self.ask_all(arguments.unwrap_or(&self.arguments), input, launcher, cancel)
     }
 
     /// A warning, if the validator passes what no statement could allow.
     pub fn accepts_anything(&self, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<Diagnostic>> {
-        let Some(program) = &self.program else { return Ok(None) };
+        let Some(program) = self.programs.first() else { return Ok(None) };
         let mut file = launcher.new_log()?;
         std::io::Write::write_all(&mut file, "\x01 -987654321  plainly wrong \u{a4}\n\n \n".as_bytes())?;
         let flaw = self.validators_flaw(&Text::raw(file, Path::new("a wrong input")), launcher, cancel);
@@ -83,11 +102,37 @@ impl Validation {
         launcher: &mut Launcher,
         cancel: &Cancel,
     ) -> Result<Option<String>> {
-        let Some(program) = &self.program else { return Ok(None) };
+        self.ask_all(&self.arguments, input, launcher, cancel)
+    }
+
+    fn ask_all(
+        &self,
+        arguments: &[String],
+        input: &Text,
+        launcher: &mut Launcher,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        let arguments: Vec<_> = arguments.iter().map(Into::into).collect();
+        for program in &self.programs {
+            if let Some(flaw) = self.ask(program, &arguments, input, launcher, cancel)? {
+                return Ok(Some(flaw));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(
+        &self,
+        program: &Program,
+        arguments: &[OsString],
+        input: &Text,
+        launcher: &mut Launcher,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
         let folder = launcher.fresh_folder()?;
         input.save_as(&folder.join("input"))?;
         let run = launcher.capture(
-            &program.launch(&self.arguments, &folder, Limits::HELPER),
+            &program.launch(arguments, &folder, self.limits),
             Some(&folder.join("input")),
             None,
             cancel,

@@ -26,6 +26,7 @@ pub(super) fn judge(
     cancel: &Cancel,
 ) -> Result<CaseResult> {
     let problem = judge.problem;
+    let limits = judge.limits_for(case);
     let folder = worker.launcher.fresh_folder()?;
     // The solution only ever sees a copy, so it cannot damage the test.
     let write_input = |file: &mut File| match &case.respelt_input {
@@ -39,7 +40,7 @@ pub(super) fn judge(
         }
         None => worker.reset_streams(write_input)?,
     };
-    let launch = judge.launch(&folder, judge.limits);
+    let launch = judge.launch(&folder, limits);
     let execution = match case.is_piped {
         true => run_on_pipe(worker, &launch, streams, cancel)?,
         false => worker.launcher.run(&launch, streams, cancel)?,
@@ -58,7 +59,7 @@ pub(super) fn judge(
     let stray = if output_bytes == 0 { written_file(&folder, problem.input_file.as_deref()) } else { None };
 
     let check = judge.helpers.as_ref().filter(|_| !case.limits_only).map(|helpers| &helpers.check);
-    let mut ruling = match (classify(&judge.limits, &run), check, &output) {
+    let mut ruling = match (classify(&limits, &run), check, &output) {
         (Some(ruling), ..) => ruling,
         (None, None, _) => Ruling::plain(Verdict::Accepted),
         (None, _, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),

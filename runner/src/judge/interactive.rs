@@ -40,12 +40,13 @@ pub(super) fn judge(
     files: &Files,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
+    let limits = judge.limits_for(case);
     let (launcher, partner) = worker.pair()?;
     let call = interactor.stage(partner, &case.terms, Some(&files.input), files.answer.as_ref())?;
     let notes = call.output();
-    let room = Limits::HELPER.with_time(Limits::HELPER.time + 2 * judge.limits.time);
+    let room = Limits::HELPER.with_time(Limits::HELPER.time + 2 * limits.time);
     let theirs = call.launch(room);
-    let ours = judge.launch(&launcher.fresh_folder()?, judge.limits);
+    let ours = judge.launch(&launcher.fresh_folder()?, limits);
 
     let (our_input, to_solution) = process::pipe()?;
     let (from_solution, our_output) = process::pipe()?;
@@ -67,7 +68,7 @@ pub(super) fn judge(
         scope.spawn(move || relay(from_interactor, &to_solution, Speaker::Interactor, transcript, |_| {}));
         let sent = scope.spawn(move || {
             let cap = |total| {
-                if total > judge.limits.output {
+                if total > limits.output {
                     stop_solution.cancel();
                 }
             };
@@ -115,7 +116,7 @@ pub(super) fn judge(
         && their_ruling.partial.is_none()
         && their_stop.is_none()
         && left_unread;
-    let mut ruling = match classify(&judge.limits, &run) {
+    let mut ruling = match classify(&limits, &run) {
         Some(ours) if ours.verdict == Verdict::OutputLimit => ours,
         _ if stands_alone || execution.stopped == Some(Stop::Cancelled) => their_ruling,
         // Nobody was waiting for the solution.

@@ -198,6 +198,9 @@ impl<'a> Judge<'a> {
     }
 
     fn try_case(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> Result<CaseResult> {
+        if let Some(fault) = &case.fault {
+            anyhow::bail!(Diagnostic::clone(fault));
+        }
         let open = |path: &Path| Text::open(path, self.problem.clean_tests);
         let files =
             Files { input: open(&case.input)?, answer: case.answer.as_deref().map(open).transpose()? };
@@ -216,6 +219,21 @@ impl<'a> Judge<'a> {
             result.quirks.append(&mut text.quirks.borrow_mut());
         }
         Ok(result)
+    }
+
+    /// A group's own limits, with as much room as this variant gives the problem's.
+    pub fn limits_for(&self, case: &TestCase) -> Limits {
+        let usual = self.problem.limits;
+        let own = &case.terms.overrides;
+        let mut limits = self.limits;
+        if let Some(time) = own.time_limit {
+            limits = limits.with_time(time.mul_f64(limits.time.div_duration_f64(usual.time)));
+        }
+        if let Some(memory) = own.memory_limit {
+            limits.memory = memory + limits.memory.saturating_sub(usual.memory);
+            limits.reserved_memory = limits.reserved_memory.map(|_| memory);
+        }
+        limits
     }
 
     fn launch(&self, folder: &Path, limits: Limits) -> Launch {

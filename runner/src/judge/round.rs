@@ -11,8 +11,8 @@ use super::schedule::{Referee, in_order};
 use super::{Judge, Pool, Worker};
 use crate::build::Built;
 use crate::model::{
-    CaseResult, Diagnostic, Event, Outcome, Problem, ProblemResult, Ruling, Size, TestCase, Verdict,
-    quirks_note,
+    CaseResult, Diagnostic, Event, Lang, Outcome, Problem, ProblemResult, Ruling, Score, Scoring, Size,
+    TestCase, Verdict, quirks_note,
 };
 use crate::process::{self, Cancel};
 
@@ -34,11 +34,13 @@ pub struct Round<'a> {
     pub first: Option<usize>,
     pub stop_at: &'a (dyn Fn(Verdict) -> bool + Sync),
     pub detail: Detail,
+    /// Whether to skip a test whose groups can no longer earn anything.
+    pub skips_lost_groups: bool,
 }
 
 impl Round<'_> {
     pub fn whole(cases: &[TestCase]) -> Round<'_> {
-        Round { cases, first: None, stop_at: &|_| false, detail: Detail::Brief }
+        Round { cases, first: None, stop_at: &|_| false, detail: Detail::Brief, skips_lost_groups: false }
     }
 
     pub fn until_failure(cases: &[TestCase]) -> Round<'_> {
@@ -64,10 +66,27 @@ impl Round<'_> {
                 let cases = self.results(judge, pool)?;
                 notes = remarks(problem, &cases);
                 notes.extend(judge.blind_spot());
+                let is_slow = cases.iter().any(|case| case.verdict() == Verdict::TimeLimit);
+                if is_slow
+                    && judge.solution.lang == Lang::Python
+                    && problem.profile.pypy
+                    && process::find_program("pypy3").is_none()
+                {
+                    notes.push(Diagnostic::note(
+                        "the limit is meant for PyPy, which is several times faster and is not installed",
+                    ));
+                }
                 Outcome::Judged { limits: judge.limits, checker: problem.checked_by(), cases }
             }
         };
-        Ok(ProblemResult { name: problem.name.clone(), solution: Some(source.into()), outcome, notes })
+        let result = ProblemResult {
+            name: problem.name.clone(),
+            solution: Some(source.into()),
+            outcome,
+            score: None,
+            notes,
+        };
+        Ok(ProblemResult { score: Score::of(&problem.groups, result.cases()), ..result })
     }
 
     pub fn results(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
@@ -78,12 +97,24 @@ impl Round<'_> {
         let referee = Referee::default();
         let in_company = workers.len() > 1;
         let firsts = Firsts::default();
+        let lost = Mutex::new(HashSet::<usize>::new());
 
         let mut results: Vec<_> =
             cases.iter().map(|case| CaseResult::new(case, Ruling::plain(Verdict::Skipped))).collect();
         let work = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
             let index = self.index_at(turn);
+            let groups = &cases[index].terms.groups;
+            if self.skips_lost_groups
+                && !groups.is_empty()
+                && groups.iter().all(|group| lost.lock().unwrap().contains(group))
+            {
+                return CaseResult::new(&cases[index], Ruling::plain(Verdict::Skipped));
+            }
             let mut result = referee.judge(judge, worker, &cases[index], in_company, cancel);
+            if result.verdict().is_rejection() && result.share() == 0.0 {
+                let is_lost = |group: &&usize| judge.problem.groups[**group].scoring != Scoring::Each;
+                lost.lock().unwrap().extend(groups.iter().filter(is_lost));
+            }
             if result.verdict() != Verdict::Accepted && firsts.claim(index, result.verdict()) {
                 judge.keep_output(worker, &mut result);
             }

@@ -17,6 +17,7 @@ mod profile;
 mod replay;
 mod ruling;
 mod saved;
+mod score;
 #[cfg(test)]
 pub mod testing;
 mod verdict;
@@ -41,6 +42,7 @@ pub use profile::*;
 pub use replay::*;
 pub use ruling::*;
 pub use saved::*;
+pub use score::*;
 pub use verdict::*;
 
 /// A path below `base` as a name, with `/` on every system.

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Code, Diagnostic, Execution, Limits, Quirk, Refusal, Ruling, Status, TestCase, Verdict};
+use super::{
+    Code, Diagnostic, Execution, Limits, Quirk, Refusal, Ruling, Score, Status, TestCase, Verdict, rounded,
+};
 
 #[derive(Clone, Debug)]
 pub struct CaseResult {
@@ -12,6 +14,8 @@ pub struct CaseResult {
     pub input: PathBuf,
     pub ruling: Ruling,
     pub limits_only: bool,
+    /// The indices of the test's groups.
+    pub groups: Vec<usize>,
     pub execution: Option<Execution>,
     /// The start and the end of standard error.
     pub stderr: String,
@@ -28,6 +32,7 @@ impl CaseResult {
             input: case.input.clone(),
             ruling,
             limits_only: case.limits_only,
+            groups: case.terms.groups.clone(),
             execution: None,
             stderr: String::new(),
             output_bytes: 0,
@@ -39,6 +44,11 @@ impl CaseResult {
     pub fn verdict(&self) -> Verdict {
         self.ruling.verdict
     }
+
+    /// The part of the test's points that it earned.
+    pub fn share(&self) -> f64 {
+        if self.verdict() == Verdict::Accepted { 1.0 } else { self.ruling.partial.unwrap_or(0.0) }
+    }
 }
 
 /// One solution on one problem.
@@ -47,6 +57,7 @@ pub struct ProblemResult {
     pub name: String,
     pub solution: Option<PathBuf>,
     pub outcome: Outcome,
+    pub score: Option<Score>,
     pub notes: Vec<Diagnostic>,
 }
 
@@ -63,6 +74,7 @@ impl ProblemResult {
             name: name.into(),
             solution: solution.map(Path::to_owned),
             outcome: Outcome::NotJudged(Diagnostic::of(error)),
+            score: None,
             notes: Vec::new(),
         }
     }
@@ -128,6 +140,16 @@ impl ProblemResult {
             }
             _ => None,
         }
+    }
+
+    /// What it earned, and out of how much. With no groups, the checked tests share 100 points.
+    pub fn points(&self) -> (f64, f64) {
+        if let Some(score) = &self.score {
+            return (score.points, score.max_points);
+        }
+        let checked: Vec<_> = self.cases().iter().filter(|case| !case.limits_only).collect();
+        let shares: f64 = checked.iter().map(|case| case.share()).sum();
+        (rounded(100.0 * shares / checked.len().max(1) as f64), 100.0)
     }
 
     pub fn status(&self) -> Status {

@@ -1,8 +1,9 @@
 //! A problem with every default resolved, and its tests.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{Checker, Limits, Profile, with_help};
+use super::{Checker, Diagnostic, Group, Limits, Overrides, Profile, with_help};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -39,6 +40,20 @@ pub struct Problem {
     pub input_format: Option<FormatText>,
     pub url: Option<String>,
     pub unvalidated: Vec<String>,
+    pub groups: Vec<Group>,
+    /// Tests that a command makes: a source, then its arguments.
+    pub generated: BTreeMap<String, Vec<String>>,
+    /// Tests that must exist.
+    pub required_tests: Vec<String>,
+    /// The tests that the statement shows.
+    pub samples: Vec<String>,
+    /// Whether the reference answers the saved inputs that have no answer.
+    pub answers_from_reference: bool,
+    /// They must all accept too.
+    pub extra_checkers: Vec<PathBuf>,
+    pub extra_validators: Vec<PathBuf>,
+    /// For a checker or a validator.
+    pub helper_limits: Limits,
 }
 
 impl Problem {
@@ -61,7 +76,25 @@ impl Problem {
             Checker::Mode(_) => None,
         };
         let others = [&self.interactor, &self.validator, &self.generator, &self.reference];
-        others.into_iter().flatten().chain(checker).map(PathBuf::as_path).collect()
+        let named = others
+            .into_iter()
+            .flatten()
+            .chain(checker)
+            .chain(&self.extra_checkers)
+            .chain(&self.extra_validators);
+        let generators = self.generated.values().filter_map(|command| command.first()).map(Path::new);
+        let mut all: Vec<_> = named.map(PathBuf::as_path).chain(generators).collect();
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    /// Whether it is marked as one, by the settings or by its name.
+    pub fn is_sample(&self, test: &str) -> bool {
+        match &self.samples[..] {
+            [] => ["sample", "example"].iter().any(|start| test.to_lowercase().starts_with(start)),
+            named => named.iter().any(|pattern| pattern == test || fast_glob::glob_match(pattern, test)),
+        }
     }
 
     /// For a report.
@@ -121,6 +154,8 @@ pub struct TestCase {
     /// The input comes through a pipe and in two pieces, to try the reader too.
     pub is_piped: bool,
     pub terms: Terms,
+    /// Why it cannot be judged: it was declared, and could not be found or made.
+    pub fault: Option<Box<Diagnostic>>,
 }
 
 /// A test's place in its problem.
@@ -131,4 +166,7 @@ pub struct Terms {
     pub group: Option<String>,
     /// The most points that a checker can give for it.
     pub worth: Option<f64>,
+    /// The indices of all its groups.
+    pub groups: Vec<usize>,
+    pub overrides: Overrides,
 }

@@ -30,6 +30,8 @@ pub struct Profile {
     /// When `runner calibrate` measured it.
     pub calibrated: Option<String>,
     pub crates: Vec<Crate>,
+    /// Whether it runs Python with PyPy.
+    pub pypy: bool,
 }
 
 /// A crate that a judge provides.

@@ -33,7 +33,8 @@ pub enum SavedAnswer {
 }
 
 pub struct Generated {
-    pub seed: u64,
+    /// `None` if only answers were written.
+    pub seed: Option<u64>,
     pub tests: Vec<SavedTest>,
     pub notes: Vec<Diagnostic>,
     /// What stopped it early.

@@ -28,8 +28,8 @@ pub use cancel::{Cancel, Cancelled, catch_interrupts, interrupted};
 pub use environment::Environment;
 pub use launcher::{Captured, Launch, Launcher, has_room, head_and_tail};
 pub use system::{
-    END_OF_INPUT, crash, exit_name, may_run, own_stream, pipe, quote, serve_if_launcher, stack_ceiling,
-    stack_link_flag,
+    END_OF_INPUT, allow_to_run, crash, exit_name, may_run, own_stream, pipe, quote, serve_if_launcher,
+    stack_ceiling, stack_link_flag,
 };
 #[cfg(not(any(windows, target_os = "macos")))]
 pub use tool::hand_over;

@@ -109,6 +109,7 @@ pub fn verification(verification: &Verification, replay: &Replay) -> Page {
         finding(&mut page, &check.finding);
         if let Some(result) = &check.result {
             let replay = |case: &str| replay.test(Some(&result.name), result.solution.as_deref(), Some(case));
+            text::groups(&mut page, result);
             text::details(&mut page, result, &replay);
         }
     }

@@ -4,11 +4,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
+use serde_json::Number;
 
 use super::{console, hunt, saved};
 use crate::model::{
     CaseResult, Diagnostic, Exit, Foresight, Generated, Hunt, Inspection, Outcome, Place, ProblemResult,
-    Refusal, Severity, Verification,
+    Refusal, Severity, Verdict, Verification, rounded,
 };
 
 /// Every command's document. Each fills the parts that it has.
@@ -41,6 +42,50 @@ struct Problem<'a> {
     checked: usize,
     tests: Vec<Test<'a>>,
     findings: Vec<Finding<'a>>,
+    #[serde(flatten)]
+    score: Option<Points<'a>>,
+}
+
+#[derive(Serialize)]
+struct Points<'a> {
+    points: Number,
+    max_points: Number,
+    groups: Vec<Group<'a>>,
+}
+
+#[derive(Serialize)]
+struct Group<'a> {
+    name: &'a str,
+    points: Number,
+    max_points: Number,
+    verdict: &'static str,
+    passed: usize,
+    tests: Vec<&'a str>,
+    /// A group that it needs, and that did not pass in full.
+    unmet: Option<&'a str>,
+}
+
+/// Whole points are written as integers.
+fn number(points: f64) -> Number {
+    let points = rounded(points);
+    Number::from_f64(points).filter(|_| points.fract() != 0.0).unwrap_or((points as i64).into())
+}
+
+fn groups(result: &ProblemResult) -> Vec<Group<'_>> {
+    let cases = result.cases();
+    let untried = if cases.is_empty() { result.verdict() } else { Verdict::Accepted };
+    let scores = result.score.iter().flat_map(|score| &score.groups);
+    scores
+        .map(|group| Group {
+            name: &group.name,
+            points: number(group.points),
+            max_points: number(group.max_points),
+            verdict: group.failure.map_or(untried, |test| cases[test].verdict()).code(),
+            passed: group.passed,
+            tests: group.tests.iter().map(|&test| &*cases[test].name).collect(),
+            unmet: group.unmet.as_deref(),
+        })
+        .collect()
 }
 
 #[derive(Serialize)]
@@ -59,6 +104,8 @@ struct Test<'a> {
     file: Option<String>,
     line: Option<usize>,
     limits_only: bool,
+    /// The part of its points that the test earned, from 0 to 1.
+    share: f64,
     /// Which case of a many-case test fails, where that is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     case: Option<usize>,
@@ -114,7 +161,7 @@ pub fn print_generated(generated: &Generated) {
     let error = generated.error.as_ref().map(Diagnostic::of);
     let tests: Vec<_> = generated.tests.iter().map(saved::finding).collect();
     let document = with_findings(tests.iter().chain(&generated.notes).chain(&error));
-    write(Document { seed: Some(generated.seed), error: error.as_ref().map(error_text), ..document });
+    write(Document { seed: generated.seed, error: error.as_ref().map(error_text), ..document });
 }
 
 pub fn print_refusal(refusal: &Refusal) {
@@ -200,6 +247,11 @@ fn problem(result: &ProblemResult) -> Problem<'_> {
         checked: result.checked().passed,
         tests: result.cases().iter().map(test).collect(),
         findings: fault.iter().chain(&result.notes).map(finding).collect(),
+        score: result.score.as_ref().map(|score| Points {
+            points: number(score.points),
+            max_points: number(score.max_points),
+            groups: groups(result),
+        }),
     }
 }
 
@@ -225,6 +277,7 @@ fn test(case: &CaseResult) -> Test<'_> {
         file: case.ruling.place.as_ref().map(|place| path(&place.path)),
         line: line_of(&case.ruling.place),
         limits_only: case.limits_only,
+        share: case.share(),
         case: case.ruling.failing_case.map(|case| case.number),
     }
 }

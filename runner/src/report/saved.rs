@@ -125,11 +125,15 @@ pub fn generated(generated: &Generated) {
     }
     page.print();
     generated.notes.iter().for_each(console::tell);
-    if !generated.tests.is_empty() {
-        Page::default()
-            .line(PLAIN, format!("{}, seed {}", count(generated.tests.len(), "test"), generated.seed))
-            .print();
+    if let Some(seed) = generated.seed.filter(|_| !generated.tests.is_empty()) {
+        Page::default().line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
     }
+}
+
+pub fn contest(imported: usize, total: usize) -> Page {
+    let mut page = Page::default();
+    page.line(BOLD, format!("{imported} of {total} problems imported"));
+    page
 }
 
 pub fn imported(imported: &Imported, replay: &Replay) -> Page {

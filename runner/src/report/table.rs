@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::console::{self, BOLD, DIM, PLAIN, Page, style_of};
-use crate::model::{Outcome, ProblemResult, Sheet, TestCase, Verdict, shown, visible};
+use crate::model::{Outcome, ProblemResult, Sheet, TestCase, Verdict, points, shown, visible};
 
 /// With more tests than this, a cell is one letter.
 const WIDE_CELLS: usize = 14;
@@ -31,7 +31,10 @@ impl Row<'_> {
 
     fn score(&self) -> String {
         let apart = self.tests.iter().filter(|test| test.limits_only).count();
-        let score = format!("passed {} of {}", self.result.checked().passed, self.tests.len() - apart);
+        let mut score = format!("passed {} of {}", self.result.checked().passed, self.tests.len() - apart);
+        if let Some(earned) = &self.result.score {
+            score += &format!(", {} of {} points", points(earned.points), points(earned.max_points));
+        }
         match apart {
             0 => score,
             _ => format!("{score}, and {} of {apart} for limits only", self.result.limits_only().passed),
@@ -97,7 +100,9 @@ pub fn print_csv(sheets: &[Sheet]) {
         |cells: Vec<&str>| table.write_record(cells.into_iter().map(inert)).expect("rows are of one length");
 
     let titles = ["solution", "problem", "verdict"].into_iter().chain(tests.iter().map(|test| test.as_str()));
-    write(titles.chain(["passed", "total"]).collect());
+    let has_points = sheets.iter().flat_map(|sheet| &sheet.results).any(|result| result.score.is_some());
+    let last_columns = if has_points { 4 } else { 2 };
+    write(titles.chain(["passed", "total", "points", "max_points"].into_iter().take(last_columns)).collect());
     for row in sheets.iter().flat_map(rows) {
         let passed = row.result.passed().to_string();
         let total = row.tests.len().to_string();
@@ -106,7 +111,14 @@ pub fn print_csv(sheets: &[Sheet]) {
             own.next_if(|(_, own)| own.name == **test).map_or("", |(index, _)| row.verdict(index).code())
         });
         let start = [&*row.name, &row.result.name, row.result.verdict().code()];
-        write(start.into_iter().chain(verdicts).chain([&*passed, &*total]).collect());
+        let [earned, full] = row
+            .result
+            .score
+            .as_ref()
+            .map(|score| [score.points, score.max_points].map(points))
+            .unwrap_or_default();
+        let end = [&*passed, &*total, &*earned, &*full];
+        write(start.into_iter().chain(verdicts).chain(end.into_iter().take(last_columns)).collect());
     }
     console::print_raw(&table.into_inner().expect("memory takes any bytes"));
 }

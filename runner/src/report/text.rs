@@ -7,7 +7,7 @@ use super::console::{BOLD, CYAN, DIM, PLAIN, Page, RED, YELLOW, clipped, style_o
 use super::diff;
 use crate::model::{
     Call, CaseResult, Outcome, ProblemResult, Refusal, Ruling, Size, Speaker, Time, Transcript, Verdict,
-    count, quirks_note, some_of, visible,
+    count, points, quirks_note, some_of, visible,
 };
 
 /// Tests shown in full: the first of each verdict.
@@ -20,6 +20,7 @@ pub type Replay<'a> = &'a dyn Fn(&str) -> String;
 /// `title` may be padded, so that the lines of several problems align.
 pub fn problem(page: &mut Page, title: &str, result: &ProblemResult, replay: Replay) {
     summary(page, title, result);
+    groups(page, result);
     for note in &result.notes {
         page.labelled("  ", note);
     }
@@ -48,6 +49,25 @@ pub fn summary(page: &mut Page, title: &str, result: &ProblemResult) {
             format!("  and {}/{} for limits only", apart.passed, apart.total)
         },
     );
+}
+
+pub fn groups(page: &mut Page, result: &ProblemResult) {
+    let Some(score) = &result.score else { return };
+    let width = score.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0).max(5);
+    let row =
+        |name: &str, earned, full| format!("  {name:width$}  {:>6} of {:<5}", points(earned), points(full));
+    for group in score.groups.iter().filter(|_| !result.cases().is_empty()) {
+        page.put(PLAIN, row(&group.name, group.points, group.max_points));
+        page.put(DIM, format!(" {:>5} passed", format!("{}/{}", group.passed, group.tests.len())));
+        match (group.failure.map(|test| &result.cases()[test]), &group.unmet) {
+            (Some(case), _) => {
+                page.line(style_of(case.verdict()), format!("  {} on test {}", case.verdict(), case.name))
+            }
+            (None, Some(needed)) => page.line(YELLOW, format!("  it needs {needed}")),
+            (None, None) => page.blank(),
+        };
+    }
+    page.line(BOLD, row("total", score.points, score.max_points).trim_end());
 }
 
 /// Nothing, for a pass.

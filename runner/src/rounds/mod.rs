@@ -11,9 +11,9 @@ use anyhow::Result;
 pub use watch::{Watched, watch};
 
 use crate::build::{Built, Context};
+use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant};
 use crate::model::{Problem, ProblemResult, Sheet, TestCase, Verdict};
-use crate::workspace::cases::Cases;
 use crate::workspace::changes::Interest;
 use crate::workspace::{Choice, Target};
 
@@ -101,13 +101,15 @@ impl<'a> Rounds<'a> {
             given.source = Some(solution.clone());
             given.twins.clear();
         }
-        let cases = Cases::select(&given, self.options.case)?;
+        let cases = inputs::suite(context, &given, self.options.case, &mut self.pool)?;
         let mut parts = class::Parts::default();
         for source in sources.iter().take_while(|_| !context.cancel.is_set()) {
             // One student's trouble stops nobody else.
             let result = self.solution(context, problem, source, &cases.all, &mut parts);
             let mut result =
                 result.unwrap_or_else(|error| ProblemResult::not_judged(&problem.name, Some(source), &error));
+            // One test says nothing of the points.
+            result.score.take_if(|_| self.options.case.is_some());
             result.notes.extend(cases.notes.iter().cloned());
             if let Some(case) = result.deciding_case() {
                 self.last_failures.insert(source.clone(), case.name.clone());

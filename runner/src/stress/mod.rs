@@ -17,7 +17,6 @@ use crate::model::{
     Catch, Diagnostic, Event, Find, Hunt, HuntEnd, Problem, SavedTest, Shrinking, Tally, TestCase, with_help,
 };
 use crate::scaffold::{NewFiles, saved_test};
-use crate::workspace::cases::Cases;
 pub use search::{Search, Trial};
 pub use shrink::shrink;
 
@@ -74,7 +73,8 @@ pub fn hunt(
         caveats: inputs.caveats().into_iter().chain(inputs.lack_of_answers()).collect(),
         error: None,
     };
-    let start = options.case.map(|name| Cases::select(problem, Some(name))).transpose()?;
+    let start =
+        options.case.map(|name| crate::inputs::suite(context, problem, Some(name), pool)).transpose()?;
     let start = start.as_ref().map(|cases| &cases.all[0]);
     let trial = match start {
         Some(case) => search.saved(pool.one()?, case)?.map(|find| Trial::Failed(find.into())),

@@ -14,10 +14,11 @@ use anyhow::Result;
 
 use crate::build::bundle::Pruning;
 use crate::build::{self, Built, Bundle, Context, Purpose, Recipe};
+use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
     Cause, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, Verdict,
-    count, some_of,
+    count, points, some_of,
 };
 use crate::workspace::cases::Cases;
 use probes::Probes;
@@ -65,7 +66,8 @@ pub fn inspect(
     }
 
     judge.hashes_output = true;
-    let cases = Cases::of(problem)?;
+    let mut cases = Cases::of(problem)?;
+    inputs::complete(context, problem, &mut cases.all, pool)?;
     let built = Built::Ready(judge);
     let mut result = Round::whole(&cases.all).explained().judge(problem, source, &built, pool)?;
     result.notes.extend(cases.notes);
@@ -161,6 +163,9 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
     let apart = result.limits_only();
     if apart.total > 0 {
         score += &format!(", and {} of {} for limits only", apart.passed, apart.total);
+    }
+    if let Some(earned) = &result.score {
+        score += &format!(", for {} of {} points", points(earned.points), points(earned.max_points));
     }
     let mut findings = vec![match result.deciding_case().filter(|case| case.verdict().is_failure()) {
         Some(case) => {

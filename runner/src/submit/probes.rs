@@ -246,13 +246,19 @@ impl Probes<'_> {
     }
 
     pub fn margins(&self, print_in_loop: Option<Place>) -> Vec<Diagnostic> {
-        let limits = self.judge.problem.limits;
-        let runs = || self.results.iter().filter_map(|case| Some((case.execution?, &case.name)));
         let profile = &self.judge.problem.profile;
-        let allowed = profile.time_here(limits.time);
-        let mut findings = Vec::from_iter(profile.speed_note(limits.time));
-        if let Some((time, name)) = runs().filter_map(|(run, name)| Some((run.cpu?, name))).max()
-            && time > allowed.mul_f64(NEAR)
+        let mut findings = Vec::from_iter(profile.speed_note(self.judge.limits.time));
+        // Each run with the limits of its own group.
+        let runs = || {
+            let run = |(case, result): (_, &CaseResult)| {
+                Some((result.execution?, self.judge.limits_for(case), result.name.clone()))
+            };
+            self.cases.iter().zip(self.results).filter_map(run)
+        };
+        let times =
+            runs().filter_map(|(run, limits, name)| Some((run.cpu?, profile.time_here(limits.time), name)));
+        if let Some((time, allowed, name)) =
+            times.filter(|(time, allowed, _)| *time > allowed.mul_f64(NEAR)).max()
         {
             let how = if time > allowed { "past" } else { "near" };
             let text = format!("time is {how} the limit: {} of {} on test {name}", Time(time), Time(allowed));
@@ -262,11 +268,11 @@ impl Probes<'_> {
             };
             findings.push(Diagnostic::warning(Code::Time, text).help(help));
         }
-        if let Some((peak, name)) = runs().filter_map(|(run, name)| Some((run.memory?, name))).max()
-            && peak as f64 > limits.memory as f64 * NEAR
+        let peaks = runs().filter_map(|(run, limits, name)| Some((run.memory?, limits.memory, name)));
+        if let Some((peak, limit, name)) =
+            peaks.filter(|(peak, limit, _)| *peak as f64 > *limit as f64 * NEAR).max()
         {
-            let text =
-                format!("memory is near the limit: {} of {} on test {name}", Size(peak), Size(limits.memory));
+            let text = format!("memory is near the limit: {} of {} on test {name}", Size(peak), Size(limit));
             findings.push(
                 Diagnostic::warning(Code::Memory, text).help("the judge may count memory in another way"),
             );

@@ -8,11 +8,12 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::build::Context;
+use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant};
 use crate::model::{
-    Code, Diagnostic, Place, Problem, ProblemResult, Status, TestCase, Verdict, Verification, Verified, shown,
+    Code, Diagnostic, Place, Problem, ProblemResult, Status, TestCase, Verdict, Verification, Verified,
+    count, points, shown,
 };
-use crate::workspace::cases::Cases;
 use crate::workspace::{Target, files_in};
 use promise::Promise;
 
@@ -52,7 +53,13 @@ impl Verifier<'_> {
     }
 
     fn problem(&mut self, problem: &Problem) -> Result<()> {
-        let cases = Cases::select(problem, None)?;
+        let cases = inputs::suite(self.context, problem, None, self.pool)?;
+        let unmade: Vec<_> = cases.all.iter().filter_map(|case| case.fault.as_deref()).collect();
+        if let Some(&first) = unmade.first() {
+            let message =
+                format!("{} cannot be judged; the first: {first}", count(unmade.len(), "declared test"));
+            self.add(Diagnostic { message, ..first.clone() });
+        }
         cases.notes.into_iter().for_each(|note| self.add(note));
         let validated = valid_inputs::check(self.context, problem, &cases.all, self.pool);
         let validated = validated.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
@@ -85,14 +92,19 @@ impl Verifier<'_> {
         let promise = Promise::of(name.split('/').next().unwrap_or_default(), problem.protocol)?;
         let stop_at = |verdict| promise.is_settled_by(verdict) || verdict == Verdict::JudgeError;
         let judge = Judge::of(self.context, problem, source, Variant::default())?;
-        let result =
-            Round { stop_at: &stop_at, ..Round::whole(cases) }.judge(problem, source, &judge, self.pool)?;
+        let round =
+            Round { stop_at: &stop_at, skips_lost_groups: promise.is_of_points(), ..Round::whole(cases) };
+        let mut result = round.judge(problem, source, &judge, self.pool)?;
 
         let is_kept = promise.is_kept_by(&result);
         let witness = result.cases().iter().find(|case| is_kept && promise.is_settled_by(case.verdict()));
         let witness = witness.or(result.deciding_case());
-        let got = witness
+        let mut got = witness
             .map_or(result.verdict().to_string(), |case| format!("{} on test {}", case.verdict(), case.name));
+        if promise.is_of_points() {
+            let (earned, full) = result.points();
+            got = format!("{} of {} points, {got}", points(earned), points(full));
+        }
         let mut finding = if is_kept {
             Diagnostic::ok(Code::Promise, format!("{name}  {got}"))
         } else {
@@ -106,6 +118,8 @@ impl Verifier<'_> {
         finding.input = witness.map(|case| case.input.clone());
         finding.place = Some(Place { path: source.into(), ..Place::default() });
 
+        // Tests were skipped once the verdict was settled.
+        result.score.take_if(|_| !promise.is_of_points());
         let fault_of = |result: &ProblemResult| {
             Some(result.with_verdict(Verdict::JudgeError).next()?.ruling.help.clone())
         };

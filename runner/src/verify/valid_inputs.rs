@@ -25,21 +25,36 @@ pub fn check(
         let message = "inputs not validated: problem.toml has no input_format or validator";
         return Ok(vec![Diagnostic::unknown(Code::Validation, message)]);
     }
-    let (exempt, cases): (Vec<_>, Vec<_>) =
-        cases.iter().partition(|case| problem.unvalidated.contains(&case.name));
+    let (exempt, cases): (Vec<_>, Vec<&TestCase>) = cases
+        .iter()
+        .filter(|case| case.fault.is_none())
+        .partition(|case| problem.unvalidated.contains(&case.name));
     context.announce(Event::Started { name: "validating", steps: cases.len() });
     let flaw_of = |worker: &mut Worker, index: usize, cancel: &Cancel| {
-        validation.flaw(&Text::open(&cases[index].input, problem.clean_tests)?, &mut worker.launcher, cancel)
+        let case = cases[index];
+        let input = Text::open(&case.input, problem.clean_tests)?;
+        validation.flaw_under(
+            case.terms.overrides.validator_args.as_deref(),
+            &input,
+            &mut worker.launcher,
+            cancel,
+        )
     };
     let mut findings = Vec::new();
     let mut failure = None;
     in_order(pool.workers(cases.len())?, 0..cases.len(), &context.cancel, flaw_of, |index, flaw| {
         context.announce(Event::Stepped);
-        let input = &cases[index].input;
+        let TestCase { name, input, .. } = cases[index];
+        let shown = if input.starts_with(&problem.tests) {
+            input.display().to_string()
+        } else {
+            format!("test {name}")
+        };
         match flaw {
             Ok(None) => {}
-            Ok(Some(flaw)) => findings
-                .push(Diagnostic::error(Code::Validation, format!("{}: {flaw}", input.display())).on(input)),
+            Ok(Some(flaw)) => {
+                findings.push(Diagnostic::error(Code::Validation, format!("{shown}: {flaw}")).on(input))
+            }
             Err(error) => failure = Some(error),
         }
         if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

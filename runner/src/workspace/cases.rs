@@ -1,13 +1,13 @@
 //! Finds a problem's tests.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
 use super::locate::files_in;
-use super::unused;
-use crate::model::{Diagnostic, Problem, TestCase, shown, suggest, with_help};
+use super::{groups, unused};
+use crate::model::{Diagnostic, Problem, TestCase, shown, some_of, suggest, with_help};
 
 pub struct Cases {
     pub all: Vec<TestCase>,
@@ -59,8 +59,21 @@ impl Cases {
 
     /// All the tests, and an account of everything else.
     pub fn of(problem: &Problem) -> Result<Cases> {
-        let listing = Listing::of(&problem.tests)?;
-        Ok(Cases { notes: unused::in_problem(problem, &listing), all: listing.tests })
+        let mut listing = Listing::of(&problem.tests)?;
+        listing.add_declared(problem);
+        let mut notes = unused::in_problem(problem, &listing);
+        let is_scored = |test: &&TestCase| {
+            test.terms.worth.is_some() || test.limits_only || problem.is_sample(&test.name)
+        };
+        let unscored: Vec<_> =
+            listing.tests.iter().filter(|test| !is_scored(test)).map(|test| &test.name).collect();
+        if !unscored.is_empty() && problem.groups.iter().any(|group| group.points.is_some()) {
+            notes.push(Diagnostic::note(format!(
+                "in no group, so judged but worth no points: test {}",
+                some_of(&unscored, 5)
+            )));
+        }
+        Ok(Cases { notes, all: listing.tests })
     }
 
     /// The tests alone.
@@ -102,11 +115,50 @@ impl Listing {
             let limits_only = name.starts_with("limits/") && answer.is_none();
             listing.tests.push(TestCase { name, input, answer, limits_only, ..TestCase::default() });
         }
-        listing.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
-        for (number, test) in (1..).zip(&mut listing.tests) {
+        listing.put_in_order();
+        Ok(listing)
+    }
+
+    fn put_in_order(&mut self) {
+        self.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+        for (number, test) in (1..).zip(&mut self.tests) {
             test.terms.number = number;
         }
-        Ok(listing)
+    }
+
+    /// A test that the settings promise is listed even if it has no file, so that it is never forgotten.
+    fn add_declared(&mut self, problem: &Problem) {
+        let absent = |name: &str, message: String| {
+            let help = format!("put it in {}, or remove it from problem.toml", problem.tests.display());
+            TestCase {
+                name: name.into(),
+                fault: Some(with_help(message, help).into()),
+                ..TestCase::default()
+            }
+        };
+        let mut known: HashSet<_> = self.tests.iter().map(|test| test.name.clone()).collect();
+        for name in problem
+            .generated
+            .keys()
+            .chain(&problem.required_tests)
+            .filter(|name| known.insert((*name).clone()))
+        {
+            let mut test = absent(name, format!("there is no input for test {name}"));
+            let answers = ["ans", "out"].map(|ending| problem.tests.join(format!("{name}.{ending}")));
+            test.answer = answers.into_iter().find(|answer| answer.is_file());
+            self.others.retain(|file| Some(file) != test.answer.as_ref());
+            self.tests.push(test);
+        }
+        for (group, pattern) in groups::assign(&problem.groups, &mut self.tests) {
+            let mut test = absent(
+                &pattern,
+                format!("no test matches `{pattern}`, of group {}", problem.groups[group].name),
+            );
+            test.terms.groups.push(group);
+            test.terms.worth = Some(0.0);
+            self.tests.push(test);
+        }
+        self.put_in_order();
     }
 }
 

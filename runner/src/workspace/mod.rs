@@ -3,6 +3,7 @@
 pub mod cases;
 pub mod changes;
 mod contests;
+mod groups;
 mod locate;
 mod settings;
 mod targets;

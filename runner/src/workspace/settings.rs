@@ -1,5 +1,6 @@
 //! The keys of problem.toml, which are also flags, and how they become a [`Problem`].
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
@@ -7,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Deserializer};
 
+use super::groups::{self, GroupTable};
 use super::toml_file;
 use crate::model::{
     Checker, FormatText, Limits, MIB, Mode, Problem, Profile, Protocol, Size, Time, parsed, with_help,
@@ -87,6 +89,33 @@ pub struct Settings {
     /// The problem's page
     #[arg(long)]
     pub url: Option<String>,
+    /// Time for a checker or a validator [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    #[serde(deserialize_with = "parsed")]
+    pub helper_time_limit: Option<Time>,
+    /// Size of the pasted text [default: the judge's]
+    #[arg(long, value_name = "SIZE")]
+    #[serde(deserialize_with = "parsed")]
+    pub source_limit: Option<Size>,
+    /// true runs Python solutions with PyPy, if it is installed [default: as the judge does]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub pypy: Option<bool>,
+    /// true lets the reference answer the tests that have no answer [default: false]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub answers_from_reference: Option<bool>,
+    // The keys from here to `letter` describe the problem's files, and have no flags.
+    #[arg(skip)]
+    pub groups: Option<Vec<GroupTable>>,
+    #[arg(skip)]
+    pub generated: Option<BTreeMap<String, Vec<String>>>,
+    #[arg(skip)]
+    pub required_tests: Option<Vec<String>>,
+    #[arg(skip)]
+    pub samples: Option<Vec<String>>,
+    #[arg(skip)]
+    pub extra_checkers: Option<Vec<PathBuf>>,
+    #[arg(skip)]
+    pub extra_validators: Option<Vec<PathBuf>>,
     /// The contest that it is from, where its address does not tell.
     #[arg(skip)]
     pub contest: Option<String>,
@@ -139,8 +168,14 @@ impl Settings {
     pub(super) fn written_in(mut self, file: &Path, text: &str) -> Settings {
         let folder = file.parent().unwrap_or(Path::new(""));
         let helpers = [&mut self.interactor, &mut self.validator, &mut self.generator, &mut self.reference];
-        for path in helpers.into_iter().flatten() {
+        let extras = [&mut self.extra_checkers, &mut self.extra_validators].into_iter().flatten().flatten();
+        for path in helpers.into_iter().flatten().chain(extras) {
             *path = folder.join(&path);
+        }
+        for source in
+            self.generated.iter_mut().flat_map(BTreeMap::values_mut).filter_map(|command| command.first_mut())
+        {
+            *source = folder.join(&source).display().to_string();
         }
         if let Some(Checker::Program(path)) = &mut self.checker {
             *path = folder.join(&path);
@@ -159,10 +194,24 @@ impl Settings {
 
     /// These settings, and `weaker` where they are silent.
     pub fn or(self, weaker: Settings) -> Settings {
+        // A stronger setting outranks a weaker group's too, as `--time-limit` must.
+        let outranked = |group: GroupTable| GroupTable::under(group, &self);
+        let groups =
+            self.groups.clone().or(weaker.groups.map(|groups| groups.into_iter().map(outranked).collect()));
         Settings {
             judge: self.judge.or(weaker.judge),
             contest: self.contest.or(weaker.contest),
             letter: self.letter.or(weaker.letter),
+            groups,
+            helper_time_limit: self.helper_time_limit.or(weaker.helper_time_limit),
+            source_limit: self.source_limit.or(weaker.source_limit),
+            pypy: self.pypy.or(weaker.pypy),
+            answers_from_reference: self.answers_from_reference.or(weaker.answers_from_reference),
+            generated: self.generated.or(weaker.generated),
+            required_tests: self.required_tests.or(weaker.required_tests),
+            samples: self.samples.or(weaker.samples),
+            extra_checkers: self.extra_checkers.or(weaker.extra_checkers),
+            extra_validators: self.extra_validators.or(weaker.extra_validators),
             time_limit: self.time_limit.or(weaker.time_limit),
             memory_limit: self.memory_limit.or(weaker.memory_limit),
             stack_limit: self.stack_limit.or(weaker.stack_limit),
@@ -196,18 +245,31 @@ impl Settings {
             output: self.output_limit.map_or(256 * MIB, |size| size.0),
             ..Limits::HELPER
         };
+        let checker = self.checker.unwrap_or(Checker::Mode(Mode::Lines));
+        let helper_time = self.helper_time_limit.map_or(Limits::HELPER.time, |time| time.0);
+        let mut profile = profile.clone();
+        profile.source_limit = self.source_limit.map(|size| size.0).or(profile.source_limit);
+        profile.pypy = self.pypy.unwrap_or(profile.pypy);
         let problem = Problem {
+            groups: groups::resolve(self.groups.unwrap_or_default(), &checker)?,
+            generated: self.generated.unwrap_or_default(),
+            required_tests: self.required_tests.unwrap_or_default(),
+            samples: self.samples.unwrap_or_default(),
+            answers_from_reference: self.answers_from_reference.unwrap_or(false),
+            extra_checkers: self.extra_checkers.unwrap_or_default(),
+            extra_validators: self.extra_validators.unwrap_or_default(),
+            helper_limits: Limits { time: helper_time, wall: Some(helper_time), ..Limits::HELPER },
             name: name.into(),
             source: None,
             twins: Vec::new(),
             is_lone: false,
             tests: tests.into(),
-            profile: profile.clone(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
             stack_is_known: self.stack_limit.is_some() || profile.stack.is_some(),
             input_file: self.input_file.map(|name| name.0),
             output_file: self.output_file.map(|name| name.0),
-            checker: self.checker.unwrap_or(Checker::Mode(Mode::Lines)),
+            checker,
+            profile,
             checker_args: self.checker_args.unwrap_or_default(),
             validator_args: self.validator_args.unwrap_or_default(),
             checker_accepts_anything: self.checker_accepts_anything.unwrap_or(false),

@@ -181,7 +181,8 @@ fn deep_recursion_matters_where_the_stack_is_unknown() {
 fn output_that_varies_is_named() {
     let desk = main_is("println!(\"{:?}\", (0..100).collect::<std::collections::HashSet<_>>());");
     warned(
-        desk.file("testdata/a/any.rs", "fn main() {}").settings("checker = \"any.rs\"\nchecker_accepts_anything = true"),
+        desk.file("testdata/a/any.rs", "fn main() {}")
+            .settings("checker = \"any.rs\"\nchecker_accepts_anything = true"),
         "differs between two runs",
     );
 }

@@ -87,3 +87,9 @@ pub fn may_run(file: &std::path::Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
     file.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0)
 }
+
+/// An archive or a copy may have lost the permission.
+pub fn allow_to_run(file: &std::path::Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o755))
+}

@@ -88,3 +88,9 @@ pub fn own_stream(stream: &impl AsHandle) -> io::Result<File> {
 pub fn may_run(_file: &std::path::Path) -> bool {
     true
 }
+
+pub fn allow_to_run(_script: &std::path::Path) -> io::Result<()> {
+    Err(io::Error::other(
+        "Windows cannot run a `build` or `run` script: name the helper's source in problem.toml",
+    ))
+}

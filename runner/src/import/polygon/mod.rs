@@ -1,12 +1,13 @@
 //! A Polygon package, described by its problem.xml.
 
+mod suite;
+
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
-use super::archive::MOST_ENTRIES;
 use super::package::{Package, base_name, folder_of};
 use crate::build::Languages;
-use crate::model::{some_of, with_help};
+use crate::model::with_help;
 
 /// The parser recurses, and a real descriptor nests less than ten deep.
 const DEEPEST: usize = 100;
@@ -42,7 +43,13 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
         judging.attribute("run-count").is_none_or(|runs| runs == "1"),
         "the problem runs a solution twice on each test, which the runner cannot do"
     );
-    tests(package, judging)?;
+    let is_grader = |file: &Node| {
+        all(*file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
+    };
+    ensure!(
+        !all(root, "files/resources/file").iter().any(is_grader),
+        "the runner cannot link a solution with a grader, as this package asks"
+    );
     package.is_interactive = !all(root, "assets/interactor").is_empty();
     for (key, attribute) in [("input_file", "input-file"), ("output_file", "output-file")] {
         if let Some(name) = judging
@@ -53,6 +60,8 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
         }
     }
 
+    let copies = all(root, "assets/checker/copy").into_iter().filter_map(|copy| copy.attribute("path"));
+    package.used.extend(copies.map(String::from));
     let checker = all(root, "assets/checker").first().copied();
     let mode = checker.and_then(|checker| standard_mode(checker.attribute("name")?));
     match (&mode, checker) {
@@ -65,30 +74,58 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     }
     package.set("final_newline", "optional");
     for (key, path) in [("interactor", "assets/interactor"), ("validator", "assets/validators/validator")] {
-        all(root, path).first().inspect(|node| helper(package, key, **node, root, languages));
+        if let Some(node) = all(root, path).first() {
+            helper(package, key, *node, root, languages);
+        }
     }
+    let more_validators = all(root, "assets/validators/validator").into_iter().skip(1).filter_map(source);
+    let paths: Vec<_> = more_validators
+        .filter_map(|entry| program(package, base_name(entry), entry, root, languages))
+        .collect();
+    if !paths.is_empty() {
+        package.set("extra_validators", paths);
+    }
+    suite::read(package, root, judging, languages)?;
+    statement(package);
 
     let mut solutions = all(root, "assets/solutions/solution");
     solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
-    for (tag, entry) in
-        solutions.iter().filter_map(|solution| solution.attribute("tag").zip(source(*solution)))
-    {
-        let verdict = match tag {
+    for solution in solutions {
+        let Some((tag, entry)) = solution.attribute("tag").zip(source(solution)) else { continue };
+        let promise = match tag {
             "main" | "accepted" => "ac",
             "wrong-answer" => "wa",
             // The modes that stand in for standard checkers never say PE.
             "presentation-error" if mode.is_none() => "pe",
             "time-limit-exceeded" => "tle",
             "memory-limit-exceeded" => "mle",
-            "rejected" | "presentation-error" | "time-limit-exceeded-or-memory-limit-exceeded" => "rejected",
+            "time-limit-exceeded-or-accepted" => "ac-or-tle",
+            "time-limit-exceeded-or-memory-limit-exceeded" => "tle-or-mle",
+            "rejected" | "presentation-error" => "rejected",
             _ => {
                 package.leave_out(&[entry], &format!("the tag {tag} promises no one verdict"));
                 continue;
             }
         };
-        package.add_solution(verdict, entry, languages);
+        let Some(path) = package.add_solution(promise, entry, languages) else { continue };
+        // The main solution comes first, and its answers are the jury's.
+        if promise == "ac" && package.setting("reference").is_none() && !package.is_interactive {
+            package.set("reference", path);
+        }
+        if all(solution, "source")[0].attribute("type").is_some_and(|kind| kind.contains("pypy")) {
+            package.set("pypy", true);
+        }
     }
     Ok(())
+}
+
+fn statement(package: &mut Package) {
+    let languages = ["english", "ukrainian", "russian"];
+    package.take_statement(&languages.map(|language| format!("statements/{language}/problem.tex")));
+    if package.statement.is_none() {
+        package.take_statement(&languages.map(|language| format!("statement-sections/{language}/input.tex")));
+        package.statement = package.statement.take().map(|input| format!("## Input\n\n{input}"));
+    }
 }
 
 /// Near enough for a guard: tags that open, less those that close.
@@ -111,21 +148,30 @@ fn standard_mode(name: &str) -> Option<String> {
     }
 }
 
-/// Headers and units such as testlib.h go beside it.
 fn helper(package: &mut Package, key: &'static str, node: Node, root: Node, languages: &Languages) {
     let entry = source(node).unwrap_or_default();
+    let name = format!("{key}.{}", entry.rsplit('.').next().unwrap_or_default());
+    let why = "the package has no source for it in a known language";
+    match program(package, &name, entry, root, languages) {
+        Some(path) => package.set(key, path),
+        None if key == "validator" => package.left_out.push(format!("the validator: {why}")),
+        None => package.lacks_helper(key, why),
+    }
+}
+
+/// Copies a source under that name, and returns its path. Headers and units such as testlib.h go beside it.
+fn program(
+    package: &mut Package,
+    name: &str,
+    entry: &str,
+    root: Node,
+    languages: &Languages,
+) -> Option<String> {
     if !package.archive.has(entry) || languages.of(entry.as_ref()).is_err() {
-        let why = "the package has no source for it in a known language";
-        return if key == "validator" {
-            package.left_out.push(format!("the validator: {why}"))
-        } else {
-            package.lacks_helper(key, why)
-        };
+        return None;
     }
     let ending = entry.rsplit('.').next().unwrap_or_default();
-    let path = package.add_file(&format!("{key}.{ending}"), entry);
-    package.set(key, path);
-
+    let path = package.add_file(name, entry);
     let folder = folder_of(entry);
     let resources: Vec<_> =
         all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")).collect();
@@ -144,60 +190,7 @@ fn helper(package: &mut Package, key: &'static str, node: Node, root: Node, lang
     if !has_testlib && package.archive.text(entry).is_ok_and(|text| text.contains("testlib.h")) {
         package
             .notes
-            .push(format!("the {key} needs testlib.h, which the package lacks: put it beside the {key}"));
+            .push(format!("{path} needs testlib.h, which the package lacks: put it beside that file"));
     }
-}
-
-fn tests(package: &mut Package, judging: Node) -> Result<()> {
-    let sets = all(judging, "testset");
-    let set = *sets
-        .iter()
-        .find(|set| set.attribute("name") == Some("tests"))
-        .or(sets.first())
-        .context("problem.xml has no <testset>")?;
-    let others = sets.iter().filter(|other| **other != set);
-    package
-        .left_out
-        .extend(others.map(|other| format!("the test set {}", other.attribute("name").unwrap_or_default())));
-    for (key, tag, unit) in [("time_limit", "time-limit", "ms"), ("memory_limit", "memory-limit", "B")] {
-        text(set, tag).map(|limit| package.set_limit(key, limit, unit)).transpose()?;
-    }
-    let listed = all(set, "tests/test");
-    if !all(set, "groups/group").is_empty()
-        || listed.iter().any(|test| test.has_attribute("points") || test.has_attribute("group"))
-    {
-        package.left_out.push("groups and points: here a solution must pass every test".into());
-    }
-
-    let count = text(set, "test-count")
-        .map_or(Ok(listed.len()), str::parse)
-        .context("the <test-count> of problem.xml is not a number")?;
-    ensure!(count <= MOST_ENTRIES, "problem.xml promises too many tests: the limit is {MOST_ENTRIES}");
-    let mut missing = Vec::new();
-    for number in 1..=count {
-        let entry = |tag, usual| {
-            numbered(text(set, tag).unwrap_or(usual), number).filter(|entry| package.archive.has(entry))
-        };
-        match entry("input-path-pattern", "tests/%02d") {
-            Some(input) => {
-                package.add_test(format!("{number:02}"), input, entry("answer-path-pattern", "tests/%02d.a"))
-            }
-            None => missing.push(format!("{number:02}")),
-        }
-    }
-    if !missing.is_empty() {
-        package.left_out.push(format!(
-            "tests {}: missing from the package; Polygon's full package has the generated tests",
-            some_of(&missing, 8)
-        ));
-    }
-    Ok(())
-}
-
-/// Fills the `%02d` of a pattern.
-fn numbered(pattern: &str, number: usize) -> Option<String> {
-    let (before, rest) = pattern.split_once('%')?;
-    let (width, after) = rest.split_once('d')?;
-    let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
-    Some(format!("{before}{number:0width$}{after}"))
+    Some(path)
 }

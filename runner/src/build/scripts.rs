@@ -1,0 +1,91 @@
+//! A helper that is a folder with a `build` or a `run` script, as in the ICPC format.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use walkdir::WalkDir;
+use xxhash_rust::xxh3::Xxh3;
+
+use super::cache::hash_into;
+use super::inputs::Inputs;
+use super::languages::Marks;
+use super::{Checks, Context, Origin, Program, Recipe};
+use crate::model::{Event, Lang, with_help};
+use crate::process::{self, Launch, Launcher};
+
+pub fn is_script(source: &Path) -> bool {
+    source.ends_with("run") || source.ends_with("build")
+}
+
+/// The folder is copied, and `build` runs in the copy.
+pub fn build(context: &Context, recipe: &Recipe) -> Result<Program> {
+    let folder = recipe.path().with_file_name("");
+    let mut hasher = Xxh3::new();
+    let mut files = Vec::new();
+    for entry in WalkDir::new(&folder).follow_links(true).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let name = entry.path().strip_prefix(&folder)?.to_owned();
+            hasher.update(name.as_os_str().as_encoded_bytes());
+            hash_into(&mut hasher, fs::File::open(entry.path())?)?;
+            files.push(name);
+        }
+    }
+    let key = hasher.digest128();
+    let lease = match context.cache.find(key) {
+        Some(lease) => lease,
+        None => {
+            context.announce(Event::Building(&recipe.source));
+            let place = context.cache.new_build()?;
+            let copy = place.path().join("files");
+            for name in &files {
+                fs::create_dir_all(copy.join(name).with_file_name(""))?;
+                fs::copy(folder.join(name), copy.join(name))?;
+            }
+            run_build_script(context, &copy, &folder)?;
+            context.cache.publish(place, key, &Inputs::default(), key)
+        }
+    };
+    let binary = lease.files().join("run");
+    Ok(Program {
+        lang: Lang::Other,
+        marks: Marks::default().with("{binary}", [&binary]),
+        binary,
+        origin: Origin {
+            source: recipe.source.clone(),
+            folder: recipe.folder.clone(),
+            files: Vec::new(),
+            copy: None,
+            bundle: None,
+        },
+        reads_variables: false,
+        checks: Checks::None,
+        crates: Vec::new(),
+        run: vec!["{binary}".into()],
+        lease,
+    })
+}
+
+fn run_build_script(context: &Context, copy: &Path, folder: &Path) -> Result<()> {
+    let script = copy.join("build");
+    if script.is_file() {
+        process::allow_to_run(&script)?;
+        let launch = Launch::of_compiler(vec![script.into()], copy);
+        let run = Launcher::start()?.capture(&launch, None, None, &context.cancel)?;
+        if !run.execution.succeeded() {
+            bail!(
+                with_help(format!("{} failed", folder.join("build").display()), "mend the script")
+                    .quoting(run.log)
+            );
+        }
+    }
+    ensure!(
+        copy.join("run").is_file(),
+        with_help(
+            format!("{} has no `run`", folder.display()),
+            "its `build` script must leave a program of that name"
+        )
+    );
+    Ok(process::allow_to_run(&copy.join("run"))?)
+}

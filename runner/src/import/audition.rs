@@ -1,0 +1,174 @@
+//! Runs a package's accepted solutions, within a budget: for a reference that passes, and for a time limit.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use crate::build::{Built, Context};
+use crate::inputs;
+use crate::judge::{Judge, Pool, Round, Variant};
+use crate::model::{CaseResult, Lang, Problem, TestCase, Time, Verdict, count, shown, some_of};
+use crate::workspace::cases::Cases;
+use crate::workspace::sources_in;
+
+/// For everything, builds included.
+const BUDGET: Duration = Duration::from_secs(24);
+/// For one run, so that one slow solution leaves time for the others.
+const PATIENCE: Duration = Duration::from_secs(8);
+/// The largest tests are run first, and are enough to time a solution by.
+const FIRST_TESTS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Derivation {
+    pub multiplier: f64,
+    /// The limit is rounded up to a multiple of this many seconds.
+    pub resolution: f64,
+}
+
+#[derive(Default)]
+pub struct Audition {
+    /// From the problem's folder.
+    pub reference: Option<String>,
+    pub seconds: Option<f64>,
+    pub notes: Vec<String>,
+}
+
+struct Candidate {
+    name: String,
+    source: PathBuf,
+    slowest: Option<Duration>,
+    passed: usize,
+    /// Its verdict, or why it could not be run.
+    failure: Option<String>,
+}
+
+/// `context` is cancelled when the budget is spent. With no `derivation`, the first solution that passes ends it.
+pub fn hold(context: &Context, problem: &Problem, derivation: Option<Derivation>) -> Result<Audition> {
+    let folder = problem.tests.join("solutions/ac");
+    let mut sources = if folder.is_dir() { sources_in(&folder, 1, context.languages)? } else { Vec::new() };
+    sources.sort_by_key(|source| match context.languages.lang_of(source) {
+        Lang::Java => 1,
+        Lang::Python | Lang::Other => 2,
+        _ => 0,
+    });
+    let candidate = |source: PathBuf| Candidate {
+        name: shown(&source, &problem.tests),
+        source,
+        slowest: None,
+        passed: 0,
+        failure: None,
+    };
+    let mut candidates: Vec<_> = sources.into_iter().map(candidate).collect();
+
+    let mut pool = Pool::new(None);
+    let mut cases = Cases::of(problem)?.all;
+    // What cannot be made in time is left for `verify` to report.
+    let _ = inputs::complete(context, problem, &mut cases, &mut pool);
+    let total = cases.len();
+    cases.retain(|case| case.fault.is_none());
+    cases.sort_by_cached_key(|case| Reverse(case.input.metadata().map_or(0, |file| file.len())));
+    let (largest, rest) = cases.split_at(cases.len().min(FIRST_TESTS));
+
+    let limit = if derivation.is_some() { PATIENCE } else { problem.limits.time };
+    let mut try_on = |candidate: &mut Candidate, cases: &[TestCase]| {
+        if candidate.failure.is_none() && !context.cancel.is_set() {
+            let outcome = run(context, problem, &candidate.source, limit, cases, &mut pool);
+            candidate.note(outcome, context.cancel.is_set());
+        }
+        candidate.failure.is_none()
+    };
+    // One passes in full first. Then all are timed on the largest tests, and on the rest if there is time.
+    let first =
+        candidates.iter_mut().position(|candidate| try_on(candidate, largest) && try_on(candidate, rest));
+    if let (Some(first), Some(_)) = (first, derivation) {
+        for part in [largest, rest] {
+            candidates[first + 1..].iter_mut().for_each(|candidate| _ = try_on(candidate, part));
+        }
+    }
+    Ok(conclude(&candidates, total, derivation))
+}
+
+fn run(
+    context: &Context,
+    problem: &Problem,
+    source: &Path,
+    limit: Duration,
+    cases: &[TestCase],
+    pool: &mut Pool,
+) -> Result<Vec<CaseResult>> {
+    let variant = Variant { limits: Some(problem.limits.with_time(limit)), ..Variant::default() };
+    match Judge::of(context, problem, source, variant)? {
+        Built::Ready(judge) => Round::until_failure(cases).results(&judge, pool),
+        Built::Refused(_) => anyhow::bail!("it gets CE"),
+    }
+}
+
+impl Candidate {
+    fn note(&mut self, outcome: Result<Vec<CaseResult>>, is_late: bool) {
+        match outcome {
+            Ok(results) => {
+                let failed =
+                    results.iter().find(|case| case.verdict().is_failure() && case.ruling.partial.is_none());
+                self.failure = failed.map(|case| format!("it gets {} on test {}", case.verdict(), case.name));
+                let ended = results.iter().filter(|case| case.verdict() != Verdict::TimeLimit);
+                self.slowest = self.slowest.max(ended.filter_map(|case| case.execution?.cpu).max());
+                self.passed += results.iter().filter(|case| case.verdict() == Verdict::Accepted).count();
+            }
+            Err(_) if is_late => {}
+            Err(error) => self.failure = error.to_string().lines().next().map(String::from),
+        }
+    }
+}
+
+fn conclude(candidates: &[Candidate], total: usize, derivation: Option<Derivation>) -> Audition {
+    let mut audition = Audition::default();
+    let failures: Vec<_> = candidates
+        .iter()
+        .filter_map(|one| Some(format!("{} ({})", one.name, one.failure.as_ref()?)))
+        .collect();
+    if !failures.is_empty() {
+        audition.notes.push(format!("accepted in the package, and not here: {}", some_of(&failures, 3)));
+    }
+    let sound: Vec<_> = candidates.iter().filter(|one| one.failure.is_none()).collect();
+    if let Some(best) = sound.iter().min_by_key(|one| Reverse(one.passed)) {
+        audition.reference = Some(best.name.clone());
+        if best.passed < total {
+            audition.notes.push(format!(
+                "the reference was seen to pass only {} of {}; `runner verify` runs them all",
+                best.passed,
+                count(total, "test")
+            ));
+        }
+    }
+    let Some(derivation) = derivation else { return audition };
+    let timed = sound.iter().filter_map(|one| Some((one.slowest?, &one.name)));
+    let Some((time, name)) = timed.clone().max() else {
+        audition
+            .notes
+            .push("no accepted submission could be timed, so the time limit stays at the default".into());
+        return audition;
+    };
+    let whole = sound.iter().filter(|one| one.passed == total).count();
+    let trust = match candidates.len() - whole {
+        0 => "Every accepted solution was timed on every test".into(),
+        others => format!(
+            "It may be too low: of {}, {others} were not timed on every test",
+            count(candidates.len(), "accepted solution")
+        ),
+    };
+    audition.notes.push(format!(
+        "the time limit is derived on this machine: {} times the {} of {name}, rounded up. {trust}",
+        derivation.multiplier,
+        Time(time)
+    ));
+    let steps = (time.as_secs_f64() * derivation.multiplier / derivation.resolution).ceil().max(1.0);
+    audition.seconds = Some(steps * derivation.resolution);
+    audition
+}
+
+/// The moment when an audition that starts now must end.
+pub fn deadline() -> Instant {
+    Instant::now() + BUDGET
+}

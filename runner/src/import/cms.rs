@@ -1,0 +1,172 @@
+//! A CMS task in the Italian layout: task.yaml, gen/GEN, input/ and output/.
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::archive::MOST_ENTRIES;
+use super::package::{Group, Package, base_name, scalar};
+use super::yaml;
+use crate::build::Languages;
+use crate::model::Scoring;
+
+const KNOWN_KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit n_input infile outfile \
+    total_value score_type score_type_parameters public_testcases risultati output_only primary_language score_mode \
+    score_precision feedback_level token_mode token_gen_initial token_gen_number token_gen_interval token_gen_max \
+    token_min_interval token_max_number max_submission_number max_user_test_number min_submission_interval \
+    min_user_test_interval";
+
+pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
+    package.format = "a CMS task";
+    let task = yaml::read(package, "task.yaml")?;
+    ensure!(task["output_only"] != true, "the runner cannot judge an output-only task");
+    let has = |start: &str| package.archive.names().any(|name| name.starts_with(start));
+    ensure!(
+        !has("check/manager") && !has("cor/manager"),
+        "the runner cannot judge a task whose solution talks to a CMS manager"
+    );
+    ensure!(
+        !has("sol/grader."),
+        "the runner cannot link a solution with a grader, as this task's sol/grader asks"
+    );
+    yaml::name_unknown_keys(package, "task.yaml", &task, KNOWN_KEYS);
+    let value =
+        |keys: [&str; 2]| keys.iter().map(|key| &task[key]).find(|value| !value.is_null()).map(scalar);
+    for (key, own, unit) in [
+        ("time_limit", ["time_limit", "timeout"], "s"),
+        ("memory_limit", ["memory_limit", "memlimit"], "MiB"),
+    ] {
+        if let Some(limit) = value(own) {
+            package.set_limit(key, &limit, unit)?;
+        }
+    }
+    for (key, own, usual) in [("input_file", "infile", "input.txt"), ("output_file", "outfile", "output.txt")]
+    {
+        match task[own].as_str().unwrap_or(usual) {
+            "" => {}
+            name => package.set(key, name),
+        }
+    }
+    package.set("final_newline", "optional");
+    checker(package, languages);
+    for entry in package.archive.below("sol/") {
+        let is_main = ["solution.", "soluzione."].iter().any(|start| base_name(&entry).starts_with(start));
+        package.needs_reference |= is_main && package.add_solution("ac", &entry, languages).is_some();
+    }
+    tests(package, &task, languages)
+}
+
+fn source_among(package: &Package, starts: &[&str], languages: &Languages) -> Option<String> {
+    let is_it = |name: &&str| {
+        starts.iter().any(|start| name.starts_with(start)) && languages.of(name.as_ref()).is_ok()
+    };
+    package.archive.names().find(is_it).map(String::from)
+}
+
+/// Copies it with the headers of its folder.
+fn take_helper(package: &mut Package, key: &str, entry: &str) -> String {
+    for header in
+        package.archive.below(super::package::folder_of(entry)).iter().filter(|name| name.ends_with(".h"))
+    {
+        package.add_file(&format!("{key}/{}", base_name(header)), header);
+    }
+    package.add_file(&format!("{key}/{}", base_name(entry)), entry)
+}
+
+fn checker(package: &mut Package, languages: &Languages) {
+    let starts = ["check/checker", "cor/correttore"];
+    if let Some(entry) = source_among(package, &starts, languages) {
+        let path = take_helper(package, "checker", &entry);
+        package.set("checker", path);
+        package.used.extend(starts.map(String::from));
+    } else if starts.iter().any(|built| package.archive.has(built)) {
+        package.lacks_helper("checker", "the task has it only as a built program");
+    } else {
+        return;
+    }
+    package.set("protocol", "cms");
+}
+
+fn tests(package: &mut Package, task: &Value, languages: &Languages) -> Result<()> {
+    let plan = package.descriptor("gen/GEN").unwrap_or_default();
+    let mut lines = Vec::new();
+    let mut groups: Vec<Group> = Vec::new();
+    for line in plan.lines() {
+        let (code, comment) = line.split_once('#').unwrap_or((line, ""));
+        if let Some(points) = comment.trim().strip_prefix("ST:") {
+            groups.push(subtask(groups.len(), points.trim().parse().ok(), Scoring::Min));
+        } else if !code.trim().is_empty() || comment.trim().starts_with("COPY:") {
+            groups.last_mut().into_iter().for_each(|group| group.tests.push(name(lines.len())));
+            lines.push((
+                code.to_owned(),
+                comment.trim().strip_prefix("COPY:").map(|path| path.trim().to_owned()),
+            ));
+        }
+    }
+    let saved = package.archive.below("input/input").len();
+    let total = lines
+        .len()
+        .max(saved)
+        .max(task["n_input"].as_u64().filter(|_| lines.is_empty()).unwrap_or(0) as usize);
+    ensure!(total <= MOST_ENTRIES, "task.yaml promises too many tests: the limit is {MOST_ENTRIES}");
+    let generator = source_among(package, &["gen/generator", "gen/generatore"], languages);
+    for index in 0..total {
+        let (arguments, copied) = lines.get(index).cloned().unwrap_or_default();
+        let input = [Some(format!("input/input{index}.txt")), copied]
+            .into_iter()
+            .flatten()
+            .find(|entry| package.archive.has(entry));
+        let answer = Some(format!("output/output{index}.txt")).filter(|entry| package.archive.has(entry));
+        match (input, generator.as_ref().filter(|_| !arguments.is_empty())) {
+            (Some(input), _) => package.add_test(name(index), input, answer),
+            (None, Some(generator)) => {
+                let command = [take_helper(package, "generator", generator)]
+                    .into_iter()
+                    .chain(arguments.split_whitespace().map(String::from));
+                package.tables.generated.insert(name(index), command.collect());
+            }
+            (None, None) => package.lost_tests.push(name(index)),
+        }
+    }
+    groups.retain(|group| !group.tests.is_empty());
+    package.tables.groups = stated_groups(package, task, total).unwrap_or(groups);
+    if package.tables.groups.is_empty() {
+        let each = task["score_type_parameters"].as_f64().map(|each| each * total as f64);
+        let points = each.or(task["total_value"].as_f64()).unwrap_or(100.0);
+        package.tables.groups.push(Group {
+            name: "tests".into(),
+            tests: vec!["*".into()],
+            ..subtask(0, Some(points), Scoring::Each)
+        });
+    }
+    Ok(())
+}
+
+/// CMS counts its tests from 0.
+fn name(index: usize) -> String {
+    format!("{index:03}")
+}
+
+fn subtask(index: usize, points: Option<f64>, scoring: Scoring) -> Group {
+    Group { name: format!("subtask {}", index + 1), points, scoring: Some(scoring), ..Group::default() }
+}
+
+/// Pairs of points and a number of tests.
+fn stated_groups(package: &mut Package, task: &Value, total: usize) -> Option<Vec<Group>> {
+    let pairs = task["score_type_parameters"].as_array()?;
+    let is_plain = task["score_type"] == "GroupMin"
+        || (task["score_type"] == "GroupMul" && package.setting("checker").is_none());
+    if !is_plain || !pairs.iter().all(|pair| pair[1].is_u64()) {
+        package.left_out.push(
+            "its `score_type`: only Sum and GroupMin by counts are taken, so the points here may differ"
+                .into(),
+        );
+    }
+    let mut names = (0..total).map(name);
+    let group = |(index, pair): (usize, &Value)| {
+        Some(Group {
+            tests: names.by_ref().take(pair[1].as_u64()? as usize).collect(),
+            ..subtask(index, pair[0].as_f64(), Scoring::Min)
+        })
+    };
+    pairs.iter().enumerate().map(group).collect()
+}

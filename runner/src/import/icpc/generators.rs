@@ -1,0 +1,216 @@
+//! BAPCtools' generators/generators.yaml. What it spells out joins data/, and its commands become generated tests.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use serde_json::Value;
+
+use super::programs;
+use crate::build::Languages;
+use crate::import::archive::MOST_ENTRIES;
+use crate::import::package::{Package, base_name, scalar};
+use crate::import::yaml::{self, words};
+
+/// BAPCtools' own limit.
+const MOST_COPIES: usize = 100;
+
+struct Reader<'a> {
+    package: &'a mut Package,
+    languages: &'a Languages,
+    /// The root's lists of files, by a generator's name.
+    named: &'a Value,
+    /// Each generator's path in the problem's folder, if it could be taken.
+    programs: BTreeMap<String, Option<String>>,
+    /// The paths of the tests and folders, by the name that `include` uses.
+    known: BTreeMap<String, String>,
+    tests: Vec<String>,
+}
+
+pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
+    let root = yaml::read(package, "generators/generators.yaml")?;
+    if let Some(entry) = root["solution"].as_str().map(|path| path.trim_start_matches('/')) {
+        let taken = package.files.iter().find(|(_, own)| own == entry).map(|(path, _)| path.clone());
+        if let Some(path) = taken.filter(|_| !package.is_interactive) {
+            package.set("reference", path);
+            package.needs_reference = false;
+        }
+    }
+    let mut reader = Reader {
+        package,
+        languages,
+        named: &root["generators"],
+        programs: BTreeMap::new(),
+        known: BTreeMap::new(),
+        tests: Vec::new(),
+    };
+    if let Some(settings) = root.get("test_group.yaml") {
+        reader.package.archive.write("data/test_group.yaml".into(), &settings.to_string());
+    }
+    for name in ["sample", "secret"].into_iter().filter(|name| root["data"][name].is_object()) {
+        reader.known.insert(name.into(), name.into());
+        reader.folder(name, &root["data"][name], &salt_of(&root, ""))?;
+    }
+    Ok(())
+}
+
+fn salt_of(rule: &Value, inherited: &str) -> String {
+    rule.get("random_salt").map_or(inherited.into(), scalar)
+}
+
+fn is_folder(rule: &Value) -> bool {
+    ["data", "include", "test_group.yaml", "testdata.yaml"].iter().any(|key| rule.get(key).is_some())
+}
+
+/// The values of `{count}`, if the rule has any.
+fn counts(rule: &Value) -> Option<Vec<i64>> {
+    let range = |text: &str| {
+        let (first, last) = text.split_once("..=")?;
+        Some(first.trim().parse().ok()?..=last.trim().parse().ok()?)
+    };
+    Some(match rule.get("count")? {
+        Value::Array(values) => values.iter().filter_map(Value::as_i64).take(MOST_COPIES).collect(),
+        Value::String(text) => range(text)?.take(MOST_COPIES).collect(),
+        number => (1..=number.as_i64()?).take(MOST_COPIES).collect(),
+    })
+}
+
+impl Reader<'_> {
+    fn folder(&mut self, path: &str, rule: &Value, salt: &str) -> Result<()> {
+        let salt = &salt_of(rule, salt);
+        for name in ["test_group.yaml", "testdata.yaml"].into_iter().filter(|name| rule[name].is_object()) {
+            // JSON is YAML.
+            self.package.archive.write(format!("data/{path}/{name}"), &rule[name].to_string());
+        }
+        let is_numbered = rule["data"].is_array();
+        let tables = rule["data"].as_array().map_or(vec![&rule["data"]], |list| list.iter().collect());
+        let entries: Vec<_> = tables.into_iter().filter_map(Value::as_object).flatten().collect();
+        let total: usize =
+            entries.iter().map(|(_, rule)| counts(rule).map_or(1, |counts| counts.len())).sum();
+        let mut number = 0;
+        let mut next_path = |key: &str| {
+            number += 1;
+            let numbered = format!("{number:00$}-{key}", total.to_string().len());
+            format!("{path}/{}", if is_numbered { numbered.trim_end_matches('-') } else { key })
+        };
+        for (key, rule) in entries {
+            let key = if ["~", "null"].contains(&key.as_str()) { "" } else { key };
+            let own_path = next_path(key);
+            self.known.entry(key.into()).or_insert(own_path.clone());
+            match counts(rule) {
+                _ if is_folder(rule) => self.folder(&own_path, rule, salt)?,
+                None => self.test(own_path, rule, salt, None)?,
+                Some(counts) => {
+                    for (index, count) in counts.into_iter().enumerate() {
+                        let path = if index == 0 { own_path.clone() } else { next_path(key) };
+                        self.test(format!("{path}-{count}"), rule, salt, Some(count))?;
+                    }
+                }
+            }
+        }
+        for name in words(&rule["include"]) {
+            self.include(path, &name)?;
+        }
+        Ok(())
+    }
+
+    fn include(&mut self, folder: &str, name: &str) -> Result<()> {
+        let Some(source) = self.known.get(name) else {
+            self.package
+                .left_out
+                .push(format!("`include: {name}` of {folder}: generators.yaml has no such test before it"));
+            return Ok(());
+        };
+        let is_meant = |test: &&String| {
+            test.strip_prefix(source).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '-']))
+        };
+        for test in self.tests.iter().filter(is_meant).cloned().collect::<Vec<_>>() {
+            let copy = format!("{folder}/{}", base_name(&test));
+            for ending in ["in", "ans"] {
+                self.package.archive.copy(&format!("data/{test}.{ending}"), format!("data/{copy}.{ending}"));
+            }
+            if let Some(command) = self.package.tables.generated.get(&test).cloned() {
+                self.package.tables.generated.insert(copy.clone(), command);
+            }
+            self.add(copy)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, test: String) -> Result<()> {
+        self.tests.push(test);
+        ensure!(
+            self.tests.len() <= MOST_ENTRIES,
+            "generators.yaml makes too many tests: the limit is {MOST_ENTRIES}"
+        );
+        Ok(())
+    }
+
+    fn test(&mut self, name: String, rule: &Value, salt: &str, count: Option<i64>) -> Result<()> {
+        for ending in ["in", "ans", "yaml"] {
+            let entry = format!("data/{name}.{ending}");
+            if let Some(value) =
+                rule.get(ending).filter(|value| !value.is_null() && value.get("link").is_none())
+            {
+                let text = scalar(value);
+                let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+                self.package.archive.write(entry, &(text + end));
+            } else if let Some(base) = rule["copy"].as_str() {
+                let source = base
+                    .strip_prefix('/')
+                    .map_or(format!("generators/{base}.{ending}"), |base| format!("{base}.{ending}"));
+                self.package.archive.copy(&source, entry);
+                self.package.used.insert(source);
+            }
+        }
+        let line = rule.as_str().or(rule["generate"].as_str());
+        match line.and_then(|line| self.command(line, &salt_of(rule, salt), count)) {
+            _ if self.package.archive.has(&format!("data/{name}.in")) => {}
+            Some(command) => _ = self.package.tables.generated.insert(name.clone(), command),
+            // A sample may be only a picture of a dialogue.
+            None if line.is_none() && name.starts_with("sample/") => return Ok(()),
+            None => self.package.lost_tests.push(name.clone()),
+        }
+        self.add(name)
+    }
+
+    fn command(&mut self, line: &str, salt: &str, count: Option<i64>) -> Option<Vec<String>> {
+        let mut line = self.package.with_constants(line.into());
+        let mut seeded = salt.to_owned();
+        if let Some(count) = count {
+            line = line.replace("{count}", &count.to_string());
+            seeded += &if count == 1 { String::new() } else { format!(":{}", count - 1) };
+        }
+        let hash = hmac_sha512::Hash::hash(seeded + line.trim());
+        let seed = u32::from_be_bytes(*hash.last_chunk()?) % (1 << 31);
+        let fill = |word: &str| match word
+            .split_once("{seed")
+            .and_then(|(start, rest)| Some((start, rest.split_once('}')?.1)))
+        {
+            Some((start, end)) => format!("{start}{seed}{end}"),
+            None => word.replace("{name}", "testcase"),
+        };
+        let mut words = line.split_whitespace();
+        let program = self.program(words.next()?)?;
+        Some([program].into_iter().chain(words.map(fill)).collect())
+    }
+
+    fn program(&mut self, name: &str) -> Option<String> {
+        if let Some(known) = self.programs.get(name) {
+            return known.clone();
+        }
+        let entry = |name: &str| name.strip_prefix('/').map_or(format!("generators/{name}"), String::from);
+        let listed: Vec<_> = words(&self.named[name]).iter().map(|file| entry(file)).collect();
+        let mut files =
+            [listed.clone(), vec![entry(name)], self.package.archive.below(&format!("{}/", entry(name)))]
+                .concat();
+        files.retain(|file| self.package.archive.has(file));
+        let main =
+            listed.first().or_else(|| programs::entry_point(self.package, &files, self.languages)).cloned();
+        let target = format!("generators/{}", base_name(name).replace('.', "_"));
+        let path = main
+            .filter(|main| files.contains(main))
+            .map(|main| programs::copy(self.package, &target, &files, &main));
+        self.programs.insert(name.into(), path.clone());
+        path
+    }
+}

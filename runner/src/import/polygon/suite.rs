@@ -1,0 +1,149 @@
+//! The tests of a Polygon package: saved or generated, with their groups and points.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, ensure};
+use roxmltree::Node;
+
+use super::{all, program, source, text};
+use crate::build::Languages;
+use crate::import::archive::MOST_ENTRIES;
+use crate::import::package::{Group, Package, base_name};
+use crate::model::Scoring;
+
+pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Languages) -> Result<()> {
+    let sets = all(judging, "testset");
+    let main = sets.iter().find(|set| set.attribute("name") == Some("tests")).or(sets.first());
+    let set = *main.context("problem.xml has no <testset>")?;
+    for other in sets.iter().filter(|other| **other != set) {
+        package.left_out.push(format!("the test set {}", other.attribute("name").unwrap_or_default()));
+    }
+    for (key, tag, unit) in [("time_limit", "time-limit", "ms"), ("memory_limit", "memory-limit", "B")] {
+        if let Some(limit) = text(set, tag) {
+            package.set_limit(key, limit, unit)?;
+        }
+    }
+    let listed = all(set, "tests/test");
+    let count = text(set, "test-count").map_or(Ok(listed.len()), str::parse);
+    let count = count.context("the <test-count> of problem.xml is not a number")?.max(listed.len());
+    ensure!(count <= MOST_ENTRIES, "problem.xml promises too many tests: the limit is {MOST_ENTRIES}");
+
+    let mut generators = HashMap::new();
+    for number in 1..=count {
+        let entry = |tag, usual| {
+            numbered(text(set, tag).unwrap_or(usual), number).filter(|entry| package.archive.has(entry))
+        };
+        let answer = entry("answer-path-pattern", "tests/%02d.a");
+        if let Some(input) = entry("input-path-pattern", "tests/%02d") {
+            package.add_test(name(number), input, answer);
+            continue;
+        }
+        // A manual test may have a command too.
+        let test = listed.get(number - 1).filter(|test| test.attribute("method") == Some("generated"));
+        let mut command = test.and_then(|test| test.attribute("cmd")).map(arguments).unwrap_or_default();
+        let path = command.first().and_then(|stem| {
+            generators
+                .entry(stem.clone())
+                .or_insert_with(|| generator(package, stem, root, languages))
+                .clone()
+        });
+        match path {
+            Some(path) => {
+                command[0] = path;
+                package.tables.generated.insert(name(number), command);
+            }
+            None => package.lost_tests.push(name(number)),
+        }
+    }
+    let samples = (1..).zip(&listed).filter(|(_, test)| test.attribute("sample") == Some("true"));
+    let samples: Vec<_> = samples.map(|(number, _)| name(number)).collect();
+    if !samples.is_empty() {
+        package.set("samples", samples);
+    }
+    let set_flags = vec!["--testset".to_owned(), set.attribute("name").unwrap_or("tests").into()];
+    let set_flags = Some(set_flags).filter(|_| package.setting("validator").is_some());
+    package.tables.groups = groups(set, &listed, set_flags.as_deref());
+    if let Some(flags) = set_flags {
+        package.set("validator_args", flags);
+    }
+    Ok(())
+}
+
+fn name(number: usize) -> String {
+    format!("{number:02}")
+}
+
+/// Split at blanks outside double quotes.
+fn arguments(command: &str) -> Vec<String> {
+    let pieces = command.split('"').enumerate();
+    let words =
+        pieces.flat_map(
+            |(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() },
+        );
+    words.map(String::from).collect()
+}
+
+fn generator(package: &mut Package, stem: &str, root: Node, languages: &Languages) -> Option<String> {
+    let mut sources = all(root, "files/executables/executable").into_iter().filter_map(source);
+    let entry =
+        sources.find(|entry| base_name(entry).rsplit_once('.').is_some_and(|(own, _)| own == stem))?;
+    program(package, base_name(entry), entry, root, languages)
+}
+
+/// Tests that are paid one by one, and unequally, become a group for each price.
+fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<Group> {
+    let declared = all(set, "groups/group");
+    let price = |node: Node| node.attribute("points").and_then(|points| points.parse::<f64>().ok());
+    let has_points =
+        tests.iter().chain(&declared).any(|node| price(*node).is_some_and(|points| points > 0.0));
+    // Each with Polygon's name for it, and the price of one test if they are paid one by one.
+    let mut parts: Vec<(&str, Option<f64>, Group)> = Vec::new();
+    for (number, test) in (1..).zip(tests).filter(|(_, test)| has_points || test.has_attribute("group")) {
+        let own = test.attribute("group").unwrap_or_default();
+        let node = declared.iter().find(|group| group.attribute("name") == Some(own));
+        let is_whole = node.is_some_and(|group| group.attribute("points-policy") == Some("complete-group"));
+        let worth = price(*test).unwrap_or(0.0);
+        let each = (!is_whole).then_some(worth);
+        let index =
+            parts.iter().position(|(name, price, _)| *name == own && *price == each).unwrap_or_else(|| {
+                let title = if own.is_empty() { "tests" } else { own };
+                let earlier = parts.iter().filter(|(name, ..)| *name == own).count();
+                let flags = validator_flags.filter(|_| !own.is_empty());
+                let group = Group {
+                    name: if earlier == 0 { title.into() } else { format!("{title}, {worth} each") },
+                    scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
+                    validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
+                    ..Group::default()
+                };
+                parts.push((own, each, group));
+                parts.len() - 1
+            });
+        let group = &mut parts[index].2;
+        group.tests.push(name(number));
+        group.points = has_points.then(|| group.points.unwrap_or(0.0) + worth);
+    }
+    let finished = parts.iter().map(|(own, _, group)| {
+        let node = declared.iter().find(|group| group.attribute("name") == Some(own));
+        let needed = node.map(|node| all(*node, "dependencies/dependency")).unwrap_or_default();
+        let needs =
+            parts.iter().filter(|(name, ..)| needed.iter().any(|need| need.attribute("group") == Some(name)));
+        // The group's own figure serves where its tests have none.
+        let stated = node.and_then(|node| price(*node)).filter(|_| {
+            group.points == Some(0.0) && parts.iter().filter(|(name, ..)| name == own).count() == 1
+        });
+        Group {
+            needs: needs.map(|(.., group)| group.name.clone()).collect(),
+            points: stated.or(group.points),
+            ..group.clone()
+        }
+    });
+    finished.collect()
+}
+
+/// Fills the `%02d` of a pattern.
+fn numbered(pattern: &str, number: usize) -> Option<String> {
+    let (before, rest) = pattern.split_once('%')?;
+    let (width, after) = rest.split_once('d')?;
+    let width = if width.is_empty() { 0 } else { width.parse::<u8>().ok()?.into() };
+    Some(format!("{before}{number:0width$}{after}"))
+}

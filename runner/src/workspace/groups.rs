@@ -1,0 +1,145 @@
+//! `[[groups]]` of problem.toml, and which tests each holds.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+
+use super::Settings;
+use crate::model::{Checker, Group, Overrides, Scoring, Size, TestCase, Time, parsed, suggest, with_help};
+
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    name: String,
+    points: Option<f64>,
+    #[serde(default)]
+    scoring: Scoring,
+    #[serde(default)]
+    needs: Vec<String>,
+    #[serde(default)]
+    tests: Vec<String>,
+    #[serde(default, deserialize_with = "parsed")]
+    time_limit: Option<Time>,
+    #[serde(default, deserialize_with = "parsed")]
+    memory_limit: Option<Size>,
+    #[serde(default, deserialize_with = "parsed")]
+    checker: Option<Checker>,
+    checker_args: Option<Vec<String>>,
+    validator_args: Option<Vec<String>>,
+}
+
+/// Each group comes after those that it needs, and otherwise stays in its place.
+pub fn resolve(tables: Vec<GroupTable>, checker: &Checker) -> Result<Vec<Group>> {
+    let mut names = HashSet::new();
+    for table in &tables {
+        let name = &table.name;
+        ensure!(
+            names.insert(name),
+            with_help(format!("two groups are named `{name}`"), "rename one in problem.toml")
+        );
+        ensure!(
+            table.points.is_none_or(|points| (0.0..=1e9).contains(&points)),
+            with_help(format!("the points of group `{name}` are out of range"), "write a number from 0 up")
+        );
+        if let Some(unknown) =
+            table.needs.iter().find(|needed| tables.iter().all(|other| other.name != **needed))
+        {
+            let help = suggest(unknown, tables.iter().map(|other| other.name.as_str()));
+            bail!(with_help(format!("group `{name}` needs `{unknown}`, and there is no such group"), help));
+        }
+    }
+    let mut waiting = tables;
+    let mut groups: Vec<Group> = Vec::new();
+    while !waiting.is_empty() {
+        let is_ready =
+            |table: &GroupTable| table.needs.iter().all(|name| groups.iter().any(|done| done.name == *name));
+        let Some(next) = waiting.iter().position(is_ready) else {
+            bail!(with_help(
+                format!("the needs of group `{}` go round in a circle", waiting[0].name),
+                "remove one of them"
+            ));
+        };
+        groups.push(waiting.remove(next).into_group(checker)?);
+    }
+    Ok(groups)
+}
+
+impl GroupTable {
+    /// Without the settings that `stronger` has.
+    pub fn under(mut self, stronger: &Settings) -> GroupTable {
+        self.time_limit.take_if(|_| stronger.time_limit.is_some());
+        self.memory_limit.take_if(|_| stronger.memory_limit.is_some());
+        self.checker.take_if(|_| stronger.checker.is_some());
+        self.checker_args.take_if(|_| stronger.checker_args.is_some());
+        self.validator_args.take_if(|_| stronger.validator_args.is_some());
+        self
+    }
+
+    fn into_group(self, problems_checker: &Checker) -> Result<Group> {
+        let checker = match (self.checker, problems_checker) {
+            (None, _) => None,
+            (Some(Checker::Mode(mode)), Checker::Mode(_)) => Some(mode),
+            _ => bail!(with_help(
+                format!(
+                    "group `{}` has a checker of its own, which works only if both it and the problem's are modes",
+                    self.name
+                ),
+                "give the group `checker_args` for the problem's one checker program"
+            )),
+        };
+        let overrides = Overrides {
+            time_limit: self.time_limit.map(|time| time.0),
+            memory_limit: self.memory_limit.map(|size| size.0),
+            checker,
+            checker_args: self.checker_args,
+            validator_args: self.validator_args,
+        };
+        Ok(Group {
+            name: self.name,
+            points: self.points,
+            scoring: self.scoring,
+            needs: self.needs,
+            tests: self.tests,
+            overrides,
+        })
+    }
+}
+
+/// Gives each test its groups, its worth and its settings. Returns each group's patterns that match no test.
+pub fn assign(groups: &[Group], tests: &mut [TestCase]) -> Vec<(usize, String)> {
+    let mut unmatched = Vec::new();
+    for (index, group) in groups.iter().enumerate() {
+        let folder = [format!("{}/", group.name)];
+        let patterns = if group.tests.is_empty() { &folder[..] } else { &group.tests };
+        let mut members = HashSet::new();
+        for pattern in patterns {
+            let matching: Vec<_> =
+                (0..tests.len()).filter(|&test| holds(pattern, &tests[test].name)).collect();
+            if matching.is_empty() {
+                unmatched.push((index, pattern.clone()));
+            }
+            members.extend(matching);
+        }
+        let shares = if group.scoring == Scoring::Min { 1 } else { members.len() };
+        for &member in &members {
+            let terms = &mut tests[member].terms;
+            terms.groups.push(index);
+            terms.overrides = std::mem::take(&mut terms.overrides).or(group.overrides.clone());
+            if terms.worth.is_none() && group.points.is_some() {
+                terms.worth = group.points.map(|points| points / shares as f64);
+                terms.group = Some(group.name.clone());
+            }
+        }
+    }
+    unmatched
+}
+
+/// A pattern is a test's name, a folder, or a glob.
+fn holds(pattern: &str, test: &str) -> bool {
+    match test.strip_prefix(pattern.trim_end_matches('/')) {
+        Some("") => !pattern.ends_with('/'),
+        Some(rest) if rest.starts_with('/') => true,
+        _ => pattern.contains(['*', '?', '[', '{']) && fast_glob::glob_match(pattern, test),
+    }
+}
