@@ -37,7 +37,7 @@ enum Cli {
     New(commands::new::Args),
     /// Save a test, or start a checker, brute force or generator
     Add(commands::add::Args),
-    /// Bring in a problem from a statement, folder, zip, package or JSON file
+    /// Bring in a statement, loose tests, a package or a contest
     Import(commands::import::Args),
     /// Receive problems from the Competitive Companion extension
     Listen(commands::listen::Args),
@@ -47,6 +47,8 @@ enum Cli {
     Gen(commands::generate::Args),
     /// Check the tests, and the verdicts of the files in solutions/
     Verify(commands::verify::Args),
+    /// Judge a whole class, and rank the students
+    Grade(commands::grade::Args),
     /// Compare one output with its answer
     Compare(commands::compare::Args),
     /// Find out a judge's edition, flags, stack and speed
@@ -85,7 +87,7 @@ pub fn run() -> Result<Status> {
 /// The settings that each command's `--help` shows. It takes the others too, and has no use for them.
 fn settings_of(command: &str) -> Vec<&'static str> {
     let limits = ["judge", "time_limit", "memory_limit", "stack_limit", "output_limit"];
-    let files = ["input_file", "output_file", "clean_tests"];
+    let files = ["input_file", "output_file", "either_io", "clean_tests"];
     let checker = ["checker", "checker_args", "checker_accepts_anything", "final_newline", "protocol"];
     let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor", "pypy"]].concat();
     let validation = ["input_format", "validator", "validator_args"];
@@ -104,9 +106,36 @@ fn settings_of(command: &str) -> Vec<&'static str> {
     }
 }
 
+/// The commands, by who needs them.
+const AUDIENCES: [(&str, &[&str]); 5] = [
+    ("Getting a problem", &["import", "listen", "new", "add", "init"]),
+    ("Solving it", &["test", "run", "paste"]),
+    ("When the judge still says no", &["foresee", "describe", "stress", "calibrate"]),
+    ("For coaches and problem setters", &["grade", "verify", "gen", "compare"]),
+    ("Other", &["completions"]),
+];
+
+fn command_list(root: &clap::Command) -> String {
+    let heading = root.get_styles().get_header();
+    let mut list = String::new();
+    for (audience, names) in AUDIENCES {
+        list += &format!("{heading}{audience}:{heading:#}\n");
+        for command in names.iter().filter_map(|name| root.find_subcommand(name)) {
+            list += &format!("  {:<13}{}\n", command.get_name(), command.get_about().unwrap_or_default());
+        }
+        list.push('\n');
+    }
+    list + &format!("{heading}Options:{heading:#}\n")
+}
+
 fn command() -> clap::Command {
     let settings = Settings::augment_args(clap::Command::new("settings"));
-    Cli::command().mut_subcommands(|command| {
+    let root = Cli::command();
+    let template = format!(
+        "{{about-with-newline}}\n{{usage-heading}} {{usage}}\n\n{}{{options}}{{after-help}}",
+        command_list(&root)
+    );
+    root.help_template(template).mut_subcommands(|command| {
         let shown = settings_of(command.get_name());
         command.mut_args(|flag| {
             let is_setting = settings.get_arguments().any(|setting| setting.get_id() == flag.get_id());
@@ -133,11 +162,28 @@ fn dispatch(cli: Cli, replay: &Replay) -> Result<Status> {
         Cli::New(args) => commands::new::run(args, replay),
         Cli::Add(args) => commands::add::run(args, replay),
         Cli::Calibrate(args) => commands::calibrate::run(&args, replay),
+        Cli::Grade(args) => commands::grade::run(&args),
         Cli::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command(), "runner", &mut script);
             console::print_raw(&script);
             Ok(Status::Accepted)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_is_listed_for_somebody() {
+        for command in Cli::command().get_subcommands() {
+            assert!(
+                AUDIENCES.iter().any(|(_, names)| names.contains(&command.get_name())),
+                "{}",
+                command.get_name()
+            );
         }
     }
 }

@@ -1,5 +1,6 @@
 //! A local judge for online-judge problems. `docs/code-map.md` shows how the parts fit.
 
+mod archive;
 mod build;
 mod calibrate;
 mod check;
@@ -8,6 +9,7 @@ mod cli;
 mod commands;
 mod description;
 mod foresee;
+mod grade;
 mod import;
 mod inputs;
 mod judge;

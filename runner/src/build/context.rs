@@ -15,6 +15,8 @@ pub struct Context<'a> {
     pub libraries: &'a [PathBuf],
     pub cancel: Cancel,
     pub cache: Cache,
+    /// For a class, where a source that does not compile comes back unchanged.
+    pub remembers_refusals: bool,
     listener: &'a dyn Listener,
     /// What each compiler said its version is, in each folder.
     pub(super) identities: Mutex<HashMap<(PathBuf, PathBuf), String>>,
@@ -30,6 +32,7 @@ impl<'a> Context<'a> {
             libraries,
             cancel: Cancel::default(),
             cache: Cache::open(),
+            remembers_refusals: false,
             listener,
             identities: Mutex::default(),
             sanitizers: Mutex::default(),

@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result, bail};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Context, Judges, Recipe, plan};
+use super::{Context, Judges, Recipe, compilers};
 use crate::model::{Crate, Event, Limits, Profile, some_of, with_help};
 use crate::process::{self, Launch, Launcher};
 
@@ -47,8 +47,8 @@ pub fn flags(context: &Context, recipe: &Recipe, names: &BTreeSet<String>) -> Re
         return Ok(Vec::new());
     }
     let language = context.languages.of(&recipe.source)?;
-    let rustc = recipe.compiler.clone().map_or_else(|| plan::locate("rustc", language), Ok)?;
-    let identity = plan::identify(context, &rustc, language, &recipe.folder)?;
+    let rustc = recipe.compiler.clone().map_or_else(|| compilers::locate("rustc", language), Ok)?;
+    let identity = compilers::identify(context, &rustc, language, &recipe.folder)?;
     // Every set of crates shares the one target folder of its compiler.
     let home = context.cache.store("crates-1").join(format!("{:016x}", xxh3_64(identity.as_bytes())));
     let manifest = manifest(&wanted);
@@ -105,7 +105,7 @@ fn run_cargo(
         let command = [cargo.as_os_str()].into_iter().chain(words.iter().chain(more).map(AsRef::as_ref));
         let mut launch = Launch::of_compiler(command.map(OsString::from).collect(), project);
         launch.limits = Limits::COMPILER.with_time(PATIENCE);
-        launch.variables.extend(plan::toolchain_of(rustc, &recipe.folder));
+        launch.variables.extend(compilers::toolchain_of(rustc, &recipe.folder));
         launch.variables.extend([
             ("RUSTC".into(), rustc.into()),
             // A judge may link with `-C lto`.

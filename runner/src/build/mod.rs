@@ -2,6 +2,7 @@
 
 pub mod bundle;
 mod cache;
+mod compilers;
 mod context;
 mod crates;
 mod inputs;
@@ -12,6 +13,7 @@ mod languages;
 mod messages;
 mod origin;
 mod plan;
+pub mod precompiled;
 mod program;
 mod recipe;
 mod sanitizers;
@@ -92,12 +94,28 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
             return Ok(Built::Ready(plan.program(lease, inputs)));
         }
 
+        let refused = format!("why {:?} does not compile", (&recipe.source, plan.key));
+        let may_remember = context.remembers_refusals && plan.stands_alone();
+        if let Some(refusal) =
+            may_remember.then(|| serde_json::from_slice(&context.cache.recall(&refused)?).ok()).flatten()
+        {
+            return Ok(Built::Refused(refusal));
+        }
+
         context.announce(Event::Building(&recipe.source));
         let place = context.cache.new_build()?;
         let start = SystemTime::now();
         let (inputs, refusal) = plan.compile(place.path(), &context.cancel)?;
         context.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
         if let Some(refusal) = refusal {
+            // A missing header may be installed, and a busy machine may be quiet next time.
+            let is_final = refusal
+                .place
+                .as_ref()
+                .is_some_and(|place| place.path == recipe.source && !place.text.contains("include"));
+            if may_remember && is_final && recipe.bundle.is_none() && plan.source_is_unchanged() {
+                context.cache.remember(&refused, &serde_json::to_vec(&refusal)?);
+            }
             return Ok(Built::Refused(refusal.into()));
         }
 
@@ -116,6 +134,11 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
         };
         return Ok(Built::Ready(plan.program(lease, &inputs)));
     }
+}
+
+fn is_cached(context: &Context, recipe: &Recipe, plan: &Plan) -> bool {
+    let key = context.cache.inputs(plan.key).and_then(|inputs| inputs.key(plan.key, &recipe.folder));
+    key.is_some_and(|key| context.cache.find(key).is_some())
 }
 
 /// Builds a checker or the like. That it does not compile is no verdict on any solution.

@@ -32,6 +32,18 @@ impl Origin {
         Some(Place { path: path.into(), line, text: text.into() })
     }
 
+    /// The real paths of the files besides the source that went into the program.
+    pub fn parts(&self) -> Vec<PathBuf> {
+        let bundled = self.bundle.iter().flat_map(|(bundle, _)| bundle.files.iter().skip(1).cloned());
+        let read = self.files.iter().filter(|file| **file != self.source).map(|file| self.folder.join(file));
+        // A C compiler lists the system's headers too.
+        let home = self.folder.join(&self.source).with_file_name("");
+        read.filter(|file| file.starts_with(&home) || file.starts_with(&self.folder))
+            .chain(bundled)
+            .filter_map(|file| file.canonicalize().ok())
+            .collect()
+    }
+
     fn own_file(&self, file: &Path) -> Option<&Path> {
         if let Some(copy) = &self.copy {
             // Java and Pascal name a file without its folder.

@@ -5,12 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cache::Lease;
+use super::compilers::{identify, locate, toolchain_of};
 use super::inputs::Inputs;
 use super::languages::{Language, Marks};
-use super::{Checks, Context, Origin, Program, Purpose, Recipe, java, messages};
+use super::{Checks, Context, Origin, Program, Purpose, Recipe, java, messages, precompiled};
 use crate::clean_text::read_bytes;
 use crate::model::{Cause, Exit, Lang, Limits, MIB, Place, Refusal, Size, Stop, with_help};
 use crate::process::{self, Cancel, Captured, Launch, Launcher};
@@ -22,6 +23,10 @@ const LONGEST_LOG: u64 = MIB;
 pub struct Plan<'a> {
     /// Covers the commands, the compiler and the main source.
     pub key: u128,
+    /// Covers only the commands and the compiler.
+    pub flags_key: u64,
+    /// The folder of a precompiled header that fits. It is no part of the key, since it changes nothing but the time.
+    header: Option<PathBuf>,
     recipe: &'a Recipe<'a>,
     language: &'a Language,
     checks: Checks,
@@ -87,6 +92,8 @@ impl<'a> Plan<'a> {
             copies.extend(neighbours(context, recipe, language)?);
         }
 
+        let flags_key = xxh3_64(format!("{:?}", (marks.fill(&language.build), &identity)).as_bytes());
+        let header = can_use_header(language, &text).then(|| precompiled::find(context, flags_key)).flatten();
         let mut hasher = Xxh3::new();
         let name = (language.lists_files() && recipe.bundle.is_none()).then_some(&recipe.source);
         hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
@@ -101,6 +108,8 @@ impl<'a> Plan<'a> {
         hasher.update(&text);
         Ok(Plan {
             key: hasher.digest128(),
+            flags_key,
+            header,
             recipe,
             language,
             checks,
@@ -110,6 +119,34 @@ impl<'a> Plan<'a> {
             marks,
             copies,
         })
+    }
+
+    pub fn lacks_header(&self) -> bool {
+        self.header.is_none() && can_use_header(self.language, &self.text)
+    }
+
+    /// The build's own command, turned on a header.
+    pub fn header_command(&self, header: &Path, target: &Path) -> Vec<OsString> {
+        let marks = self
+            .marks
+            .clone()
+            .with("{source}", [header])
+            .with("{binary}", [target])
+            .with("{deps}", [header.with_extension("d")]);
+        let words = self.language.build[1..].iter().filter(|word| *word != "{link_stack}");
+        let words: Vec<_> =
+            words.map(|word| if word == "c++" { "c++-header".into() } else { word.clone() }).collect();
+        self.compiler.iter().map(OsString::from).chain(marks.fill(&words)).collect()
+    }
+
+    /// Whether the source alone decides how the build ends.
+    pub fn stands_alone(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.text);
+        let reads_more = |line: &str| {
+            ["mod ", "env!", "include_", "include!"].iter().any(|sign| line.contains(sign))
+                || (line.contains("include") && line.contains('"'))
+        };
+        !self.copies.is_empty() || !text.lines().any(reads_more)
     }
 
     pub fn source_is_unchanged(&self) -> bool {
@@ -137,6 +174,21 @@ impl<'a> Plan<'a> {
 
     /// What the compiler read, and why it refused the source if it did.
     pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<Refusal>)> {
+        // Whatever goes wrong with a precompiled header, the plain build has the last word.
+        if self.header.is_some()
+            && let Ok(built @ (_, None)) = self.compile_with(self.header.as_deref(), build, cancel)
+        {
+            return Ok(built);
+        }
+        self.compile_with(None, build, cancel)
+    }
+
+    fn compile_with(
+        &self,
+        header: Option<&Path>,
+        build: &Path,
+        cancel: &Cancel,
+    ) -> Result<(Inputs, Option<Refusal>)> {
         let files = build.join("files");
         // Where rustc puts it unasked, since it cannot be given a path with a comma.
         let list = files.join("main.d");
@@ -148,7 +200,7 @@ impl<'a> Plan<'a> {
         let mut folder = if self.copies.is_empty() { self.recipe.folder.clone() } else { files.clone() };
         if self.copies.is_empty() && self.recipe.bundle.is_some() {
             folder = build.join("alone");
-            fs::create_dir(&folder)?;
+            fs::create_dir_all(&folder)?;
             fs::write(folder.join(self.source_argument()), &self.text)?;
         }
         let Some(compiler) = &self.compiler else {
@@ -156,6 +208,7 @@ impl<'a> Plan<'a> {
         };
         let mut command = vec![compiler.into()];
         command.extend(self.marks_in(&files).with("{deps}", [&list]).fill(&self.language.build[1..]));
+        command.extend(header.into_iter().flat_map(|folder| [OsString::from("-I"), folder.into()]));
         let mut launch = Launch::of_compiler(command, &folder);
         // rustup picks a toolchain by the folder, and the key names the one of the user's.
         if self.recipe.bundle.is_some() && self.language.lang() == Lang::Rust {
@@ -274,6 +327,10 @@ impl<'a> Plan<'a> {
     }
 }
 
+fn can_use_header(language: &Language, source: &[u8]) -> bool {
+    language.build.windows(2).any(|pair| pair == ["-x", "c++"]) && precompiled::starts_with_header(source)
+}
+
 fn check_flags(language: &Language, purpose: Purpose, checks: Checks) -> Vec<String> {
     let mut flags = match checks {
         Checks::None => return Vec::new(),
@@ -320,50 +377,4 @@ fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {
         Size(LARGEST_SOURCE)
     );
     fs::read(&path).with_context(|| format!("cannot read {name}"))
-}
-
-/// The variable that holds a compiler which runs elsewhere to the toolchain of `folder`.
-pub(super) fn toolchain_of(rustc: &Path, folder: &Path) -> Option<(String, OsString)> {
-    let root = process::ask(rustc, &["--print", "sysroot"], folder).ok()?;
-    Some(("RUSTUP_TOOLCHAIN".into(), root.trim_end().into()))
-}
-
-pub(super) fn locate(program: &str, language: &Language) -> Result<PathBuf> {
-    process::find_program(program).with_context(|| match &*language.name {
-        "rust" => with_help(
-            format!("cannot find the compiler `{program}` on PATH"),
-            "install Rust from https://rustup.rs, then open a new terminal",
-        ),
-        name => with_help(
-            format!("cannot find `{program}` on PATH, and {name} sources need it"),
-            format!("install it, or name another under [languages.{name}] in runner.toml"),
-        ),
-    })
-}
-
-/// Text that changes when the compiler does. rustup picks a toolchain by the folder.
-pub(super) fn identify(
-    context: &Context,
-    compiler: &Path,
-    language: &Language,
-    folder: &Path,
-) -> Result<String> {
-    let mut known = context.identities.lock().unwrap();
-    let place = (compiler.to_owned(), folder.to_owned());
-    if let Some(identity) = known.get(&place) {
-        return Ok(identity.clone());
-    }
-    let identity = match language.version.split_first() {
-        Some((program, arguments)) if language.build.first() == Some(program) => {
-            process::ask(compiler, arguments, folder)?
-        }
-        Some((program, arguments)) => process::ask(&locate(program, language)?, arguments, folder)?,
-        None => {
-            let file = compiler.canonicalize()?;
-            let facts = file.metadata()?;
-            format!("{:?}", (file, facts.len(), facts.modified().ok()))
-        }
-    };
-    known.insert(place, identity.clone());
-    Ok(identity)
 }

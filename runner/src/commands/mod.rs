@@ -6,6 +6,7 @@ pub mod compare;
 pub mod describe;
 pub mod foresee;
 pub mod generate;
+pub mod grade;
 pub mod import;
 pub mod init;
 pub mod listen;

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::archive::MOST_ENTRIES;
 use super::package::{Group, Package, base_name, scalar};
 use super::yaml;
+use crate::archive::MOST_ENTRIES;
 use crate::build::Languages;
 use crate::model::Scoring;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
 
-use super::archive::Archive;
 use super::package::{Package, base_name, folder_of};
 use super::{cms, icpc, loose, polygon};
+use crate::archive::Archive;
 use crate::build::Languages;
 use crate::model::some_of;
 

@@ -1,7 +1,6 @@
 //! Brings in problems from outside. Each format is read into a [`Package`], and one installer
 //! writes that into the workspace.
 
-mod archive;
 mod audition;
 mod cms;
 mod companion;
@@ -16,7 +15,6 @@ mod package;
 mod page;
 mod polygon;
 mod yaml;
-mod zip;
 
 use std::path::Path;
 
@@ -26,12 +24,12 @@ pub use install::install;
 pub use lone::lone_file;
 pub use package::Package;
 
+use crate::archive::Archive;
 use crate::build::Languages;
 use crate::clean_text::Text;
 use crate::model::{MIB, with_help};
 use crate::statement::{self, Page};
 use crate::workspace::sources_in;
-use archive::Archive;
 use contest::FORMATS;
 
 /// The largest JSON that is taken, from a file or from the browser.

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::archive::Archive;
 use super::audition::Derivation;
+use crate::archive::Archive;
 use crate::build::{Judges, Languages};
 use crate::model::{Lang, Scoring, Size, Time, count, points, some_of, with_help};
 

@@ -36,7 +36,7 @@ pub(super) fn judge(
     let streams = match &problem.input_file {
         Some(name) => {
             write_input(&mut File::create(folder.join(name))?)?;
-            worker.reset_streams(|_| Ok(0))?
+            worker.reset_streams(|file| if problem.either_io { write_input(file) } else { Ok(0) })?
         }
         None => worker.reset_streams(write_input)?,
     };
@@ -49,9 +49,11 @@ pub(super) fn judge(
     let stdout = Text::raw(worker.stdout().try_clone()?, Path::new("the output"));
     let printed = stdout.size()?;
     let output = match problem.output_file.as_ref().map(|name| folder.join(name)) {
-        Some(path) if path.is_file() => Some(Text::raw(File::open(&path)?, &path)),
-        Some(_) => None,
-        None => Some(stdout),
+        Some(path) if path.is_file() && !(problem.either_io && path.metadata()?.len() == 0) => {
+            Some(Text::raw(File::open(&path)?, &path))
+        }
+        Some(_) if !problem.either_io => None,
+        _ => Some(stdout),
     };
     let output_bytes = output.as_ref().map_or(Ok(0), Text::size)?;
     let run = Run::new(&judge.solution, execution, output_bytes.max(printed), worker.stderr())?;

@@ -92,7 +92,13 @@ impl Judge<'_> {
             ruling.cause?,
             Cause::InputEnded | Cause::MissingValue | Cause::NotANumber | Cause::Index | Cause::Panic
         );
-        if self.problem.input_file.as_ref().is_some_and(|name| lacks_input && !source.contains(name)) {
+        if self
+            .problem
+            .input_file
+            .as_ref()
+            .filter(|_| !self.problem.either_io)
+            .is_some_and(|name| lacks_input && !source.contains(name))
+        {
             return Some(Cause::InputInFile);
         }
         let shown = &ruling.evidence.output.as_ref()?.lines;

@@ -22,7 +22,7 @@ use anyhow::Result;
 
 pub use advice::advice;
 pub use compare::compare;
-pub use round::Round;
+pub use round::{Detail, Round};
 pub use worker::{Pool, Worker};
 
 use crate::build::{self, Built, Context, Program, Purpose, Recipe};
@@ -116,6 +116,15 @@ impl<'a> Judge<'a> {
                 Built::Refused(refusal)
             }
         })
+    }
+
+    /// What [`Judge::prepare`] builds of a source that lies below `folder`.
+    pub fn recipe(problem: &'a Problem, folder: &Path, source: &Path) -> Recipe<'a> {
+        Recipe {
+            folder: folder.into(),
+            stack: problem.limits.stack,
+            ..Recipe::new(source, &problem.profile, Purpose::Judged)
+        }
     }
 
     /// A program of the problem's own, which reads and writes as a solution does and is not checked.

@@ -24,6 +24,8 @@ const MOST_TRACED: usize = 5;
 pub enum Detail {
     /// Excerpts for the first test of each verdict, and no extra run.
     Brief,
+    /// The same, and for the samples. No output is kept whole, since a class may flood the cache.
+    Graded,
     /// The same, with whatever more runs can tell, such as the line of a crash.
     Explained,
 }
@@ -115,7 +117,8 @@ impl Round<'_> {
                 let is_lost = |group: &&usize| judge.problem.groups[**group].scoring != Scoring::Each;
                 lost.lock().unwrap().extend(groups.iter().filter(is_lost));
             }
-            if result.verdict() != Verdict::Accepted && firsts.claim(index, result.verdict()) {
+            let is_shown = result.verdict() != Verdict::Accepted && firsts.claim(index, result.verdict());
+            if is_shown && self.detail != Detail::Graded {
                 judge.keep_output(worker, &mut result);
             }
             result
@@ -127,7 +130,9 @@ impl Round<'_> {
             }
             context.announce(Event::Stepped);
             let verdict = result.verdict();
-            if !firsts.claim(index, verdict) {
+            let is_sample =
+                self.detail == Detail::Graded && (index == 0 || judge.problem.is_sample(&result.name));
+            if !firsts.claim(index, verdict) && !is_sample {
                 *result.ruling.evidence = Default::default();
             }
             results[index] = result;

@@ -1,8 +1,8 @@
 //! Why a solution was rejected, and the language that it is written in. Together they pick the advice.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     // It does not compile.
@@ -80,6 +80,29 @@ pub enum Cause {
     // Nobody is to blame.
     NoAnswer,
     UnjudgedNotes,
+}
+
+impl Cause {
+    /// For a test whose data must stay hidden. `None` where the verdict says as much.
+    pub fn without_data(self) -> Option<&'static str> {
+        Some(match self {
+            Cause::Overflow => "an integer overflowed",
+            Cause::BelowZero | Cause::NegativeIndex => "an index or an unsigned number went below zero",
+            Cause::Index => "an index was out of range",
+            Cause::DivideByZero => "it divided by zero",
+            Cause::NotANumber | Cause::NumberTooLarge => "it could not read a number",
+            Cause::InputEnded => "it read past the end of the input",
+            Cause::MissingFile => "it opened a file that is not there",
+            Cause::Assertion => "an assertion failed",
+            Cause::BadAddress => "it touched memory that is not its own",
+            Cause::Stack | Cause::ThreadStack | Cause::RecursionLimit => "the recursion went too deep",
+            Cause::Idle | Cause::Deadlock => "it was waiting, and not working",
+            Cause::NoOutput | Cause::NoOutputFile | Cause::StrayOutputFile => "it gave no output",
+            Cause::NoFinalNewline | Cause::ExactNewline => "the output does not end in a newline",
+            Cause::ExitCode => "it ended with an exit code other than 0",
+            _ => return None,
+        })
+    }
 }
 
 /// The languages that the runner knows the ways of.

@@ -83,7 +83,7 @@ pub enum Severity {
 }
 
 /// A line of one of the user's files.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     pub path: PathBuf,
     /// 0 stands for the file as a whole.

@@ -2,6 +2,7 @@
 
 mod cause;
 mod checklist;
+mod class;
 mod diagnostic;
 mod draft;
 mod event;
@@ -27,6 +28,7 @@ use std::path::{Component, Path};
 
 pub use cause::*;
 pub use checklist::*;
+pub use class::*;
 pub use diagnostic::*;
 pub use draft::{Described, Draft, Starter};
 pub use event::*;

@@ -23,6 +23,8 @@ pub struct Problem {
     pub stack_is_known: bool,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// A solution may use the standard streams in place of those files.
+    pub either_io: bool,
     pub checker: Checker,
     /// Extra arguments for the checker or the interactor.
     pub checker_args: Vec<String>,

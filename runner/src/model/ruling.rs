@@ -95,7 +95,7 @@ impl Ruling {
 }
 
 /// Why a source does not compile.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Refusal {
     pub cause: Cause,
     /// A name or an `impl` is missing, as it would be after too much pruning.

@@ -3,10 +3,12 @@
 pub mod checklist;
 pub mod console;
 mod diff;
+pub mod html;
 pub mod hunt;
 pub mod json;
 pub mod progress;
 pub mod saved;
+pub mod scoreboard;
 pub mod sheets;
 mod table;
 pub mod text;

@@ -124,7 +124,7 @@ pub fn print_csv(sheets: &[Sheet]) {
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
-fn inert(cell: &str) -> String {
+pub fn inert(cell: &str) -> String {
     let text = visible::data(cell.as_bytes(), false);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }

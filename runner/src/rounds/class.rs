@@ -26,8 +26,7 @@ pub struct Parts(HashSet<PathBuf>);
 
 impl Parts {
     pub fn add(&mut self, program: &Program) {
-        let bundled = program.origin.bundle.iter().flat_map(|(bundle, _)| &bundle.files);
-        self.0.extend(program.origin.files.iter().chain(bundled).filter_map(|file| file.canonicalize().ok()));
+        self.0.extend(program.origin.parts());
     }
 
     /// A module has no `main`, and its compile error is nobody's verdict. A file that builds alone

@@ -13,7 +13,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::build::bundle::Pruning;
-use crate::build::{self, Built, Bundle, Context, Purpose, Recipe};
+use crate::build::{self, Built, Bundle, Context, Recipe};
 use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant, advice};
 use crate::model::{
@@ -35,7 +35,7 @@ pub fn inspect(
     let source = problem.solution(given)?;
     let profile = &problem.profile;
     let is_rust = context.languages.lang_of(source) == Lang::Rust;
-    let recipe = Recipe { stack: problem.limits.stack, ..Recipe::new(source, profile, Purpose::Judged) };
+    let recipe = Judge::recipe(problem, Path::new("."), source);
     let bundle = build::pasted_text(context, &recipe)?;
     let mut inspection = Inspection {
         problem: problem.name.clone(),

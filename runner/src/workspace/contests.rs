@@ -32,7 +32,8 @@ impl Entry {
         Some(Entry { contest: contest.into(), letter })
     }
 
-    fn of(settings: Settings) -> Option<Entry> {
+    pub fn of_problem(workspace: &Workspace, name: &str) -> Option<Entry> {
+        let settings = Settings::read(&workspace.tests_folder(name).ok()?.join("problem.toml")).ok()?;
         match settings.contest.zip(settings.letter) {
             Some((contest, letter)) => Some(Entry { contest, letter }),
             None => Entry::at(&settings.url?),
@@ -52,7 +53,7 @@ impl Workspace {
         for name in names {
             let folder = self.tests_folder(name)?;
             let made = folder.metadata().and_then(|folder| folder.created().or(folder.modified()));
-            if let Some(entry) = Settings::read(&folder.join("problem.toml")).ok().and_then(Entry::of) {
+            if let Some(entry) = Entry::of_problem(self, name) {
                 entries.push((made.unwrap_or(SystemTime::UNIX_EPOCH), entry, name));
             }
         }

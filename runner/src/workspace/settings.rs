@@ -45,6 +45,9 @@ pub struct Settings {
     #[arg(long, value_name = "NAME")]
     #[serde(deserialize_with = "parsed")]
     pub output_file: Option<FileName>,
+    /// true takes those files or the standard streams, whichever a solution uses [default: false]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub either_io: Option<bool>,
     /// lines, exact, tokens, float:1e-6, icpc, "icpc:FLAG ..." or a source file [default: lines]
     #[arg(long, value_name = "MODE|FILE")]
     #[serde(deserialize_with = "parsed")]
@@ -212,6 +215,7 @@ impl Settings {
             samples: self.samples.or(weaker.samples),
             extra_checkers: self.extra_checkers.or(weaker.extra_checkers),
             extra_validators: self.extra_validators.or(weaker.extra_validators),
+            either_io: self.either_io.or(weaker.either_io),
             time_limit: self.time_limit.or(weaker.time_limit),
             memory_limit: self.memory_limit.or(weaker.memory_limit),
             stack_limit: self.stack_limit.or(weaker.stack_limit),
@@ -247,6 +251,7 @@ impl Settings {
         };
         let checker = self.checker.unwrap_or(Checker::Mode(Mode::Lines));
         let helper_time = self.helper_time_limit.map_or(Limits::HELPER.time, |time| time.0);
+        let either_io = self.either_io == Some(true) && self.interactor.is_none();
         let mut profile = profile.clone();
         profile.source_limit = self.source_limit.map(|size| size.0).or(profile.source_limit);
         profile.pypy = self.pypy.unwrap_or(profile.pypy);
@@ -266,8 +271,9 @@ impl Settings {
             tests: tests.into(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
             stack_is_known: self.stack_limit.is_some() || profile.stack.is_some(),
-            input_file: self.input_file.map(|name| name.0),
-            output_file: self.output_file.map(|name| name.0),
+            input_file: self.input_file.map(|name| name.0).or(either_io.then(|| "input.txt".into())),
+            output_file: self.output_file.map(|name| name.0).or(either_io.then(|| "output.txt".into())),
+            either_io,
             checker,
             profile,
             checker_args: self.checker_args.unwrap_or_default(),

@@ -115,12 +115,16 @@ impl Workspace {
         let namesake =
             names.iter().find(|name| solution.file_stem().is_some_and(|stem| stem == name.as_str()));
         let only = names.first().filter(|_| names.len() == 1);
+        let is_class = solution.is_dir();
         let solution = solution.display();
         match names.iter().find(holds_it).or(namesake).or(only) {
             Some(name) => Ok(name.clone()),
             None => bail!(with_help(
                 format!("cannot tell which problem {solution} solves"),
-                format!("name it, as in `runner test PROBLEM --solution {solution}`")
+                match is_class {
+                    true => format!("`runner grade {solution}` finds each file's problem by its name"),
+                    false => format!("name it, as in `runner test PROBLEM --solution {solution}`"),
+                }
             )),
         }
     }

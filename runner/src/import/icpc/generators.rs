@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::programs;
+use crate::archive::MOST_ENTRIES;
 use crate::build::Languages;
-use crate::import::archive::MOST_ENTRIES;
 use crate::import::package::{Package, base_name, scalar};
 use crate::import::yaml::{self, words};
 

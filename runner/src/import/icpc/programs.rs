@@ -30,7 +30,8 @@ pub fn read(package: &mut Package, is_custom: bool, is_legacy: bool, languages: 
 pub fn all_in(package: &Package, folder: &str) -> Vec<Vec<String>> {
     let program = |entry: &String| entry[folder.len()..].split('/').next().map(String::from);
     let mut entries = package.archive.below(folder);
-    entries.retain(|entry| !(folder_of(entry) == folder && is_header(entry)) && !entry.contains(".disabled"));
+    entries
+        .retain(|entry| !(entry.contains(".disabled") || (folder_of(entry) == folder && is_header(entry))));
     entries.chunk_by(|a, b| program(a) == program(b)).map(<[_]>::to_vec).collect()
 }
 

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::Node;
 
 use super::{all, program, source, text};
+use crate::archive::MOST_ENTRIES;
 use crate::build::Languages;
-use crate::import::archive::MOST_ENTRIES;
 use crate::import::package::{Group, Package, base_name};
 use crate::model::Scoring;
 

@@ -1,5 +1,7 @@
 //! A folder or a zip, seen as named files. No name or link in it leads outside it.
 
+mod zip;
+
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,11 +11,11 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::zip::{self, Zip};
 use crate::clean_text::{Clean, Quirks};
 use crate::model::shown;
 use crate::model::{MIB, Size, with_help};
 use crate::workspace::is_litter;
+use zip::Zip;
 
 pub const MOST_ENTRIES: usize = 100_000;
 const LARGEST: u64 = 4096 * MIB;
@@ -34,9 +36,11 @@ pub struct Archive {
     size: u64,
     zip: Option<Rc<Zip>>,
     /// Links that lead out of it. They spoil the package that holds them, and not its whole contest.
-    escapes: Vec<String>,
+    pub escapes: Vec<String>,
     /// Links that lead nowhere.
     pub broken: Vec<String>,
+    /// Empty ones too, each with its last `/`.
+    pub folders: Vec<String>,
 }
 
 impl Archive {
@@ -44,7 +48,7 @@ impl Archive {
     pub fn open(path: &Path) -> Result<Option<Archive>> {
         let mut archive = Archive::default();
         let mut magic = [0; 2];
-        let cannot = || format!("cannot import {}", path.display());
+        let cannot = || format!("cannot read {}", path.display());
         if path.is_dir() {
             archive.list_folder(path).with_context(cannot)?;
         } else if path.is_file()
@@ -98,6 +102,8 @@ impl Archive {
                 }
             } else if entry.file_type().is_file() {
                 self.add(name, Place::Disk(entry.path().into()), entry.metadata()?.len())?;
+            } else if entry.file_type().is_dir() {
+                self.folders.push(name + "/");
             }
         }
         Ok(())
@@ -111,7 +117,11 @@ impl Archive {
             // Windows tools write `\`.
             let written = entry.name.replace('\\', "/");
             let Some(name) = joined("", &written) else { return leads_outside(&written) };
-            if written.ends_with('/') || name.split('/').any(|part| !is_wanted(part.as_ref())) {
+            if name.split('/').any(|part| !is_wanted(part.as_ref())) {
+                continue;
+            }
+            if written.ends_with('/') {
+                self.folders.push(name + "/");
                 continue;
             }
             ensure!(
@@ -225,7 +235,7 @@ impl Archive {
             ((Place::Written(text), _), _) => consume(&mut text.as_bytes()),
             _ => unreachable!("only a zip has zipped files"),
         };
-        outcome().with_context(|| format!("cannot import {name}"))
+        outcome().with_context(|| format!("cannot read {name}"))
     }
 
     /// A descriptor or a source.

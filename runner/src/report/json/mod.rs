@@ -1,5 +1,7 @@
 //! The JSON reports. Scripts rely on these structs: fields may be added, and none may change.
 
+pub mod class;
+
 use std::path::Path;
 use std::time::Duration;
 
@@ -178,8 +180,11 @@ fn with_findings<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> Document<
 }
 
 fn write(document: Document) {
-    let text =
-        serde_json::to_string(&Document { version: 1, ..document }).expect("these structs always serialise");
+    print(&Document { version: 1, ..document });
+}
+
+fn print(document: &impl Serialize) {
+    let text = serde_json::to_string(document).expect("these structs always serialise");
     // JSON leaves DEL and the C1 controls raw, and some terminals obey them.
     let mut line = String::with_capacity(text.len() + 1);
     for c in text.chars() {

@@ -1,0 +1,84 @@
+//! `runner grade`: judge a class's folder or zip, and rank the students.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::shared::Rules;
+use crate::grade::{self, Options, pages};
+use crate::judge::Pool;
+use crate::model::{Status, count};
+use crate::process;
+use crate::report::progress::Progress;
+use crate::report::sheets::Format;
+use crate::report::{console, html, json, scoreboard};
+
+#[derive(clap::Args)]
+#[command(after_help = "The students' code runs with your rights: the runner is no sandbox.")]
+pub struct Args {
+    /// A folder or a zip: a folder for each student or for each problem, or names such as olena_sum.cpp
+    path: PathBuf,
+    /// The problems to grade [default: all]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
+    /// Write the scoreboard as one page, with every test's data
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a page for each student, with the samples' data only
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// Let those pages show the data of any test
+    #[arg(long, requires = "feedback")]
+    show_hidden: bool,
+    /// How many builds or tests run at once [default: one for each core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    process::catch_interrupts();
+    // Better now than after an hour of judging.
+    args.html.iter().try_for_each(|path| pages::check_is_free(path, html::MARK))?;
+    let workspace = args.rules.workspace()?;
+    let options = Options {
+        path: &args.path,
+        problems: &args.problems,
+        flags: &args.rules.settings,
+        shows_all_tests: args.show_hidden,
+    };
+    let progress = Progress::default();
+    let mut context = workspace.context(&progress);
+    context.remembers_refusals = true;
+    let class = grade::grade(&context, &workspace, &options, &mut Pool::new(args.jobs))?;
+    progress.clear();
+
+    if let Some(path) = &args.html {
+        let title = args.path.canonicalize()?.file_stem().unwrap_or_default().display().to_string();
+        pages::write(path, html::MARK, &html::scoreboard(&class, &title))?;
+    }
+    if let Some(folder) = &args.feedback {
+        for (student, path) in class.students.iter().zip(pages::feedback_paths(folder, &class.students)) {
+            pages::write(&path, html::MARK, &html::feedback(&class, student))?;
+        }
+    }
+    match args.format {
+        Format::Text => scoreboard::text(&class).print(),
+        Format::Json => json::class::print(&class),
+        Format::Csv => scoreboard::print_csv(&class),
+    }
+    scoreboard::tell_faults(&class);
+    args.html.iter().for_each(|path| console::prompt(&format!("wrote {}", path.display())));
+    args.feedback.iter().for_each(|folder| {
+        console::prompt(&format!("wrote {} in {}", count(class.students.len(), "page"), folder.display()))
+    });
+    if args.format == Format::Text && args.html.is_none() && class.status() != Status::Accepted {
+        console::prompt("to see why, add `--html scores.html` and open that page");
+    }
+    Ok(class.status())
+}

@@ -1,0 +1,293 @@
+//! `runner grade`: judges a class's submissions, and ranks the students.
+
+mod names;
+pub mod pages;
+mod submissions;
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::build::{self, Built, Context, Program, precompiled};
+use crate::inputs;
+use crate::judge::schedule::in_order;
+use crate::judge::{Detail, Judge, Pool, Round, Variant};
+use crate::model::{
+    Cause, Class, Diagnostic, Event, Outcome, Problem, ProblemResult, Student, Task, TaskTest, TestCase,
+    Unmatched, Weight, points, with_help,
+};
+use crate::workspace::{Entry, Settings, Workspace};
+use submissions::{Submission, Submissions};
+
+/// Builds that are made side by side, and held in the cache until they are judged. No build runs
+/// beside a test, so that it cannot cost anybody time.
+const BATCH: usize = 32;
+/// With more problems than this and none named, only those that somebody sent are columns.
+const MOST_COLUMNS: usize = 8;
+
+pub struct Options<'a> {
+    pub path: &'a Path,
+    pub problems: &'a [String],
+    pub flags: &'a Settings,
+    /// Students may see the data of every test.
+    pub shows_all_tests: bool,
+}
+
+/// A problem that is ready to be judged on.
+struct Paper {
+    problem: Problem,
+    cases: Vec<TestCase>,
+}
+
+struct Grader<'a> {
+    context: &'a Context<'a>,
+    root: &'a Path,
+    /// Every file that went into some program.
+    parts: HashSet<PathBuf>,
+}
+
+pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: &mut Pool) -> Result<Class> {
+    let names = workspace.names()?;
+    ensure!(
+        !names.is_empty(),
+        with_help("there is no problem to grade by", "bring them in with `runner import`")
+    );
+    let asked = options.problems.iter().map(|word| workspace.identify(word)).collect::<Result<Vec<_>>>()?;
+    let mut columns: Vec<_> =
+        (0..names.len()).filter(|&index| asked.is_empty() || asked.contains(&names[index])).collect();
+    columns.sort_by_key(|&index| asked.iter().position(|name| *name == names[index]));
+
+    // A letter stands only for a problem that is being graded, since every contest has an A.
+    let letter = |index: usize| {
+        Entry::of_problem(workspace, &names[index])
+            .filter(|_| columns.contains(&index))
+            .map(|entry| entry.letter)
+    };
+    let known: Vec<_> = (0..names.len()).map(|index| (names[index].clone(), letter(index))).collect();
+    let only = Some(columns[0]).filter(|_| columns.len() == 1);
+    let mut submissions = submissions::open(options.path, &known, only, context.languages)?;
+    if asked.is_empty() && columns.len() > MOST_COLUMNS {
+        columns.retain(|&index| submissions.files.iter().any(|file| file.problem == index));
+    }
+
+    let mut class = Class {
+        problems: Vec::new(),
+        students: Vec::new(),
+        unmatched: std::mem::take(&mut submissions.unmatched),
+        notes: Vec::new(),
+    };
+    let mut papers = BTreeMap::new();
+    for &index in &columns {
+        let paper = open_paper(context, workspace, &names[index], options.flags, pool, &mut class.notes);
+        context.cancel.check()?;
+        class.problems.push(task(&names[index], &paper, options.shows_all_tests));
+        papers.insert(index, paper);
+    }
+
+    let mut grader = Grader { context, root: &submissions.root, parts: HashSet::new() };
+    let (files, others): (Vec<_>, Vec<_>) =
+        submissions.files.iter().partition(|file| columns.contains(&file.problem));
+    let results = grader.judge_all(&files, &papers, &names, pool)?;
+    class.unmatched.extend(others.into_iter().map(|file| {
+        left_out(
+            file,
+            format!("it is for {}, which is not being graded", names[file.problem]),
+            Weight::Harmless,
+        )
+    }));
+    class.notes.extend(either_io_hint(&results));
+    fill_rows(&mut class, &submissions, &columns, files.into_iter().zip(results).collect(), &grader);
+    Ok(class)
+}
+
+fn open_paper(
+    context: &Context,
+    workspace: &Workspace,
+    name: &str,
+    flags: &Settings,
+    pool: &mut Pool,
+    notes: &mut Vec<Diagnostic>,
+) -> Result<Paper> {
+    let problem = Problem { twins: Vec::new(), ..workspace.problem(name, flags)? };
+    let cases = inputs::suite(context, &problem, None, pool)?;
+    notes.extend(
+        cases.notes.into_iter().map(|note| Diagnostic { message: format!("{name}: {note}"), ..note }),
+    );
+    Ok(Paper { problem, cases: cases.all })
+}
+
+fn task(name: &str, paper: &Result<Paper>, shows_all_tests: bool) -> Task {
+    let mut task = Task {
+        name: name.into(),
+        max_points: 100.0,
+        tests: Vec::new(),
+        fault: paper.as_ref().err().map(Diagnostic::of),
+    };
+    let Ok(Paper { problem, cases }) = paper else { return task };
+    task.max_points = problem
+        .groups
+        .iter()
+        .filter_map(|group| group.points)
+        .reduce(|a, b| a + b)
+        .unwrap_or(task.max_points);
+    let has_samples = cases.iter().any(|case| problem.is_sample(&case.name));
+    for (index, case) in cases.iter().enumerate() {
+        task.tests.push(TaskTest {
+            name: case.name.clone(),
+            is_public: shows_all_tests || problem.is_sample(&case.name) || (index == 0 && !has_samples),
+            time_limit: case.terms.overrides.time_limit.unwrap_or(problem.limits.time),
+        });
+    }
+    task
+}
+
+fn left_out(file: &Submission, reason: String, weight: Weight) -> Unmatched {
+    Unmatched { file: file.file.clone(), student: Some(file.student.clone()), reason, weight }
+}
+
+impl Grader<'_> {
+    /// A result for each file, in order. One student's trouble stops nobody else.
+    fn judge_all(
+        &mut self,
+        files: &[&Submission],
+        papers: &BTreeMap<usize, Result<Paper>>,
+        names: &[String],
+        pool: &mut Pool,
+    ) -> Result<Vec<ProblemResult>> {
+        let context = self.context;
+        let root = self.root;
+        let recipe = |file: &Submission| {
+            Some(Judge::recipe(&papers[&file.problem].as_ref().ok()?.problem, root, file.file.as_ref()))
+        };
+        let recipes: Vec<_> = files.iter().filter_map(|file| recipe(file)).collect();
+        precompiled::prepare(context, &recipes, pool.workers(recipes.len())?.len());
+
+        let mut results = Vec::new();
+        for batch in files.chunks(BATCH) {
+            let mut programs: Vec<Program> = Vec::new();
+            // Whatever fails here fails again below, and is reported there.
+            let build =
+                |_: &mut _, index: usize, _: &_| build::build(context, &recipe(batch[index])?).ok()?.ready();
+            in_order(pool.workers(batch.len())?, 0..batch.len(), &context.cancel, build, |_, program| {
+                programs.extend(program);
+                ControlFlow::Continue(())
+            });
+            self.parts.extend(programs.iter().flat_map(|program| program.origin.parts()));
+            for file in batch {
+                context.cancel.check()?;
+                context.announce(Event::Doing(&format!(
+                    "judging {} ({} of {})",
+                    file.file,
+                    results.len() + 1,
+                    files.len()
+                )));
+                let source = Path::new(&file.file);
+                let result = match &papers[&file.problem] {
+                    Ok(paper) => self.judge(paper, source, pool),
+                    Err(error) => Err(Diagnostic::of(error).into()),
+                };
+                results.push(result.unwrap_or_else(|error| {
+                    ProblemResult::not_judged(&names[file.problem], Some(source), &error)
+                }));
+            }
+        }
+        context.cancel.check()?;
+        Ok(results)
+    }
+
+    fn judge(&self, paper: &Paper, source: &Path, pool: &mut Pool) -> Result<ProblemResult> {
+        let recipe = Judge::recipe(&paper.problem, self.root, source);
+        let built: Built<Judge> = Judge::prepare(self.context, &paper.problem, recipe, Variant::default())?;
+        Round { detail: Detail::Graded, ..Round::whole(&paper.cases) }.judge(
+            &paper.problem,
+            source,
+            &built,
+            pool,
+        )
+    }
+
+    fn is_part(&self, file: &str) -> bool {
+        self.root.join(file).canonicalize().is_ok_and(|path| self.parts.contains(&path))
+    }
+}
+
+/// Of several files for one problem, the best counts.
+fn fill_rows(
+    class: &mut Class,
+    submissions: &Submissions,
+    columns: &[usize],
+    judged: Vec<(&Submission, ProblemResult)>,
+    grader: &Grader,
+) {
+    let mut cells: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (file, result) in judged {
+        cells.entry((&file.student, file.problem)).or_default().push((file, result));
+    }
+    for name in submissions.students.values() {
+        let mut results = Vec::new();
+        for &problem in columns {
+            let mut rivals = cells.remove(&(name, problem)).unwrap_or_default();
+            let merit = |result: &ProblemResult| {
+                (result.points().0, result.cases().len(), !matches!(result.outcome, Outcome::NotJudged(_)))
+            };
+            rivals.sort_by(|a, b| merit(&b.1).partial_cmp(&merit(&a.1)).unwrap_or(std::cmp::Ordering::Equal));
+            for (place, (file, result)) in rivals.iter().enumerate() {
+                let reason = if file.is_unreadable {
+                    "its language is not known; a [languages.NAME] table in runner.toml adds one".into()
+                } else if place == 0 {
+                    continue;
+                } else {
+                    let counted = &rivals[0].0.file;
+                    format!(
+                        "a second file for {}, with {} points ({}); the best counts, {counted}",
+                        result.name,
+                        points(result.points().0),
+                        result.verdict()
+                    )
+                };
+                class.unmatched.push(left_out(
+                    file,
+                    reason,
+                    if place == 0 { Weight::Loss } else { Weight::Outdone },
+                ));
+            }
+            results.push(rivals.into_iter().next().map(|(_, result)| result));
+        }
+        class.students.push(Student { name: name.clone(), rank: 0, results });
+    }
+    for file in class.unmatched.iter_mut().filter(|file| grader.is_part(&file.file)) {
+        file.reason = "it is a part of another source".into();
+        file.weight = Weight::Harmless;
+    }
+    class
+        .unmatched
+        .sort_by(|a, b| a.weight.cmp(&b.weight).then(alphanumeric_sort::compare_str(&a.file, &b.file)));
+
+    class.students.sort_by(|a, b| {
+        b.points()
+            .total_cmp(&a.points())
+            .then(alphanumeric_sort::compare_str(a.name.to_lowercase(), b.name.to_lowercase()))
+    });
+    let totals: Vec<_> = class.students.iter().map(Student::points).collect();
+    for (student, total) in class.students.iter_mut().zip(&totals) {
+        student.rank = 1 + totals.partition_point(|other| other > total);
+    }
+}
+
+/// A class seldom agrees on files or streams, and the wrong one loses every point.
+fn either_io_hint(results: &[ProblemResult]) -> Option<Diagnostic> {
+    let uses_other = |result: &&ProblemResult| {
+        let cause = result.deciding_case().and_then(|case| case.ruling.cause);
+        matches!(
+            cause,
+            Some(Cause::NoOutputFile | Cause::StrayOutputFile | Cause::MissingFile | Cause::InputInFile)
+        )
+    };
+    let first = results.iter().find(uses_other)?.solution.as_ref()?.display();
+    let note = Diagnostic::note(format!(
+        "{first} seems to use files where the problem has the standard streams, or the reverse"
+    ));
+    Some(note.help("to take both, add `--either-io true`, or either_io = true in problem.toml"))
+}

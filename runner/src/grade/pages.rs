@@ -1,0 +1,47 @@
+//! Where the pages of `grade` go. A page replaces an earlier one, and never any other file.
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::model::{Student, with_help};
+use crate::scaffold::portable;
+
+/// `mark` is near the start of every page of ours.
+pub fn check_is_free(path: &Path, mark: &str) -> Result<()> {
+    let mut start = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(300).read_to_end(&mut start));
+    ensure!(
+        !path.exists()
+            || (read.is_ok() && (start.is_empty() || String::from_utf8_lossy(&start).contains(mark))),
+        with_help(
+            format!("{} exists, and is no page of the runner's", path.display()),
+            "choose another name, or move it away"
+        )
+    );
+    Ok(())
+}
+
+pub fn write(path: &Path, mark: &str, page: &str) -> Result<()> {
+    check_is_free(path, mark)?;
+    let folder = path.parent().unwrap_or(Path::new(""));
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(path, page))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A file of its own for each student, in the same order.
+pub fn feedback_paths(folder: &Path, students: &[Student]) -> Vec<PathBuf> {
+    let mut taken = HashSet::new();
+    let path = |student: &Student| {
+        let mut name = portable(&student.name.replace('/', "_"));
+        while !taken.insert(name.to_lowercase()) {
+            name.push('_');
+        }
+        folder.join(name + ".html")
+    };
+    students.iter().map(path).collect()
+}

@@ -1,0 +1,80 @@
+//! The results of `grade`.
+
+use super::{ProblemResult, Status};
+
+pub struct Class {
+    pub problems: Vec<Task>,
+    /// The best first.
+    pub students: Vec<Student>,
+    /// The files that count for nothing.
+    pub unmatched: Vec<Unmatched>,
+    pub notes: Vec<super::Diagnostic>,
+}
+
+/// A problem, as a column of the scoreboard.
+pub struct Task {
+    pub name: String,
+    pub max_points: f64,
+    pub tests: Vec<TaskTest>,
+    /// Why nobody could be judged on it.
+    pub fault: Option<super::Diagnostic>,
+}
+
+pub struct TaskTest {
+    pub name: String,
+    /// Students may see its data.
+    pub is_public: bool,
+    pub time_limit: std::time::Duration,
+}
+
+pub struct Student {
+    pub name: String,
+    /// Equal totals share a rank.
+    pub rank: usize,
+    /// For each of the class's problems, what counts, if anything came.
+    pub results: Vec<Option<ProblemResult>>,
+}
+
+pub struct Unmatched {
+    /// Its path within the submissions.
+    pub file: String,
+    pub student: Option<String>,
+    pub reason: String,
+    pub weight: Weight,
+}
+
+/// How much it matters that a file counts for nothing. The gravest comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// It looks like a solution, and was not judged.
+    Loss,
+    /// Another file counts in its place.
+    Outdone,
+    Harmless,
+}
+
+impl Student {
+    pub fn points(&self) -> f64 {
+        super::rounded(self.results.iter().flatten().map(|result| result.points().0).sum())
+    }
+}
+
+impl Class {
+    pub fn max_points(&self) -> f64 {
+        self.problems.iter().map(|task| task.max_points).sum()
+    }
+
+    pub fn unmatched_of<'a>(&'a self, student: &'a Student) -> impl Iterator<Item = &'a Unmatched> {
+        self.unmatched.iter().filter(|file| file.student.as_ref() == Some(&student.name))
+    }
+
+    pub fn status(&self) -> Status {
+        if self.unmatched.iter().any(|file| file.weight == Weight::Loss)
+            || self.problems.iter().any(|task| task.fault.is_some())
+        {
+            return Status::NotJudged;
+        }
+        let results = self.students.iter().flat_map(|student| student.results.iter().flatten());
+        results.map(ProblemResult::status).max().unwrap_or_default()
+    }
+}

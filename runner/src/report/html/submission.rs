@@ -1,0 +1,198 @@
+//! One solution: its first failure, its groups, and each test's time against the limit.
+
+use super::text;
+use crate::model::{
+    CaseResult, Excerpt, ExcerptLine, Outcome, ProblemResult, Size, Speaker, Task, Time, Verdict, count,
+    points, visible,
+};
+use crate::report::diff;
+
+const MOST_COMPILER_LINES: usize = 40;
+
+/// The class that colours a verdict.
+pub fn tone(verdict: Verdict, earned: f64) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "good",
+        _ if !verdict.is_rejection() => "odd",
+        _ if earned > 0.0 => "part",
+        _ => "bad",
+    }
+}
+
+pub fn bar(share: f64, tone: &str) -> String {
+    format!(
+        "<span class=\"bar\"><i class=\"{tone}\" style=\"width:{:.0}%\"></i></span>",
+        100.0 * share.clamp(0.01, 1.0)
+    )
+}
+
+fn badge(verdict: Verdict, earned: f64) -> String {
+    format!("<b class=\"badge {}\">{verdict}</b>", tone(verdict, earned))
+}
+
+/// Without `is_for_coach`, nothing that a hidden test holds or caused to be said is shown.
+pub fn view(title: &str, task: &Task, result: &ProblemResult, is_for_coach: bool) -> String {
+    let verdict = result.verdict();
+    let (earned, _) = result.points();
+    let source = result.solution.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
+    let mut html = format!(
+        "<h2>{}</h2>\n<p>{} {}: {} of {} points for <code>{}</code></p>\n",
+        text(title),
+        badge(verdict, earned),
+        verdict.meaning(),
+        points(earned),
+        points(task.max_points),
+        text(&source)
+    );
+    match &result.outcome {
+        Outcome::NotJudged(error) if is_for_coach => {
+            html += &(paragraph("", &error.message) + &advice(&error.help))
+        }
+        Outcome::NotJudged(_) => html += "<p>It could not be judged. Your coach can see why.</p>\n",
+        Outcome::CompileError(refusal) => {
+            let words: Vec<_> = refusal.words.lines().take(MOST_COMPILER_LINES).collect();
+            html += &format!("<pre>{}</pre>\n{}", text(&words.join("\n")), advice(&refusal.help));
+        }
+        Outcome::Judged { cases, .. } => {
+            let is_open = |case: &CaseResult| {
+                is_for_coach || task.tests.iter().any(|test| test.name == case.name && test.is_public)
+            };
+            // A student learns more from a sample than from an earlier hidden test.
+            let shown =
+                cases.iter().find(|case| case.verdict().is_rejection() && !is_for_coach && is_open(case));
+            if let Some(case) = shown.or(result.deciding_case()) {
+                html += &failure(case, is_open(case));
+            }
+            html += &(groups(result) + &tests(task, cases));
+        }
+    }
+    html
+}
+
+fn paragraph(class: &str, words: &str) -> String {
+    format!("<p class=\"words {class}\">{}</p>\n", text(words))
+}
+
+fn advice(help: &Option<String>) -> String {
+    // Advice marks its code with backticks.
+    let piece = |(index, piece): (usize, &str)| {
+        if index % 2 == 1 { format!("<code>{}</code>", text(piece)) } else { text(piece) }
+    };
+    let marked = help.as_ref().map(|help| help.split('`').enumerate().map(piece).collect::<String>());
+    marked.map(|help| format!("<p class=\"words help\"><b>Advice:</b> {help}</p>\n")).unwrap_or_default()
+}
+
+fn failure(case: &CaseResult, is_open: bool) -> String {
+    let ruling = &case.ruling;
+    let mut html = format!("<h3>Test {}: {}</h3>\n", text(&case.name), ruling.verdict.meaning());
+    let cause =
+        if is_open { ruling.message.as_deref() } else { ruling.cause.and_then(|cause| cause.without_data()) };
+    html.extend(cause.map(|cause| paragraph("", cause)));
+    if let Some(place) = &ruling.place {
+        html += &format!("<pre>{}\n{}</pre>\n", text(&place.to_string()), text(place.text.trim()));
+    }
+    if !is_open {
+        let help = ruling.help.clone().filter(|_| ruling.verdict.is_rejection());
+        return html + "<p class=\"hint\">The data of this test is hidden.</p>\n" + &advice(&help);
+    }
+    let evidence = &ruling.evidence;
+    html += "<div class=\"texts\">";
+    html.extend(evidence.input.as_ref().map(|input| excerpt("Input", input, None)));
+    html.extend(evidence.answer.as_ref().map(|answer| excerpt("Expected", answer, evidence.output.as_ref())));
+    html.extend(evidence.output.as_ref().map(|output| excerpt("Output", output, evidence.answer.as_ref())));
+    html += "</div>\n";
+    if let Some(transcript) = &evidence.transcript {
+        let line = |(speaker, bytes): &(Speaker, Vec<u8>)| {
+            let name = if *speaker == Speaker::Solution { "solution" } else { "interactor" };
+            format!("{name:>10} | {}\n", visible::data(bytes.trim_ascii_end(), false))
+        };
+        html += &format!(
+            "<h4>Dialogue</h4><pre>{}</pre>\n",
+            text(&transcript.lines.iter().map(line).collect::<String>())
+        );
+    }
+    if !case.stderr.is_empty() {
+        html += &format!("<h4>Standard error</h4><pre>{}</pre>\n", text(case.stderr.trim_end()));
+    }
+    html + &advice(&ruling.help)
+}
+
+/// The words that `other` lacks on the same line are marked.
+fn excerpt(title: &str, own: &Excerpt, other: Option<&Excerpt>) -> String {
+    let mut lines = String::new();
+    for line in &own.lines {
+        let twin = other.map(|other| other.lines.iter().find(|twin| twin.number == line.number));
+        let [start, end] = [line.cut_before, line.cut_after].map(|is_cut| if is_cut { "…" } else { "" });
+        lines +=
+            &format!("<span class=\"number\">{:>3}</span> {start}{}{end}\n", line.number, marked(line, twin));
+    }
+    let size = match own.total_bytes {
+        0 => "empty".into(),
+        _ if own.is_whole() => String::new(),
+        bytes => format!("a part of {}, {}", count(own.total_lines, "line"), Size(bytes)),
+    };
+    format!("<div><h4>{title} <small>{size}</small></h4><pre>{lines}</pre></div>")
+}
+
+/// `twin` is `None` where there is nothing to compare with, and `Some(None)` where the other text lacks the line.
+fn marked(line: &ExcerptLine, twin: Option<Option<&ExcerptLine>>) -> String {
+    fn pieces(line: &ExcerptLine) -> Vec<&[u8]> {
+        line.bytes.chunk_by(|a, b| !a.is_ascii_whitespace() && !b.is_ascii_whitespace()).collect()
+    }
+    let own = pieces(line);
+    let theirs = twin.map_or(own.clone(), |twin| twin.map(pieces).unwrap_or_default());
+    let changes = diff::changes(&theirs, &own);
+    let piece = |(index, piece): (usize, &&[u8])| match changes
+        .iter()
+        .any(|change| change.new_range().contains(&index))
+    {
+        true => format!("<mark>{}</mark>", text(&visible::data(piece, true))),
+        false if *piece == b"\n" => String::new(),
+        false => text(&visible::data(piece, false)),
+    };
+    own.iter().enumerate().map(piece).collect()
+}
+
+fn groups(result: &ProblemResult) -> String {
+    let Some(score) = &result.score else { return String::new() };
+    let mut html = String::from("<h3>Groups</h3>\n<table>\n");
+    for group in &score.groups {
+        let why = match (group.failure.map(|test| &result.cases()[test]), &group.unmet) {
+            (Some(case), _) => {
+                format!("{} on test {}", badge(case.verdict(), group.points), text(&case.name))
+            }
+            (None, Some(needed)) => format!("it needs {}", text(needed)),
+            (None, None) => badge(Verdict::Accepted, group.points),
+        };
+        html += &format!(
+            "<tr><th class=\"name\">{}</th><td>{} of {} points</td><td>{} of {} passed</td><td class=\"name\">{why}</td></tr>\n",
+            text(&group.name),
+            points(group.points),
+            points(group.max_points),
+            group.passed,
+            group.tests.len()
+        );
+    }
+    html + "</table>\n"
+}
+
+fn tests(task: &Task, cases: &[CaseResult]) -> String {
+    let mut html = String::from("<h3>Tests</h3>\n<table>\n");
+    for (case, test) in cases.iter().zip(&task.tests) {
+        let time = case.execution.map(|run| run.cpu.unwrap_or(run.wall));
+        let measured = time.map(|time| {
+            let bar = bar(
+                time.div_duration_f64(test.time_limit),
+                if time > test.time_limit { "bad" } else { "plain" },
+            );
+            format!("<td>{bar}</td><td>{} of {}</td>", Time(time), Time(test.time_limit))
+        });
+        html += &format!(
+            "<tr><th class=\"name\">{}</th><td>{}</td>{}</tr>\n",
+            text(&case.name),
+            badge(case.verdict(), case.share()),
+            measured.unwrap_or_default()
+        );
+    }
+    html + "</table>\n"
+}
