@@ -43,6 +43,14 @@ COUNTING_GENERATOR = """fn main() {
     file.set_len(tries).unwrap();
     println!("{tries} 1");
 }"""
+STUDENT = """#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    vector<long long> values(2, NUMBER);
+    for (auto &value : values) cin >> value;
+    sort(values.begin(), values.end());
+    cout << values[0] + values[1] << endl;
+}"""
 HALF_THE_LIMIT = """extern "C" { fn clock() -> i64; }
 fn main() { while unsafe { clock() } < 100_000 {} println!("0"); }"""
 
@@ -297,6 +305,27 @@ def library(runner: Path) -> None:
         ratio(f"{words[0]} with that library / without", ours, plain, most)
 
 
+def grading(runner: Path) -> None:
+    problem("sum", SUM, [(f"{n} 1\n", f"{n + 1}\n") for n in range(10)])
+
+    def enrol(folder: str, numbers: range) -> None:
+        for number in numbers:
+            os.makedirs(f"{folder}/student{number}")
+            text = STUDENT.replace("NUMBER", str(number))
+            Path(f"{folder}/student{number}/sum.cpp").write_text(text)
+
+    enrol("class", range(30))
+    compiler = ["g++", "-std=gnu++20", "-O2", "-o", "plain"]
+    loop = sum(seconds([*compiler, file]) for file in Path("class").rglob("*.cpp"))
+    cold = seconds([runner, "grade", "class"])
+    ratio("30 C++ files, cold / a plain g++ loop", cold, loop, 0.3)
+    enrol("class", range(30, 31))
+    ratio("again with one late file / one g++ call", seconds([runner, "grade", "class"]), loop / 30)
+    enrol("large", range(100, 400))
+    cache = f"RUNNER_CACHE_DIR={Path.cwd()}/second-cache"
+    ratio("a class of 300 / of 30, both cold", seconds(["env", cache, runner, "grade", "large"]), cold)
+
+
 def many_problems(runner: Path) -> None:
     """The compiler is `true`, since a real one would hide the runner's own cost."""
     interpreter = "[languages.python]\nbuild = ['true']\nrun = ['cat', '{source}']\n"
@@ -339,6 +368,7 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "gen": generating,
     "problems": many_problems,
     "library": library,
+    "grade": grading,
     "cold": cold_start,
 }
 

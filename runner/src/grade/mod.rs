@@ -178,10 +178,7 @@ impl Grader<'_> {
             for file in batch {
                 context.cancel.check()?;
                 context.announce(Event::Doing(&format!(
-                    "judging {} ({} of {})",
-                    file.file,
-                    results.len() + 1,
-                    files.len()
+                    "judging file {} of {}: {}", results.len() + 1, files.len(), file.file
                 )));
                 let source = Path::new(&file.file);
                 let result = match &papers[&file.problem] {

@@ -223,7 +223,7 @@ impl Installer<'_> {
         };
         if self.package.has_hidden_tests && !fits_tests(&draft, &problem)? {
             let note = format!(
-                "no description of the input that fits every test could be drafted; `runner describe {name}` shows how far it gets"
+                "the statement gave no sure description of the input; `runner describe {name}` drafts one to complete"
             );
             self.package.notes.push(note);
             return Ok(None);
@@ -298,7 +298,7 @@ fn fits_tests(draft: &Draft, problem: &Problem) -> Result<bool> {
     let fits = |case: &TestCase| {
         read_bytes(&case.input, 64 * MIB).is_ok_and(|input| description.validate(&input).is_ok())
     };
-    let is_read = !draft.is_shapeless && draft.guesses.is_empty();
+    let is_read = !draft.is_shapeless && draft.guesses.is_empty() && draft.open_bounds.is_empty();
     Ok(is_read
         && (problem.generated.is_empty() || draft.is_complete())
         && Cases::find(&problem.tests)?.all.iter().all(fits))

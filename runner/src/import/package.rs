@@ -113,7 +113,7 @@ impl Package {
         let Tables { groups, generated } = &self.tables;
         let worth: Vec<_> = groups.iter().filter_map(|group| group.points).map(points).collect();
         let made = format!("{} by command, to be made when first needed", count(generated.len(), "test"));
-        let scored = format!("{}, worth {} points", count(worth.len(), "group"), some_of(&worth, 12));
+        let scored = format!("{}, with the points {}", count(worth.len(), "group"), some_of(&worth, 12));
         [(!generated.is_empty()).then_some(made), (!worth.is_empty()).then_some(scored)]
             .into_iter()
             .flatten()
@@ -135,7 +135,7 @@ impl Package {
     /// The first of these that it has.
     pub(super) fn take_statement(&mut self, entries: &[String]) {
         if let Some(entry) = entries.iter().find(|entry| self.archive.has(entry)) {
-            self.statement = self.descriptor(entry).ok();
+            self.statement = self.descriptor(entry).ok().filter(|text| !text.trim().is_empty());
             self.has_hidden_tests = true;
         }
     }

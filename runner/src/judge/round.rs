@@ -94,7 +94,11 @@ impl Round<'_> {
     pub fn results(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
         let cases = self.cases;
         let context = judge.context;
-        context.announce(Event::Started { name: &judge.problem.name, steps: cases.len() });
+        // A class counts its files instead.
+        let shows_progress = self.detail != Detail::Graded;
+        if shows_progress {
+            context.announce(Event::Started { name: &judge.problem.name, steps: cases.len() });
+        }
         let workers = pool.workers(cases.len())?;
         let referee = Referee::default();
         let in_company = workers.len() > 1;
@@ -128,7 +132,7 @@ impl Round<'_> {
             if self.first == Some(index) {
                 context.announce(Event::Retried(&result));
             }
-            context.announce(Event::Stepped);
+if shows_progress { context.announce(Event::Stepped); }
             let verdict = result.verdict();
             let is_sample =
                 self.detail == Detail::Graded && (index == 0 || judge.problem.is_sample(&result.name));

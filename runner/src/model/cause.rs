@@ -99,6 +99,7 @@ impl Cause {
             Cause::Idle | Cause::Deadlock => "it was waiting, and not working",
             Cause::NoOutput | Cause::NoOutputFile | Cause::StrayOutputFile => "it gave no output",
             Cause::NoFinalNewline | Cause::ExactNewline => "the output does not end in a newline",
+            Cause::Mismatch | Cause::Checker => "the output is not a right one",
             Cause::ExitCode => "it ended with an exit code other than 0",
             _ => return None,
         })

@@ -41,6 +41,9 @@ impl FromStr for Checker {
             _ if Path::new(text).extension().is_some_and(|ending| !ending.is_empty()) => {
                 return Ok(Checker::Program(text.into()));
             }
+            _ if text.ends_with("/run") || text.ends_with("/build") => {
+                return Ok(Checker::Program(text.into()));
+            }
             _ => {
                 return Err(format!(
                     "`{text}` is neither a mode nor a source file such as checker.rs; {}",

@@ -209,11 +209,14 @@ fn transcript(page: &mut Page, transcript: &Transcript) {
     }
 }
 
+/// The advice to set RUST_BACKTRACE would mislead, since solutions never see it.
+pub fn stderr_lines(stderr: &str) -> Vec<&str> {
+    stderr.lines().filter(|line| !line.is_empty() && !line.contains("RUST_BACKTRACE=")).collect()
+}
+
 /// The first and the last lines of standard error.
 fn debug_prints(page: &mut Page, stderr: &str) {
-    // The advice to set RUST_BACKTRACE would mislead, since solutions never see it.
-    let lines: Vec<_> =
-        stderr.lines().filter(|line| !line.is_empty() && !line.contains("RUST_BACKTRACE=")).collect();
+    let lines = stderr_lines(stderr);
     if !lines.is_empty() {
         page.line(BOLD, "  stderr");
     }

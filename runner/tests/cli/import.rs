@@ -140,7 +140,7 @@ fn a_damaged_or_oversized_zip_leaves_nothing_behind() {
         headers[2..].iter().for_each(|at| zip[at + 24..at + 28].copy_from_slice(&size.to_le_bytes()));
         zip
     };
-    refused(with_sizes(10), "cannot import 2.");
+    refused(with_sizes(10), "cannot read 2.");
     refused(with_sizes(4_000_000_000), "the limit is 4 GiB");
     refused(zip[..zip.len() / 2].to_vec(), "damaged");
 

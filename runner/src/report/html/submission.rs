@@ -6,8 +6,10 @@ use crate::model::{
     points, visible,
 };
 use crate::report::diff;
+use crate::report::text::stderr_lines;
 
 const MOST_COMPILER_LINES: usize = 40;
+const FOR_HIDDEN_TEST: &str = "try the smallest and the largest input that the statement allows, and equal values";
 
 /// The class that colours a verdict.
 pub fn tone(verdict: Verdict, earned: f64) -> &'static str {
@@ -92,7 +94,8 @@ fn failure(case: &CaseResult, is_open: bool) -> String {
         html += &format!("<pre>{}\n{}</pre>\n", text(&place.to_string()), text(place.text.trim()));
     }
     if !is_open {
-        let help = ruling.help.clone().filter(|_| ruling.verdict.is_rejection());
+        let usual = (ruling.verdict == Verdict::WrongAnswer).then(|| FOR_HIDDEN_TEST.into());
+let help = ruling.help.clone().filter(|_| ruling.verdict.is_rejection()).or(usual);
         return html + "<p class=\"hint\">The data of this test is hidden.</p>\n" + &advice(&help);
     }
     let evidence = &ruling.evidence;
@@ -111,8 +114,9 @@ fn failure(case: &CaseResult, is_open: bool) -> String {
             text(&transcript.lines.iter().map(line).collect::<String>())
         );
     }
-    if !case.stderr.is_empty() {
-        html += &format!("<h4>Standard error</h4><pre>{}</pre>\n", text(case.stderr.trim_end()));
+    let said = stderr_lines(&case.stderr);
+    if !said.is_empty() {
+        html += &format!("<h4>Standard error</h4><pre>{}</pre>\n", text(&said.join("\n")));
     }
     html + &advice(&ruling.help)
 }

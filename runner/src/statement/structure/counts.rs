@@ -170,11 +170,13 @@ impl Search<'_> {
         if node.open.is_empty() {
             let is_told = |sense| self.text.has(self.text.whole(), &[sense]);
             let each_line = self.text.is(0, &[Sense::All]) && self.text.is(1, &[Sense::Lines]);
-            add(
-                &mut guesses,
-                Count::Rest,
-                if is_told(Sense::UntilEnd) || each_line { u32::from(!node.steps.is_empty()) } else { 6 },
-            );
+            // "Multiple test cases" is said of counted ones too, so a stated count must stay cheaper.
+            let cost = match (each_line && node.steps.is_empty(), each_line || is_told(Sense::UntilEnd)) {
+                (true, _) => 0,
+                (_, true) => 1,
+                _ => 6,
+            };
+            add(&mut guesses, Count::Rest, cost);
             if let Some(last) = self.terminator().filter(|_| !node.is_free) {
                 add(&mut guesses, Count::Until(last), if is_told(Sense::Terminator) { 0 } else { 4 });
             }
