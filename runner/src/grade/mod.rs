@@ -5,15 +5,13 @@ pub mod pages;
 mod submissions;
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::build::{self, Built, Context, Program, precompiled};
+use crate::build::{Built, Context, precompiled};
 use crate::inputs;
-use crate::judge::schedule::in_order;
-use crate::judge::{Detail, Judge, Pool, Round, Variant};
+use crate::judge::{Detail, Judge, Pool, Round, Variant, build_all};
 use crate::model::{
     Cause, Class, Diagnostic, Event, Outcome, Problem, ProblemResult, Student, Task, TaskTest, TestCase,
     Unmatched, Weight, points, with_help,
@@ -166,19 +164,16 @@ impl Grader<'_> {
 
         let mut results = Vec::new();
         for batch in files.chunks(BATCH) {
-            let mut programs: Vec<Program> = Vec::new();
-            // Whatever fails here fails again below, and is reported there.
-            let build =
-                |_: &mut _, index: usize, _: &_| build::build(context, &recipe(batch[index])?).ok()?.ready();
-            in_order(pool.workers(batch.len())?, 0..batch.len(), &context.cancel, build, |_, program| {
-                programs.extend(program);
-                ControlFlow::Continue(())
-            });
+            let recipes: Vec<_> = batch.iter().filter_map(|file| recipe(file)).collect();
+            let programs = build_all(context, &recipes, pool)?;
             self.parts.extend(programs.iter().flat_map(|program| program.origin.parts()));
             for file in batch {
                 context.cancel.check()?;
                 context.announce(Event::Doing(&format!(
-                    "judging file {} of {}: {}", results.len() + 1, files.len(), file.file
+                    "judging file {} of {}: {}",
+                    results.len() + 1,
+                    files.len(),
+                    file.file
                 )));
                 let source = Path::new(&file.file);
                 let result = match &papers[&file.problem] {

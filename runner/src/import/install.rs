@@ -114,11 +114,12 @@ impl Installer<'_> {
         self.took.extend(self.package.tables_summary());
         for (path, entry) in &self.package.files {
             let package = &self.package;
-            let text = package
-                .archive
-                .text(entry)
-                .ok()
-                .filter(|text| !package.constants.is_empty() && text.contains("{{"));
+            // As in BAPCtools, a submission gets no constants: a contestant's would not.
+            let takes_constants = !package.constants.is_empty() && !path.starts_with("solutions/");
+            let text = takes_constants
+                .then(|| package.archive.text(entry).ok())
+                .flatten()
+                .filter(|text| text.contains("{{"));
             match text {
                 Some(text) => {
                     staged.write(&unfinished.join(path), package.with_constants(text).as_bytes())?

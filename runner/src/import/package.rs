@@ -350,6 +350,19 @@ pub fn is_python_2(source: &str) -> bool {
         || (source.contains("raw_input()") && !source.contains("raw_input ="))
 }
 
+/// A generator's command, split at the blanks outside quotes. No shell reads it.
+pub fn arguments(command: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut rest = command.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let quoted = rest.strip_prefix(['"', '\'']).and_then(|inside| inside.split_once(first));
+        let (word, after) = quoted.or(rest.split_once(char::is_whitespace)).unwrap_or((rest, ""));
+        words.push(word.into());
+        rest = after.trim_start();
+    }
+    words
+}
+
 pub fn base_name(entry: &str) -> &str {
     entry.rsplit('/').next().unwrap_or(entry)
 }

@@ -7,7 +7,8 @@ use super::package::{Package, scalar};
 use crate::model::some_of;
 
 pub fn parse(text: &str) -> Result<Value, serde_saphyr::Error> {
-    serde_saphyr::from_str(text)
+    // BAPCtools writes `~` for a test with no name, and a key here must be text.
+    serde_saphyr::from_str(&text.replace("- ~:", "- '':"))
 }
 
 /// A list of words, or one string of them.

@@ -10,6 +10,7 @@ mod explain;
 mod failing_case;
 mod interactive;
 mod live;
+mod many;
 mod round;
 pub mod schedule;
 mod worker;
@@ -22,6 +23,7 @@ use anyhow::Result;
 
 pub use advice::advice;
 pub use compare::compare;
+pub use many::build_all;
 pub use round::{Detail, Round};
 pub use worker::{Pool, Worker};
 

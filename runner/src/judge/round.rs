@@ -132,7 +132,9 @@ impl Round<'_> {
             if self.first == Some(index) {
                 context.announce(Event::Retried(&result));
             }
-if shows_progress { context.announce(Event::Stepped); }
+            if shows_progress {
+                context.announce(Event::Stepped);
+            }
             let verdict = result.verdict();
             let is_sample =
                 self.detail == Detail::Graded && (index == 0 || judge.problem.is_sample(&result.name));

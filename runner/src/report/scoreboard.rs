@@ -27,8 +27,12 @@ pub fn text(class: &Class) -> Page {
     };
     let widths: Vec<_> = (0..class.problems.len()).map(width).collect();
     page.put(BOLD, format!("{:>4}  {:margin$}  {:>6}", "rank", "student", "total"));
-    let titles: String =
-        class.problems.iter().zip(&widths).map(|(task, width)| format!("  {:width$}", format!("{:>5}", task.name))).collect();
+    let titles: String = class
+        .problems
+        .iter()
+        .zip(&widths)
+        .map(|(task, width)| format!("  {:width$}", format!("{:>5}", task.name)))
+        .collect();
     page.line(BOLD, titles.trim_end());
     let bests: String = class
         .problems

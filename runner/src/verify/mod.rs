@@ -7,9 +7,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::build::Context;
+use crate::build::{Context, precompiled};
 use crate::inputs;
-use crate::judge::{Judge, Pool, Round, Variant};
+use crate::judge::{Judge, Pool, Round, Variant, build_all};
 use crate::model::{
     Code, Diagnostic, Place, Problem, ProblemResult, Status, TestCase, Verdict, Verification, Verified,
     count, points, shown,
@@ -81,6 +81,10 @@ impl Verifier<'_> {
                 "no other solutions: they go in solutions/ac, solutions/wa and so on",
             ));
         }
+        let recipes: Vec<_> =
+            sources.iter().map(|source| Judge::recipe(problem, Path::new("."), source)).collect();
+        precompiled::prepare(self.context, &recipes, self.pool.workers(recipes.len())?.len());
+        build_all(self.context, &recipes, self.pool)?;
         for source in sources {
             let outcome = self.solution(problem, &cases.all, source, &shown(source, &folder));
             self.or_record(outcome)?;

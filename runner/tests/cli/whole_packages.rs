@@ -165,7 +165,7 @@ fn a_cms_task_has_its_subtasks() {
 #[test]
 fn generators_yaml_gives_its_tests() {
     let plan = "solution: /submissions/accepted/sum.rs\ndata:\n  sample:\n    data:\n      - '': {in: 2 3}\n  secret:\n    data:\n      \
-                - pair: {generate: 'echo.rs {count} 1', count: 2}\n      - '': echo.rs {seed}\n    include: [sample]";
+                - pair: {generate: 'echo.rs {count} \"1\"', count: 2}\n      - ~: echo.rs {seed}\n    include: [sample]";
     let desk = imported(&[
         ("problem.yaml", "limits: {time_limit: 1}"),
         ("generators/generators.yaml", plan),

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::programs;
 use crate::archive::MOST_ENTRIES;
 use crate::build::Languages;
-use crate::import::package::{Package, base_name, scalar};
+use crate::import::package::{Package, arguments, base_name, scalar};
 use crate::import::yaml::{self, words};
 
 /// BAPCtools' own limit.
@@ -93,9 +93,8 @@ impl Reader<'_> {
             format!("{path}/{}", if is_numbered { numbered.trim_end_matches('-') } else { key })
         };
         for (key, rule) in entries {
-            let key = if ["~", "null"].contains(&key.as_str()) { "" } else { key };
             let own_path = next_path(key);
-            self.known.entry(key.into()).or_insert(own_path.clone());
+            self.known.entry(key.clone()).or_insert(own_path.clone());
             match counts(rule) {
                 _ if is_folder(rule) => self.folder(&own_path, rule, salt)?,
                 None => self.test(own_path, rule, salt, None)?,
@@ -163,8 +162,10 @@ impl Reader<'_> {
             }
         }
         let line = rule.as_str().or(rule["generate"].as_str());
+        if self.package.archive.has(&format!("data/{name}.in")) {
+            return self.add(name);
+        }
         match line.and_then(|line| self.command(line, &salt_of(rule, salt), count)) {
-            _ if self.package.archive.has(&format!("data/{name}.in")) => {}
             Some(command) => _ = self.package.tables.generated.insert(name.clone(), command),
             // A sample may be only a picture of a dialogue.
             None if line.is_none() && name.starts_with("sample/") => return Ok(()),
@@ -189,9 +190,9 @@ impl Reader<'_> {
             Some((start, end)) => format!("{start}{seed}{end}"),
             None => word.replace("{name}", "testcase"),
         };
-        let mut words = line.split_whitespace();
-        let program = self.program(words.next()?)?;
-        Some([program].into_iter().chain(words.map(fill)).collect())
+        let words = arguments(&line);
+        let program = self.program(words.first()?)?;
+        Some([program].into_iter().chain(words[1..].iter().map(|word| fill(word))).collect())
     }
 
     fn program(&mut self, name: &str) -> Option<String> {

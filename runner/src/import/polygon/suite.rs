@@ -8,7 +8,7 @@ use roxmltree::Node;
 use super::{all, program, source, text};
 use crate::archive::MOST_ENTRIES;
 use crate::build::Languages;
-use crate::import::package::{Group, Package, base_name};
+use crate::import::package::{Group, Package, arguments, base_name};
 use crate::model::Scoring;
 
 pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Languages) -> Result<()> {
@@ -71,16 +71,6 @@ pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Langua
 
 fn name(number: usize) -> String {
     format!("{number:02}")
-}
-
-/// Split at blanks outside double quotes.
-fn arguments(command: &str) -> Vec<String> {
-    let pieces = command.split('"').enumerate();
-    let words =
-        pieces.flat_map(
-            |(index, piece)| if index % 2 == 1 { vec![piece] } else { piece.split_whitespace().collect() },
-        );
-    words.map(String::from).collect()
 }
 
 fn generator(package: &mut Package, stem: &str, root: Node, languages: &Languages) -> Option<String> {

@@ -9,7 +9,8 @@ use crate::report::diff;
 use crate::report::text::stderr_lines;
 
 const MOST_COMPILER_LINES: usize = 40;
-const FOR_HIDDEN_TEST: &str = "try the smallest and the largest input that the statement allows, and equal values";
+const FOR_HIDDEN_TEST: &str =
+    "try the smallest and the largest input that the statement allows, and equal values";
 
 /// The class that colours a verdict.
 pub fn tone(verdict: Verdict, earned: f64) -> &'static str {
@@ -95,7 +96,7 @@ fn failure(case: &CaseResult, is_open: bool) -> String {
     }
     if !is_open {
         let usual = (ruling.verdict == Verdict::WrongAnswer).then(|| FOR_HIDDEN_TEST.into());
-let help = ruling.help.clone().filter(|_| ruling.verdict.is_rejection()).or(usual);
+        let help = ruling.help.clone().filter(|_| ruling.verdict.is_rejection()).or(usual);
         return html + "<p class=\"hint\">The data of this test is hidden.</p>\n" + &advice(&help);
     }
     let evidence = &ruling.evidence;
