@@ -11,7 +11,7 @@ use super::reply::Reply;
 use super::{Texts, diagnose};
 use crate::build::{self, Cache, Context, Purpose, Recipe};
 use crate::clean_text::Text;
-use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, TestCase, Verdict, with_help};
+use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, Terms, TestCase, Verdict, with_help};
 use crate::process::{Cancel, Launcher};
 use crate::workspace::cases::Cases;
 
@@ -158,6 +158,9 @@ impl CheckerProgram {
     }
 
     fn try_on(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Trial> {
+        // On a test that is worth nothing, no points are as good as all.
+        let terms = &Terms { worth: texts.terms.worth.filter(|worth| *worth > 0.0), ..texts.terms.clone() };
+        let texts = Texts { terms, ..texts };
         let mut words = String::new();
         for wrong in WRONG_OUTPUTS {
             let mut file = launcher.new_log()?;

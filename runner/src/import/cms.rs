@@ -17,6 +17,7 @@ const KNOWN_KEYS: &str = "name nome_breve title nome time_limit timeout memory_l
 
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     package.format = "a CMS task";
+    package.states_limits = true;
     let task = yaml::read(package, "task.yaml")?;
     ensure!(task["output_only"] != true, "the runner cannot judge an output-only task");
     let has = |start: &str| package.archive.names().any(|name| name.starts_with(start));

@@ -120,6 +120,9 @@ pub fn suite(package: &mut Package, path: &Path) -> Result<()> {
         Value::Object(rule) if rule.contains_key("Float") => {
             package.set("checker", format!("icpc:case_sensitive{}{}", error("absolute"), error("relative")))
         }
+        Value::String(rule) if rule != "Lines" => {
+            package.left_out.push(format!("`match: {rule}`: not understood, so lines are compared"))
+        }
         Value::Object(_) => package.lacks_helper("checker", "it is a shell command"),
         _ => {}
     }

@@ -48,6 +48,12 @@ pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener
     if !package.lost_tests.is_empty() {
         package.set("required_tests", package.lost_tests.clone());
     }
+    let lacks = |key| package.states_limits && package.setting(key).is_none();
+    if (lacks("time_limit") && package.derivation.is_none()) || lacks("memory_limit") {
+        package.settings_notes.push(
+            "it lacks a limit of time or memory, so the default stands: copy it from the statement".into(),
+        );
+    }
     let lone: Vec<_> =
         package.tests.iter().filter(|test| test.answer.is_none()).map(|test| &test.name).collect();
     let has_reference = package.setting("reference").is_some() || package.needs_reference;

@@ -77,6 +77,8 @@ pub struct Package {
     pub(super) is_interactive: bool,
     /// It has accepted solutions, and does not say which one gives the answers.
     pub(super) needs_reference: bool,
+    /// Its format has a place for both limits, so that one which is missing is worth a word.
+    pub(super) states_limits: bool,
     pub(super) derivation: Option<Derivation>,
     /// What changes how a solution is judged.
     pub(super) left_out: Vec<String>,

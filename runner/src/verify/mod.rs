@@ -21,11 +21,13 @@ struct Verifier<'a> {
     context: &'a Context<'a>,
     pool: &'a mut Pool,
     checks: Vec<Verified>,
+    /// Some declared tests could not be found or made.
+    lacks_tests: bool,
 }
 
 /// An error stops only its own part, unless it is Ctrl-C.
 pub fn verify(context: &Context, target: &Target, pool: &mut Pool) -> Result<Verification> {
-    let mut verifier = Verifier { context, pool, checks: Vec::new() };
+    let mut verifier = Verifier { context, pool, checks: Vec::new(), lacks_tests: false };
     match &target.problem {
         Ok(problem) => {
             let outcome = verifier.problem(problem);
@@ -53,13 +55,16 @@ impl Verifier<'_> {
     }
 
     fn problem(&mut self, problem: &Problem) -> Result<()> {
-        let cases = inputs::suite(self.context, problem, None, self.pool)?;
+        let mut cases = inputs::suite(self.context, problem, None, self.pool)?;
         let unmade: Vec<_> = cases.all.iter().filter_map(|case| case.fault.as_deref()).collect();
         if let Some(&first) = unmade.first() {
             let message =
                 format!("{} cannot be judged; the first: {first}", count(unmade.len(), "declared test"));
             self.add(Diagnostic { message, ..first.clone() });
         }
+        // The rest can still tell something of each solution.
+        self.lacks_tests = !unmade.is_empty();
+        cases.all.retain(|case| case.fault.is_none());
         cases.notes.into_iter().for_each(|note| self.add(note));
         let validated = valid_inputs::check(self.context, problem, &cases.all, self.pool);
         let validated = validated.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
@@ -109,8 +114,21 @@ impl Verifier<'_> {
             let (earned, full) = result.points();
             got = format!("{} of {} points, {got}", points(earned), points(full));
         }
+        if self.lacks_tests && !is_kept && result.verdict() == Verdict::Accepted {
+            self.add(Diagnostic::unknown(
+                Code::Promise,
+                format!("{name} passes the tests that are here, and its folder promises {}", promise.words()),
+            ));
+            return Ok(());
+        }
         let mut finding = if is_kept {
-            Diagnostic::ok(Code::Promise, format!("{name}  {got}"))
+            Diagnostic::ok(
+                Code::Promise,
+                format!(
+                    "{name}  {got}{}",
+                    if self.lacks_tests { ", of the tests that are here" } else { "" }
+                ),
+            )
         } else {
             let code =
                 if result.verdict().status() == Status::NotJudged { Code::Setup } else { Code::Promise };

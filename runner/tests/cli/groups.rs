@@ -165,3 +165,15 @@ fn one_command_fills_in_the_missing_answers() {
     assert_eq!(desk.read("testdata/a/01.out") + &desk.read("testdata/a/02.out"), "mine\n2\n");
     assert!(!desk.path("testdata/a/limits/max.out").exists());
 }
+
+#[test]
+fn a_checker_that_gives_a_wrong_output_no_points_is_trusted_on_a_sample() {
+    let body = r#"let is_number = std::io::read_to_string(std::io::stdin()).unwrap() == "1\n";
+        std::fs::write(std::env::args().nth(3).unwrap() + "score.txt", if is_number { "7" } else { "0" }).unwrap();
+        std::process::exit(42)"#;
+    let desk = acting(
+        &[("sample/1", "say 1")],
+        "checker = 'check.rs'\nprotocol = 'icpc'\n[[groups]]\nname = 'sample'\npoints = 0",
+    );
+    assert_eq!(desk.file("testdata/a/check.rs", checker(body)).verdicts(""), "AC");
+}

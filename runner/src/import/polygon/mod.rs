@@ -29,6 +29,7 @@ fn source<'a>(node: Node<'a, 'a>) -> Option<&'a str> {
 
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     package.format = "a Polygon package";
+    package.states_limits = true;
     let xml = package.descriptor("problem.xml")?;
     ensure!(depth(&xml) <= DEEPEST, "problem.xml nests too deep: the limit is {DEEPEST}");
     let document = Document::parse(&xml).context("problem.xml is damaged")?;
