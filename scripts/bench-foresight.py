@@ -105,7 +105,10 @@ def laws(_: list[str]) -> None:
         if exponent is None:
             is_met = all("exponential" in words for words in said)
         else:
-            powers = [re.fullmatch(r"about n(?:\^([0-9.]+))?(?: \(linear\))?", w) for w in said]
+            powers = [
+                re.fullmatch(r"about n(?:\^([0-9.]+))?(?: \(linear\))?", w)
+                for w in said
+            ]
             is_met = all(
                 power and abs(float(power[1] or 1) - exponent) <= 0.3
                 for power in powers

@@ -320,10 +320,18 @@ def grading(runner: Path) -> None:
     cold = seconds([runner, "grade", "class"])
     ratio("30 C++ files, cold / a plain g++ loop", cold, loop, 0.3)
     enrol("class", range(30, 31))
-    ratio("again with one late file / one g++ call", seconds([runner, "grade", "class"]), loop / 30)
+    ratio(
+        "again with one late file / one g++ call",
+        seconds([runner, "grade", "class"]),
+        loop / 30,
+    )
     enrol("large", range(100, 400))
     cache = f"RUNNER_CACHE_DIR={Path.cwd()}/second-cache"
-    ratio("a class of 300 / of 30, both cold", seconds(["env", cache, runner, "grade", "large"]), cold)
+    ratio(
+        "a class of 300 / of 30, both cold",
+        seconds(["env", cache, runner, "grade", "large"]),
+        cold,
+    )
 
 
 def many_problems(runner: Path) -> None:

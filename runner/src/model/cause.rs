@@ -78,8 +78,8 @@ pub enum Cause {
     CarriedState,
 
     // Nobody is to blame.
-    NoAnswer,
     UnjudgedNotes,
+    NoAnswer,
 }
 
 impl Cause {

@@ -130,7 +130,7 @@ fn a_new_library_call_is_refused_with_the_date_and_the_line_to_change() {
         desk.file("runner.toml", "[judges.eolymp]\nrust = \"1.84\"")
             .run("paste a --stdout")
             .exits(0)
-            .says("can miss");
+            .says("only the common forms");
     }
 }
 

@@ -42,7 +42,7 @@ fn json_keeps_its_shape() {
             r#""warnings":[],"checker":"lines","passed":0,"checked":0,"tests":[{"name":"1","verdict":"PE","cpu_ms":[..],"#,
             r#""wall_ms":[..],"memory_kib":[..],"exit_code":0,"signal":null,"stderr":"hi/n","#,
             r#""message":"the output does not end in a newline","help":"[..]","code":"presentation","#,
-            r#""file":null,"line":null,"limits_only":false}],"findings":[]}]}"#,
+            r#""file":null,"line":null,"limits_only":false,"share":0.0}],"findings":[]}]}"#,
             "\n"
         )
     );

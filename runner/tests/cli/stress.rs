@@ -195,7 +195,7 @@ fn with_no_answer_needed_the_reference_only_vets_smaller_inputs() {
     desk.run("stress a --case big --checker testdata/a/no.rs --needs-answer false").exits(1);
     assert_eq!(desk.read("testdata/a/stress-01.in"), "40\n");
     desk.file("testdata/a/no.rs", "fn main() {}")
-        .run("stress a --runs 50 --checker testdata/a/no.rs --needs-answer false")
+        .run("stress a --runs 50 --checker testdata/a/no.rs --needs-answer false --checker-accepts-anything true")
         .exits(0);
 }
 
