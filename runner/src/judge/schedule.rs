@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, RwLock};
+use std::sync::{Mutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::classify::was_idle;
 use super::{Judge, Worker};
@@ -57,11 +57,31 @@ pub fn in_order<T: Send>(
     });
 }
 
+/// Runs share it, and a run on its own takes all of it.
+#[derive(Default)]
+struct Floor {
+    room: RwLock<()>,
+    /// Held while one waits for the whole room. Without it, a worker that leaves and comes straight
+    /// back gets in first, test after test.
+    door: Mutex<()>,
+}
+
+impl Floor {
+    fn share(&self) -> RwLockReadGuard<'_, ()> {
+        let _door = self.door.lock().unwrap();
+        self.room.read().unwrap()
+    }
+
+    fn clear(&self) -> RwLockWriteGuard<'_, ()> {
+        let _door = self.door.lock().unwrap();
+        self.room.write().unwrap()
+    }
+}
+
 /// Keeps a neighbour, or a slow first launch, from causing a `TLE`.
 #[derive(Default)]
 pub struct Referee {
-    /// Runs share it, and a run on its own takes all of it.
-    floor: RwLock<()>,
+    floor: Floor,
     /// After one certain `TLE`, only near misses are worth a second run.
     confirmed: AtomicBool,
 }
@@ -75,7 +95,7 @@ impl Referee {
         in_company: bool,
         cancel: &Cancel,
     ) -> CaseResult {
-        let shared = self.floor.read().unwrap();
+        let shared = self.floor.share();
         let result = judge.case(worker, case, cancel);
         drop(shared);
         let Some(execution) = result.execution.filter(|_| result.verdict() == Verdict::TimeLimit) else {
@@ -89,7 +109,7 @@ impl Referee {
         if !is_doubtful() {
             return result;
         }
-        let _alone = self.floor.write().unwrap();
+        let _alone = self.floor.clear();
         // Another test may have settled the matter during the wait.
         if !is_doubtful() {
             return result;
@@ -101,5 +121,33 @@ impl Referee {
             again.ruling.warning = Some("it ran out of time once, and not when run again on its own".into());
         }
         again
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_run_on_its_own_does_not_wait_for_all_the_other_tests() {
+        const TESTS: usize = 400;
+        let floor = Floor::default();
+        let judged = AtomicUsize::new(0);
+        let had_its_turn = AtomicBool::new(false);
+        std::thread::scope(|scope| {
+            let mut shared = floor.share();
+            scope.spawn(|| {
+                let _alone = floor.clear();
+                had_its_turn.store(true, Relaxed);
+            });
+            while !had_its_turn.load(Relaxed) && judged.fetch_add(1, Relaxed) < TESTS {
+                std::thread::sleep(Duration::from_millis(10));
+                drop(shared);
+                shared = floor.share();
+            }
+        });
+        assert!(judged.into_inner() < TESTS / 4);
     }
 }
