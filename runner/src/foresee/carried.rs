@@ -9,7 +9,7 @@ use super::finds::Find;
 use crate::description::{Description, ManyCases, Scale};
 use crate::inputs::{self, Staged};
 use crate::judge::{Pool, Worker, advice};
-use crate::model::{Cause, Code, Diagnostic, Event, visible};
+use crate::model::{Cause, Code, Diagnostic, Event, Verdict, visible};
 
 const MOST_INPUTS: u64 = 60;
 const MOST_CASES: usize = 6;
@@ -27,6 +27,9 @@ struct Clash {
 enum Compared {
     Same,
     Differs(Clash),
+    /// Even the first case differs, with nothing before it. So the output is one answer for all the
+    /// rows, or has a heading.
+    Undivided,
     /// A run failed, or there is only one case.
     Unknown,
 }
@@ -58,9 +61,17 @@ impl Scout<'_> {
                 &context.cancel,
             )?;
             let mut input = made.text;
-            let Compared::Differs(mut clash) = self.compare_cases(description, worker, &input)? else {
-                self.tally.split += 1;
-                continue;
+            let mut clash = match self.compare_cases(description, worker, &input)? {
+                Compared::Differs(clash) => clash,
+                Compared::Same => {
+                    self.tally.split += 1;
+                    continue;
+                }
+                Compared::Undivided => {
+                    self.tally.split = 0;
+                    break;
+                }
+                Compared::Unknown => continue,
             };
             let mut clashes = |text: &[u8]| {
                 let is_valid = matches!(inputs.stage(worker, text, &context.cancel)?, Staged::Valid(_));
@@ -100,19 +111,20 @@ impl Scout<'_> {
     /// Rows that look like cases may be the queries of one case. A sample that the solution answers
     /// rightly, and row by row in the same way, tells the two apart.
     fn has_separate_cases(&self, description: &Description, worker: &mut Worker) -> Result<bool> {
-        let samples = inputs::samples(self.judge.problem);
+        let rows_in = |input: &[u8]| description.cases(input).map_or(0, |cases| cases.count());
+        let samples = inputs::sample_tests(self.judge.problem);
         let mut is_certain = description.surely_has_cases();
-        for sample in samples
-            .iter()
-            .filter(|sample| description.cases(sample).is_some_and(|cases| cases.count() > 1))
-            .take(2)
-        {
-            match self.compare_cases(description, worker, sample)? {
-                Compared::Same => {
-                    is_certain |= description.cases(sample).is_some_and(|cases| cases.count() > 2)
+        for (sample, input) in samples.iter().filter(|(_, input)| rows_in(input) > 1).take(2) {
+            match self.compare_cases(description, worker, input)? {
+                Compared::Same => is_certain |= rows_in(input) > 2,
+                Compared::Differs(_) | Compared::Undivided => {
+                    // If the whole is answered rightly, the rows are meant to depend on each other.
+                    let result = self.judge.case(worker, sample, &self.judge.context.cancel);
+                    if result.verdict() == Verdict::Accepted || !description.surely_has_cases() {
+                        return Ok(false);
+                    }
                 }
-                Compared::Differs(_) if !description.surely_has_cases() => return Ok(false),
-                _ => {}
+                Compared::Unknown => {}
             }
         }
         Ok(is_certain)
@@ -150,8 +162,7 @@ impl Scout<'_> {
         }
         Ok(match clash.or((!rest.is_empty()).then_some(count - 1)) {
             None => Compared::Same,
-            // The first case has nothing before it. Then the output has a heading or a total, and no parts.
-            Some(0) => Compared::Unknown,
+            Some(0) => Compared::Undivided,
             Some(_) if count < cases.count() && cases.is_certain => Compared::Unknown,
             Some(case) => Compared::Differs(Clash {
                 case,

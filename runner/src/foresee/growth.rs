@@ -35,6 +35,11 @@ impl Growth {
         self.baseline + self.fit.seconds_at(self.full_size)
     }
 
+    /// Whether a run at the full size, which took this long or longer, agrees with the short ones.
+    pub fn accounts_for(&self, time: Duration) -> bool {
+        time.as_secs_f64() < 3.0 * self.seconds_at_full_size()
+    }
+
     pub fn words(&self) -> String {
         match self.fit.law {
             Law::Exponential(base) => format!("exponential growth, about {base:.1}^{}", self.name),
@@ -143,6 +148,10 @@ impl Ladder<'_> {
         let floor = FLOOR.max(baseline / 4.0);
         points.retain(|point| point.seconds >= floor);
         let Some(fit) = Fit::of(&points) else { return Ok(None) };
+        // What is counted must at least be read. A flatter law is a JIT compiler's warming up.
+        if self.sizes[0].is_size && matches!(fit.law, Law::Power(power) if power < 0.75) {
+            return Ok(None);
+        }
         self.attribute(fit).map(Some)
     }
 

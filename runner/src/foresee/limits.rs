@@ -102,6 +102,7 @@ impl Scout<'_> {
                 if solo.was_stopped { "still running after" } else { "took" },
                 Time(solo.cpu)
             );
+            let growth = growth.filter(|growth| growth.accounts_for(solo.cpu));
             self.add_time(trial.made, growth.as_ref(), &measured, solo.was_stopped, &solo.result);
         } else if solo.was_stopped || solo.cpu > limit {
             let why = if room < limit {
@@ -229,6 +230,7 @@ impl Scout<'_> {
         self.slowest.by_time[0].time = top.time.min(solo.cpu);
         let is_near = is_near && solo.cpu > limits.time.mul_f64(NEAR) && !solo.was_crowded;
         let growth = if is_near || is_worth_a_law { self.growth_of(worker, &top.plan, &made)? } else { None };
+        let growth = growth.filter(|growth| growth.accounts_for(solo.cpu));
         if is_near {
             self.add_time(made, growth.as_ref(), &format!("took {}", Time(solo.cpu)), false, &solo.result);
         } else {

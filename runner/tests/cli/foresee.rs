@@ -137,6 +137,13 @@ fn case_numbers_queries_and_other_right_answers_are_no_carried_state() {
     let desk = described(running, "q in 1..10\nrepeat q\nx in 1..9\nend");
     foresee(desk.test("1", "3\n1\n2\n3\n", "1\n3\n6\n"), "").exits(0);
 
+    // Rows with sizes of their own look like cases, yet all of them have one answer.
+    let longest = r#"let sizes = (0..int()).map(|_| ints(int() as usize).len()); writeln!(out, "{}", sizes.max().unwrap());"#;
+    for (input, answer) in [("2\n1\n7\n2\n7 7\n", "2\n"), ("2\n2\n7 7\n1\n7\n", "2\n")] {
+        let desk = described(longest, "k in 1..10\nrepeat k\nn in 1..5\na[n] in 1..9\nend");
+        foresee(desk.test("1", input, answer), "").exits(0).omits("carried-state");
+    }
+
     // Any value of the case is right, and which one is printed depends on the cases before.
     let any = r#"for case in 0..int() { let a = ints(int() as usize); writeln!(out, "{}", a[case as usize % a.len()]); }"#;
     let desk = described(any, cases);

@@ -214,15 +214,17 @@ impl<'a> Parser<'a> {
         self.tokens.expect(if is_tree { "on" } else { "graph on" })?;
         let vertices = self.exact_count()?;
         self.tokens.expect("vertices")?;
+        let mut is_from_zero = self.is_from_zero()?;
         let edges = if is_tree {
             Expr::new(format!("{} - 1", vertices.text), vertices.node.clone().op(Op::Subtract, 1))
         } else {
             self.tokens.expect("with")?;
             let edges = self.exact_count()?;
             self.tokens.expect("edges")?;
+            is_from_zero |= self.is_from_zero()?;
             edges
         };
-        let first_vertex = if self.tokens.eat("from") { self.tokens.expect("0").map(|()| 0)? } else { 1 };
+        let first_vertex = if is_from_zero { 0 } else { 1 };
 
         let id =
             self.open_block("the edges", Rows::counted(Range::exactly(edges), position), Ending::Counted)?;
@@ -237,6 +239,10 @@ impl<'a> Parser<'a> {
         self.steps.push(Step::EndLine);
         self.close_block();
         Ok(())
+    }
+
+    fn is_from_zero(&mut self) -> Parsed<bool> {
+        if self.tokens.eat("from") { self.tokens.expect("0").map(|()| true) } else { Ok(false) }
     }
 
     fn exact_count(&mut self) -> Parsed<Expr> {

@@ -61,6 +61,8 @@ const RULES: &[(&str, &str, &[&str])] = &[
     ("repeat 2\nw[1..2] of \"ab\" distinct\nend", "a\naa", &["ab\nab"]),
     ("repeat 2 sorted\nt like \"hh:mm\"\nend", "09:59\n10:00", &["10:01\n10:00"]),
     ("p[3] permutation from 0", "2 0 1", &["1 2 3"]),
+    ("graph on 3 vertices from 0 with 1 edges", "0 2", &["1 3"]),
+    ("graph on 3 vertices with 1 edges from 0", "0 2", &["1 3"]),
     ("k in 0..3, (x in 1..9, c of \"ab\")[k]", "2 1 a 9 b", &["2 1 a", "1 a 1"]),
     ("simple directed graph on 2 vertices with 2 edges", "1 2\n2 1", &["1 2\n1 2", "1 1\n1 2"]),
     ("directed acyclic graph on 3 vertices with 3 edges", "1 2\n2 3\n1 3", &["1 2\n2 3\n3 1"]),
