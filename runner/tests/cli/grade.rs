@@ -1,10 +1,10 @@
 //! `runner grade`.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Run, SUM, needs_tools};
+use crate::desk::{Desk, SUM};
+#[cfg(target_os = "linux")]
+use crate::desk::{Run, needs_tools};
 use crate::import::{Files, lay_out, zipped};
 
 const FIVE: &str = "fn main() { println!(\"5\"); }";
@@ -182,7 +182,7 @@ fn the_page_sorts_and_opens_in_a_browser() {
         document.title = `${board.tBodies[0].rows[0].cells[2].textContent}; ${marks}; ${document.images.length}`;
     </script>"#;
     desk.file("clicked.html", desk.read("board.html") + clicks);
-    let mut browser = Command::new("chromium");
+    let mut browser = std::process::Command::new("chromium");
     browser.args([
         "--headless",
         "--disable-gpu",
