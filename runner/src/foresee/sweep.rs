@@ -169,11 +169,12 @@ impl Scout<'_> {
         let is_quick =
             judged.execution.and_then(|run| run.cpu).is_none_or(|cpu| 4 * cpu < self.plain.limits.time);
         let is_tiny = made.text.len() < 1000;
+        // Java's checked build adds only its assertions, and the death of a thread, which leaves the
+        // exit status at 0 and shows on standard error.
+        let is_java = self.plain.solution.lang == Lang::Java;
+        let is_worth_checking = if is_java { !judged.stderr.is_empty() } else { plan.is_checked };
         let other = match &self.checked {
-            // Java's checked build sees nothing but its assertions.
-            Some(checked) if is_tiny || (plan.is_checked && self.plain.solution.lang != Lang::Java) => {
-                Some(checked)
-            }
+            Some(checked) if is_tiny || is_worth_checking => Some(checked),
             None if plan.is_checked && hash.is_multiple_of(4) => Some(&self.plain),
             _ => None,
         };
@@ -204,9 +205,13 @@ impl Scout<'_> {
             return self.is_new(&judged.ruling).then_some(Symptom::Fails);
         }
         let second = second?;
-        // The checked build has larger frames, and may read a file that only a debug build should.
-        let is_own_fault = matches!(second.ruling.code(), Some(Code::Overflow | Code::Crash))
-            && second.ruling.cause != Some(Cause::MissingFile);
+        let is_own_fault = match second.ruling.code() {
+            // It may read a file that only a debug build should.
+            Some(Code::Overflow | Code::Crash) => second.ruling.cause != Some(Cause::MissingFile),
+            // Other checked builds have larger frames.
+            Some(Code::Stack | Code::Memory) => self.plain.solution.lang == Lang::Java,
+            _ => false,
+        };
         if is_own_fault {
             return self.is_new(&second.ruling).then_some(Symptom::FailsChecks);
         }

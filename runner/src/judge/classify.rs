@@ -23,7 +23,7 @@ pub struct Run {
 
 impl Run {
     /// In a checked build a failed check counts however the program then ends, since a thread's
-    /// panic is often swallowed.
+    /// panic is often swallowed. In Java every exception is such a check.
     pub fn new(
         program: &Program,
         execution: Execution,
@@ -33,8 +33,9 @@ impl Run {
         let stderr = process::head_and_tail(log, 64 << 10)?;
         let stderr_bytes = if stderr.is_empty() { 0 } else { log.metadata()?.len() };
         let failed_check = |words: &LastWords| {
-            program.checks != Checks::None
-                && matches!(words.cause, Cause::Overflow | Cause::BelowZero | Cause::Assertion | Cause::Index)
+            let is_check =
+                matches!(words.cause, Cause::Overflow | Cause::BelowZero | Cause::Assertion | Cause::Index);
+            program.checks != Checks::None && (is_check || program.lang == Lang::Java)
         };
         let last_words = LastWords::find(program.lang, &stderr)
             .filter(|words| has_died(&execution) || failed_check(words));
@@ -58,7 +59,8 @@ pub fn classify(limits: &Limits, run: &Run) -> Option<Ruling> {
     let swallowed = run.last_words.as_ref().filter(|_| !has_died(&run.execution));
     swallowed
         .map(|words| {
-            Ruling::new(Verdict::RuntimeError, words.cause, format!("a check failed: {}", words.message))
+            let what = if run.lang == Lang::Java { "a thread died" } else { "a check failed" };
+            Ruling::new(Verdict::RuntimeError, words.cause, format!("{what}: {}", words.message))
         })
         .or_else(|| too_much_output(limits, run))
         .or_else(|| stack_overflow(limits, run))

@@ -120,6 +120,27 @@ fn memory_stack_and_output_are_foreseen() {
 }
 
 #[test]
+fn a_java_thread_that_dies_is_found_though_the_exit_is_clean() {
+    if !needs_tools(&["javac"]) {
+        return;
+    }
+    let source = "public class Main {
+        static int dive(int n) { return n == 0 ? 0 : dive(n - 1) + 1; }
+        public static void main(String[] args) {
+            int n = new java.util.Scanner(System.in).nextInt();
+            new Thread(null, () -> System.out.println(dive(n)), \"\", 1 << 20).start();
+        }
+    }";
+    let desk = Desk::written_in("java", source);
+    desk.described("n in 100000000..100000001").test("1", "100000000\n", "100000000\n");
+    assert_eq!(desk.verdicts("--time-limit 20s"), "WA");
+    let report = desk.run("foresee a --time-limit 20s --time 30s --format json");
+    let finding = report.exits(1).finding("stack", "warning");
+    assert!(text(&finding, "message").starts_with("StackOverflowError"), "{finding}");
+    replays(&desk, &finding).prints("a thread died");
+}
+
+#[test]
 fn state_carried_between_cases_is_found_without_a_reference() {
     let desk = planted("set_never_cleared", FAULTY);
     let finding = foresee(&desk, "").exits(1).finding("carried-state", "warning");
