@@ -95,15 +95,18 @@ impl Scout<'_> {
             && !is_open
         {
             let law = tally.law.as_ref().map(|law| format!("; {law}")).unwrap_or_default();
-            add(Diagnostic::ok(
-                Code::Time,
-                format!(
-                    "the slowest run took {} of {}, on \"{}\"{law}",
-                    Time(slowest.time),
-                    Time(limits.time),
-                    slowest.name
-                ),
-            ));
+            let message = format!(
+                "the slowest run took {} of {}, on \"{}\"{law}",
+                Time(slowest.time),
+                Time(limits.time),
+                slowest.name
+            );
+            // A run can pass the limit unstopped where only the wall clock is known.
+            add(if slowest.time > limits.time {
+                Diagnostic::unknown(Code::Time, message)
+            } else {
+                Diagnostic::ok(Code::Time, message)
+            });
             if !self.has_found(Code::Time) {
                 add(Diagnostic::ok(
                     Code::Memory,

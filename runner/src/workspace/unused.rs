@@ -105,7 +105,10 @@ fn is_harmless(file: &Path) -> bool {
 /// A file is in use if the settings name it, or if a helper names it or shares a folder of its own with it.
 fn unexplained<'a>(problem: &Problem, files: &'a [PathBuf]) -> Vec<&'a PathBuf> {
     let settings = super::toml_file::find(&problem.tests.join("problem.toml")).unwrap_or_default();
-    let mut left: Vec<_> = files.iter().filter(|file| **file != settings && !is_harmless(file)).collect();
+    // Windows and macOS open the file under another letter case than the one that they list.
+    let real_settings = settings.canonicalize().ok();
+    let is_settings = |file: &Path| file.canonicalize().is_ok_and(|real| Some(real) == real_settings);
+    let mut left: Vec<_> = files.iter().filter(|file| !is_harmless(file) && !is_settings(file)).collect();
     if left.is_empty() {
         return left;
     }

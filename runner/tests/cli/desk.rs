@@ -179,7 +179,8 @@ impl Run {
 
     #[track_caller]
     pub fn says(&self, words: &str) -> &Run {
-        assert!(self.all().contains(words), "`{words}` is not in:\n{}", self.all());
+        let is_said = self.all().replace('\\', "/").contains(&words.replace('\\', "/"));
+        assert!(is_said, "`{words}` is not in:\n{}", self.all());
         self
     }
 
