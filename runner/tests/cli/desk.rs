@@ -179,7 +179,8 @@ impl Run {
 
     #[track_caller]
     pub fn says(&self, words: &str) -> &Run {
-        let is_said = self.all().replace('\\', "/").contains(&words.replace('\\', "/"));
+        let portable = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
+        let is_said = portable(&self.all()).contains(&portable(words));
         assert!(is_said, "`{words}` is not in:\n{}", self.all());
         self
     }
