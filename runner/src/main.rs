@@ -1,18 +1,19 @@
 //! A local judge for online-judge problems. `docs/code-map.md` shows how the parts fit.
 
 mod archive;
-mod build;
 mod calibrate;
 mod check;
 mod clean_text;
 mod cli;
 mod commands;
+mod compile;
 mod description;
 mod foresee;
 mod grade;
 mod import;
 mod inputs;
 mod judge;
+mod languages;
 mod model;
 mod process;
 mod report;

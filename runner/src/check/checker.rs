@@ -9,8 +9,8 @@ use anyhow::Result;
 use super::program::{Heard, Helper, stated_worth, with_words};
 use super::reply::Reply;
 use super::{Texts, diagnose};
-use crate::build::{self, Cache, Context, Purpose, Recipe};
 use crate::clean_text::Text;
+use crate::compile::{self, Cache, Context, Purpose, Recipe};
 use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, Terms, TestCase, Verdict, with_help};
 use crate::process::{Cancel, Launcher};
 use crate::workspace::cases::Cases;
@@ -45,7 +45,7 @@ enum Trial {
 impl CheckerProgram {
     pub fn prepare(context: &Context, problem: &Problem, source: &Path) -> Result<CheckerProgram> {
         let program =
-            build::helper(context, "checker", &Recipe::new(source, &problem.profile, Purpose::Helper))?;
+            compile::helper(context, "checker", &Recipe::new(source, &problem.profile, Purpose::Helper))?;
         let checker = CheckerProgram {
             helper: Helper::new("checker", program, problem),
             problem: problem.clone(),

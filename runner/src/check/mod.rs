@@ -13,8 +13,8 @@ mod stream;
 
 use anyhow::Result;
 
-use crate::build::Context;
 use crate::clean_text::Text;
+use crate::compile::Context;
 use crate::model::{Cause, Checker, Mode, Problem, Ruling, Terms, Verdict};
 use crate::process::{Cancel, Launcher};
 use checker::CheckerProgram;

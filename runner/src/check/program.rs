@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::reply::{self, Reply, Said};
-use crate::build::Program;
 use crate::clean_text::Text;
+use crate::compile::Program;
 use crate::model::{
     Cause, Execution, Exit, Limits, Problem, Protocol, Ruling, Stop, Terms, Verdict, with_help,
 };

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::shared::{Output, Subject};
-use crate::build::Built;
+use crate::compile::Built;
 use crate::foresee::{self, Options};
 use crate::inputs::random_seed;
 use crate::judge::Pool;

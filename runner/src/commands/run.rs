@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use anyhow::{Result, ensure};
 
 use super::shared::Subject;
-use crate::build::{Built, Purpose};
+use crate::compile::{Built, Purpose};
 use crate::inputs;
 use crate::judge::{Judge, Pool, Variant, Worker};
 use crate::model::{Status, with_help};

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::shared::{Output, Subject};
-use crate::build::Built;
+use crate::compile::Built;
 use crate::inputs::random_seed;
 use crate::judge::Pool;
 use crate::model::{Replay, Status, Time};

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::build::{Built, Checks, Context, Purpose};
+use crate::compile::{Built, Checks, Context, Purpose};
 use crate::description::Scale;
 use crate::inputs::{self, Basis, Inputs};
 use crate::judge::{Judge, Pool, Variant};

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::build::{Built, Context, precompiled};
+use crate::compile::{Built, Context, precompiled};
 use crate::inputs;
 use crate::judge::{Detail, Judge, Pool, Round, Variant, build_all};
 use crate::model::{

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::names::{self, Aliases, Matcher, Owner};
 use crate::archive::Archive;
-use crate::build::Languages;
+use crate::languages::Languages;
 use crate::model::{Unmatched, Weight, some_of, with_help};
 use crate::scaffold::{NewFiles, portable};
 

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::build::{Built, Context};
+use crate::compile::{Built, Context};
 use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant};
-use crate::model::{CaseResult, Lang, Problem, TestCase, Time, Verdict, count, shown, some_of};
+use crate::languages;
+use crate::model::{CaseResult, Problem, TestCase, Time, Verdict, count, shown, some_of};
 use crate::workspace::cases::Cases;
 use crate::workspace::sources_in;
 
@@ -48,11 +49,7 @@ struct Candidate {
 pub fn hold(context: &Context, problem: &Problem, derivation: Option<Derivation>) -> Result<Audition> {
     let folder = problem.tests.join("solutions/ac");
     let mut sources = if folder.is_dir() { sources_in(&folder, 1, context.languages)? } else { Vec::new() };
-    sources.sort_by_key(|source| match context.languages.lang_of(source) {
-        Lang::Java => 1,
-        Lang::Python | Lang::Other => 2,
-        _ => 0,
-    });
+    sources.sort_by_key(|source| languages::facts(context.languages.lang_of(source)).runtime);
     let candidate = |source: PathBuf| Candidate {
         name: shown(&source, &problem.tests),
         source,

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::package::{Group, Package, base_name, scalar};
 use super::yaml;
 use crate::archive::MOST_ENTRIES;
-use crate::build::Languages;
+use crate::languages::Languages;
 use crate::model::Scoring;
 
 const KNOWN_KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit n_input infile outfile \

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::package::{Package, base_name, folder_of};
 use super::{cms, icpc, loose, polygon};
 use crate::archive::Archive;
-use crate::build::Languages;
+use crate::languages::Languages;
 use crate::model::some_of;
 
 type Reader = fn(&mut Package, &Languages) -> Result<()>;

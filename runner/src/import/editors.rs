@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::companion;
 use super::package::{Content, Package, Test, scalar};
-use crate::build::bundle::libraries::{joined, manifests_above};
 use crate::clean_text::{read_bytes, read_settings};
+use crate::compile::bundle::libraries::{joined, manifests_above};
 use crate::model::with_help;
 use crate::workspace::files_in;
 

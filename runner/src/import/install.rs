@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::audition;
 use super::package::{Content, Package, Test};
-use crate::build::{Context, hash_into};
 use crate::clean_text::{Clean, Quirks, read_bytes};
+use crate::compile::{Context, hash_into};
 use crate::description::Description;
 use crate::model::{
     Diagnostic, Draft, Event, FormatText, Imported, Listener, MIB, Problem, TestCase, count, some_of,

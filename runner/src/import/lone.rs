@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 
 use super::editors;
 use super::package::Package;
-use crate::build::Cache;
+use crate::compile::Cache;
 use crate::model::{Diagnostic, Problem, with_help};
 use crate::scaffold::portable;
 use crate::workspace::{Settings, Workspace};

@@ -25,8 +25,8 @@ pub use lone::lone_file;
 pub use package::Package;
 
 use crate::archive::Archive;
-use crate::build::Languages;
 use crate::clean_text::Text;
+use crate::languages::Languages;
 use crate::model::{MIB, with_help};
 use crate::statement::{self, Page};
 use crate::workspace::sources_in;

@@ -8,7 +8,9 @@ use anyhow::{Context, Result};
 
 use super::audition::Derivation;
 use crate::archive::Archive;
-use crate::build::{Judges, Languages};
+use crate::compile::Judges;
+use crate::languages::Languages;
+use crate::languages::python::is_python_2;
 use crate::model::{Lang, Scoring, Size, Time, count, points, some_of, with_help};
 
 #[derive(Clone)]
@@ -339,17 +341,6 @@ fn is_harmless(entry: &str) -> bool {
         || folders.iter().any(|folder| entry.starts_with(folder))
         || entry.contains("disabled")
         || ["tags", "LICENSE"].contains(&entry)
-}
-
-pub fn is_python_2(source: &str) -> bool {
-    let prints_bare = |line: &str| {
-        line.trim_start()
-            .strip_prefix("print ")
-            .is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
-    };
-    source.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("python2"))
-        || source.lines().any(prints_bare)
-        || (source.contains("raw_input()") && !source.contains("raw_input ="))
 }
 
 /// A generator's command, split at the blanks outside quotes. No shell reads it.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Inputs, samples};
-use crate::build::Context;
+use crate::compile::Context;
 use crate::description::{Description, Generator};
 use crate::model::{Checker, Code, Diagnostic, Draft, FormatText, Problem, some_of};
 use crate::statement::{self, Page};

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use anyhow::{Result, ensure};
 
 use super::suite::{answer_of, patient_reference};
-use crate::build::Context;
+use crate::compile::Context;
 use crate::judge::schedule::in_order;
 use crate::judge::{Pool, Worker};
 use crate::model::{Diagnostic, Event, Generated, Problem, SavedAnswer, SavedTest, with_help};

@@ -18,9 +18,9 @@ pub use new_tests::{Order, write_tests};
 pub use suite::{complete, suite};
 pub use validation::{LARGEST_INPUT, Validation};
 
-use crate::build::{self, Context, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
 use crate::clean_text::Text;
+use crate::compile::{self, Context, Program, Purpose, Recipe};
 use crate::description::{Generator, Made, Shape};
 use crate::judge::{Judge, Worker};
 use crate::model::{CaseResult, Code, Diagnostic, Limits, MIB, Problem, TestCase, Verdict, with_help};
@@ -62,7 +62,7 @@ impl<'a> Inputs<'a> {
     pub fn prepare(context: &'a Context, problem: &'a Problem) -> Result<Inputs<'a>> {
         let validation = Validation::prepare(context, problem)?;
         let generator = |source| {
-            build::helper(context, "generator", &Recipe::new(source, &problem.profile, Purpose::Helper))
+            compile::helper(context, "generator", &Recipe::new(source, &problem.profile, Purpose::Helper))
         };
         let roomy = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
         let roomy = roomy.with_time(problem.limits.time.max(Duration::from_secs(1)));

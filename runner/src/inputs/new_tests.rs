@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{Answer, Inputs, Staged, answer};
-use crate::build::Context;
+use crate::compile::Context;
 use crate::description::{Generator, Made, Scale};
 use crate::judge::Worker;
 use crate::model::{

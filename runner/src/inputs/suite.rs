@@ -10,8 +10,8 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::{Answer, answer};
-use crate::build::{self, Context, Program, Purpose, Recipe, hash_into};
 use crate::check::program::{ending, with_words};
+use crate::compile::{self, Context, Program, Purpose, Recipe, hash_into};
 use crate::judge::schedule::in_order;
 use crate::judge::{Judge, Pool, Worker};
 use crate::model::{Diagnostic, Event, Limits, Problem, TestCase, with_help};
@@ -138,7 +138,7 @@ impl<'a> Maker<'a> {
         for case in cases {
             if let Some([source, ..]) = command_of(problem, case) {
                 let recipe = Recipe::new(source.as_ref(), &problem.profile, Purpose::Helper);
-                let build = || build::helper(context, "generator", &recipe).map_err(reason);
+                let build = || compile::helper(context, "generator", &recipe).map_err(reason);
                 maker.generators.entry(source).or_insert_with(build);
             }
             if maker.reference.is_none() && wants_answer(problem, case) {

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::build::{self, Context, Program, Purpose, Recipe};
 use crate::check::program::{ending, with_words};
 use crate::clean_text::Text;
+use crate::compile::{self, Context, Program, Purpose, Recipe};
 use crate::description::Description;
 use crate::model::{Code, Diagnostic, Exit, Limits, MIB, Problem, Protocol, some_of, with_help};
 use crate::process::{Cancel, Launcher};
@@ -25,7 +25,7 @@ pub struct Validation {
 impl Validation {
     pub fn prepare(context: &Context, problem: &Problem) -> Result<Validation> {
         let build = |source: &Path| {
-            build::helper(context, "validator", &Recipe::new(source, &problem.profile, Purpose::Helper))
+            compile::helper(context, "validator", &Recipe::new(source, &problem.profile, Purpose::Helper))
         };
         Ok(Validation {
             description: problem.input_format.as_ref().map(Description::parse).transpose()?,

@@ -10,9 +10,9 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::classify::{Run, classify};
 use super::{Files, Judge, Worker};
-use crate::build::hash_into;
 use crate::check::{Texts, excerpt};
 use crate::clean_text::Text;
+use crate::compile::hash_into;
 use crate::model::{CaseResult, Cause, Execution, Ruling, TestCase, Verdict};
 use crate::process::{self, Cancel, Launch};
 

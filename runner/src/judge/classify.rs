@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io;
 
-use super::crash::LastWords;
-use crate::build::{Checks, Program};
-use crate::model::{Cause, Crash, Execution, Exit, Lang, Limits, Ruling, Size, Stop, Time, Verdict};
+use crate::compile::{Checks, Program};
+use crate::languages::{Facts, LastWords, Runtime};
+use crate::model::{Cause, Crash, Execution, Exit, Limits, Ruling, Size, Stop, Time, Verdict};
 use crate::process::{self, MEMORY_SLACK};
 
 /// So much on standard error costs a good part of a second, a system call for each piece.
@@ -13,7 +13,7 @@ const COSTLY_STDERR: u64 = 200_000;
 
 pub struct Run {
     pub execution: Execution,
-    pub lang: Lang,
+    pub facts: &'static Facts,
     pub output_bytes: u64,
     pub stderr_bytes: u64,
     pub stderr: String,
@@ -30,16 +30,17 @@ impl Run {
         output_bytes: u64,
         log: &mut File,
     ) -> io::Result<Run> {
+        let facts = program.facts();
         let stderr = process::head_and_tail(log, 64 << 10)?;
         let stderr_bytes = if stderr.is_empty() { 0 } else { log.metadata()?.len() };
         let failed_check = |words: &LastWords| {
             let is_check =
                 matches!(words.cause, Cause::Overflow | Cause::BelowZero | Cause::Assertion | Cause::Index);
-            program.checks != Checks::None && (is_check || program.lang == Lang::Java)
+            program.checks != Checks::None && (is_check || facts.runtime == Runtime::VirtualMachine)
         };
-        let last_words = LastWords::find(program.lang, &stderr)
-            .filter(|words| has_died(&execution) || failed_check(words));
-        Ok(Run { execution, lang: program.lang, output_bytes, stderr_bytes, stderr, last_words })
+        let last_words =
+            (facts.last_words)(&stderr).filter(|words| has_died(&execution) || failed_check(words));
+        Ok(Run { execution, facts, output_bytes, stderr_bytes, stderr, last_words })
     }
 
     fn died_saying(&self, phrase: &str) -> bool {
@@ -59,7 +60,8 @@ pub fn classify(limits: &Limits, run: &Run) -> Option<Ruling> {
     let swallowed = run.last_words.as_ref().filter(|_| !has_died(&run.execution));
     swallowed
         .map(|words| {
-            let what = if run.lang == Lang::Java { "a thread died" } else { "a check failed" };
+            let what =
+                if run.facts.runtime == Runtime::VirtualMachine { "a thread died" } else { "a check failed" };
             Ruling::new(Verdict::RuntimeError, words.cause, format!("{what}: {}", words.message))
         })
         .or_else(|| too_much_output(limits, run))
@@ -129,7 +131,7 @@ fn too_much_memory(limits: &Limits, run: &Run) -> Option<Ruling> {
     if !run.died_of(Cause::Memory) && !run.died_saying("memory allocation of ") {
         return None;
     }
-    if run.lang == Lang::Java && peak < limits.memory / 2 {
+    if run.facts.runtime == Runtime::VirtualMachine && peak < limits.memory / 2 {
         let message = format!("Java refused one large request, with only {} of {limit} in use", Size(peak));
         return rule(Cause::HeapLayout, message);
     }
@@ -179,14 +181,12 @@ fn bad_exit(run: &Run) -> Option<Ruling> {
     let how = process::exit_name(exit);
     let rule = |cause, message: String| Some(Ruling::new(Verdict::RuntimeError, cause, message));
     if let Some(words) = &run.last_words {
-        return match run.lang {
-            _ if words.cause == Cause::SourceEncoding => rule(
-                words.cause,
-                "the source is saved in Windows-1251 or another old code page, and Python needs UTF-8".into(),
-            ),
-            Lang::Rust => rule(words.cause, format!("it panicked ({how}): {}", words.message)),
-            _ => rule(words.cause, format!("it stopped at an error ({how}): {}", words.message)),
-        };
+        if words.cause == Cause::SourceEncoding {
+            let message =
+                "the source is saved in Windows-1251 or another old code page, and Python needs UTF-8";
+            return rule(words.cause, message.into());
+        }
+        return rule(words.cause, format!("it {} ({how}): {}", run.facts.crash_verb, words.message));
     }
     let (cause, what) = match process::crash(exit) {
         Some(Crash::BadAddress | Crash::StackOverflow) => {
@@ -220,7 +220,7 @@ mod tests {
         };
         let run = Run {
             execution,
-            lang: Lang::Rust,
+            facts: crate::languages::facts(crate::model::Lang::Rust),
             output_bytes: 0,
             stderr_bytes: 0,
             stderr: stderr.into(),

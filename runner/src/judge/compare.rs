@@ -5,9 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::advice;
-use crate::build::Context;
 use crate::check::{Check, Texts};
 use crate::clean_text::Text;
+use crate::compile::Context;
 use crate::model::{CaseResult, Lang, Problem, TestCase};
 use crate::process::Launcher;
 

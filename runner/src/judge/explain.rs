@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io;
 
 use super::classify::{Run, stack_ruling};
-use super::crash::starts_raw_backtrace;
 use super::{Judge, Variant, Worker, advice};
-use crate::build::{Checks, Purpose, foreign_encoding};
+use crate::compile::{Checks, Purpose, foreign_encoding};
+use crate::languages::{CheckedBuild, Runtime, starts_raw_backtrace};
 use crate::model::{
     Call, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Ruling, Stop, TestCase, Verdict,
 };
@@ -42,10 +42,8 @@ impl Judge<'_> {
         ruling.place = calls.first().map(|call| call.place.clone());
         ruling.last_words = Some(words.message.clone());
         ruling.evidence.backtrace = calls;
-        // Pascal has one error for an index and for a value outside its type. An index needs a bracket.
-        let has_no_index = ruling.place.as_ref().is_some_and(|place| !place.text.contains('['));
-        if self.solution.lang == Lang::Pascal && ruling.cause == Some(Cause::Index) && has_no_index {
-            ruling.cause = Some(Cause::Overflow);
+        if let (Some(cause), Some(place)) = (ruling.cause, &ruling.place) {
+            ruling.cause = Some((self.solution.facts().cause_at_line)(cause, &place.text));
         }
         if words.cause == Cause::SourceEncoding {
             let found = std::fs::read(self.recipe.path()).ok().and_then(|text| foreign_encoding(&text));
@@ -74,8 +72,7 @@ impl Judge<'_> {
         let is_vague =
             matches!(ruling.cause, Some(Cause::Busy | Cause::Flood | Cause::BadAddress | Cause::Panic));
         for warning in self.solution.warnings() {
-            // C lets a function end without its value, as long as nobody uses that.
-            if warning.is_missing_return && is_vague && self.solution.lang == Lang::Cpp {
+            if warning.is_missing_return && is_vague && self.solution.facts().must_return {
                 ruling.cause = Some(Cause::MissingReturn);
                 ruling.place.get_or_insert(warning.place.clone());
             }
@@ -104,8 +101,8 @@ impl Judge<'_> {
         let shown = &ruling.evidence.output.as_ref()?.lines;
         let is_printed =
             |prompt: &str| shown.iter().any(|line| String::from_utf8_lossy(&line.bytes).contains(prompt));
-        let is_suspect = self.solution.lang == Lang::Python && ruling.verdict == Verdict::WrongAnswer;
-        (is_suspect && prompts(&source).any(is_printed)).then_some(Cause::Prompt)
+        let has_prompt = (self.solution.facts().prompts)(&source).into_iter().any(is_printed);
+        (has_prompt && ruling.verdict == Verdict::WrongAnswer).then_some(Cause::Prompt)
     }
 
     /// Java's stack counts as memory, so endless recursion is stopped before it can be named.
@@ -118,7 +115,10 @@ impl Judge<'_> {
     ) {
         let was_stopped = result.execution.is_some_and(|run| run.stopped == Some(Stop::Memory));
         let roomy = Limits { memory: Limits::HELPER.memory, ..self.limits.with_time(10 * self.limits.time) };
-        if self.solution.lang != Lang::Java || !was_stopped || self.limits.memory >= roomy.memory {
+        if self.solution.facts().runtime != Runtime::VirtualMachine
+            || !was_stopped
+            || self.limits.memory >= roomy.memory
+        {
             return;
         }
         let variant = Variant { limits: Some(roomy), without_checker: true, ..Variant::default() };
@@ -134,7 +134,8 @@ impl Judge<'_> {
     pub fn trace_crash(&self, worker: &mut Worker, case: &TestCase, result: &mut CaseResult) {
         let ruling = &mut result.ruling;
         let is_wanted = match (self.solution.lang, self.recipe.purpose) {
-            (Lang::Python | Lang::Java | Lang::Other, _) | (_, Purpose::Debug) => false,
+            _ if self.solution.facts().runtime != Runtime::Native => false,
+            (_, Purpose::Debug) => false,
             (Lang::Rust, Purpose::Checked) => true,
             _ => ruling.place.is_none(),
         };
@@ -165,7 +166,7 @@ impl Judge<'_> {
     /// What a checked build cannot see.
     pub fn blind_spot(&self) -> Option<Diagnostic> {
         let unknown = |message| Diagnostic::unknown(Code::Overflow, message);
-        match (self.solution.checks, self.solution.lang) {
+        match (self.solution.checks, self.solution.facts().checked_build) {
             _ if !self.recipe.purpose.has_checks() => None,
             (Checks::None, _) => Some(
                 unknown("overflow and bad indices: this language's commands have no checked build")
@@ -177,17 +178,8 @@ impl Judge<'_> {
                 )
                 .help("install its libasan and libubsan; MinGW has none"),
             ),
-            (_, Lang::Java) => Some(unknown("integer overflow: Java has no check for it")),
+            (_, CheckedBuild::Assertions) => Some(unknown("integer overflow: Java has no check for it")),
             _ => None,
         }
     }
-}
-
-/// The texts in Python's `input("…")`.
-fn prompts(source: &str) -> impl Iterator<Item = &str> {
-    source.split("input(").skip(1).filter_map(|rest| {
-        let rest = rest.trim_start_matches([' ', 'f']);
-        let quote = rest.chars().next().filter(|first| "\"'".contains(*first))?;
-        Some(rest[1..].split([quote, '{', '\\']).next()?.trim()).filter(|text| !text.is_empty())
-    })
 }

@@ -10,9 +10,9 @@ use std::thread;
 use anyhow::Result;
 
 use super::classify::{Run, classify};
-use super::crash::starts_raw_backtrace;
 use super::{Judge, Worker};
 use crate::clean_text::{Clean, Quirks, Text};
+use crate::languages::starts_raw_backtrace;
 use crate::model::{CaseResult, Execution, Limits, Ruling, Stop, TestCase, Verdict};
 use crate::process::{self, Cancel};
 

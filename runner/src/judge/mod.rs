@@ -5,7 +5,6 @@ mod advice;
 mod batch;
 pub mod classify;
 mod compare;
-mod crash;
 mod explain;
 mod failing_case;
 mod interactive;
@@ -27,10 +26,10 @@ pub use many::build_all;
 pub use round::{Detail, Round};
 pub use worker::{Pool, Worker};
 
-use crate::build::{self, Built, Context, Program, Purpose, Recipe};
 use crate::check::program::Helper;
 use crate::check::{Check, excerpt};
 use crate::clean_text::Text;
+use crate::compile::{self, Built, Context, Program, Purpose, Recipe};
 use crate::model::{CaseResult, Diagnostic, Limits, Problem, Ruling, TestCase, Verdict, with_help};
 use crate::process::{self, Cancel, Environment, Launch};
 
@@ -108,7 +107,7 @@ impl<'a> Judge<'a> {
             stack: limits.stack,
             ..recipe
         };
-        Ok(match build::build(context, &recipe)? {
+        Ok(match compile::build(context, &recipe)? {
             Built::Ready(program) => {
                 Built::Ready(Judge::new(context, problem, recipe, program, limits, helpers))
             }
@@ -138,7 +137,7 @@ impl<'a> Judge<'a> {
         limits: Limits,
     ) -> Result<Judge<'a>> {
         let recipe = Recipe { stack: limits.stack, ..Recipe::new(source, &problem.profile, Purpose::Helper) };
-        let program = build::helper(context, role, &recipe)?;
+        let program = compile::helper(context, role, &recipe)?;
         Ok(Judge::new(context, problem, recipe, program, limits, None))
     }
 
@@ -273,7 +272,7 @@ impl Helpers {
     fn prepare(context: &Context, problem: &Problem) -> Result<Helpers> {
         let build = |source| {
             let recipe = Recipe::new(source, &problem.profile, Purpose::Helper);
-            build::helper(context, "interactor", &recipe)
+            compile::helper(context, "interactor", &recipe)
                 .map(|program| Helper::new("interactor", program, problem))
         };
         Ok(Helpers {

@@ -9,7 +9,7 @@ use anyhow::Result;
 
 use super::schedule::{Referee, in_order};
 use super::{Judge, Pool, Worker};
-use crate::build::Built;
+use crate::compile::Built;
 use crate::model::{
     CaseResult, Diagnostic, Event, Lang, Outcome, Problem, ProblemResult, Ruling, Score, Scoring, Size,
     TestCase, Verdict, quirks_note,

@@ -30,6 +30,8 @@ pub struct Profile {
     /// When `runner calibrate` measured it.
     pub calibrated: Option<String>,
     pub crates: Vec<Crate>,
+    /// How the names of the C++ headers start that it has besides the standard ones.
+    pub headers: Vec<String>,
     /// Whether it runs Python with PyPy.
     pub pypy: bool,
 }
@@ -133,6 +135,10 @@ impl Profile {
             super::Time(self.time_here(limit))
         );
         Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message))
+    }
+
+    pub fn has_header(&self, name: &str) -> bool {
+        self.headers.iter().any(|start| name.starts_with(start))
     }
 
     pub fn source_limit(&self) -> u64 {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::build::{Languages, Program};
+use crate::compile::Program;
+use crate::languages::Languages;
 use crate::model::{Diagnostic, Sheet, Verdict, shown, some_of, with_help};
 use crate::workspace::files_in;
 

@@ -10,7 +10,7 @@ use anyhow::Result;
 
 pub use watch::{Watched, watch};
 
-use crate::build::{Built, Context};
+use crate::compile::{Built, Context};
 use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant};
 use crate::model::{Problem, ProblemResult, Sheet, TestCase, Verdict};

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value, value};
 
 use super::edit_toml;
-use crate::build::bundle::libraries;
 use crate::clean_text::read_settings;
+use crate::compile::bundle::libraries;
 use crate::model::{Profile, shown};
 use crate::process;
 use crate::workspace::{Settings, Workspace, files_in};

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::build::{Built, Context};
 use crate::check::excerpt;
+use crate::compile::{Built, Context};
 use crate::inputs::Inputs;
 use crate::judge::{Judge, Pool, Variant};
 use crate::model::{

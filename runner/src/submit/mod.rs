@@ -4,25 +4,23 @@ pub mod clipboard;
 mod needs;
 mod outlook;
 mod probes;
-mod scan;
-mod syntax;
 mod version;
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::build::bundle::Pruning;
-use crate::build::{self, Built, Bundle, Context, Recipe};
+use crate::compile::bundle::Pruning;
+use crate::compile::{self, Built, Bundle, Context, Recipe};
 use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant, advice};
+use crate::languages::rust::Scan;
 use crate::model::{
     Cause, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, Verdict,
     count, points, some_of,
 };
 use crate::workspace::cases::Cases;
 use probes::Probes;
-use scan::Scan;
 
 /// `given` is what `--solution` named.
 pub fn inspect(
@@ -36,7 +34,7 @@ pub fn inspect(
     let profile = &problem.profile;
     let is_rust = context.languages.lang_of(source) == Lang::Rust;
     let recipe = Judge::recipe(problem, Path::new("."), source);
-    let bundle = build::pasted_text(context, &recipe)?;
+    let bundle = compile::pasted_text(context, &recipe)?;
     let mut inspection = Inspection {
         problem: problem.name.clone(),
         judge: profile.name.clone(),
@@ -55,8 +53,12 @@ pub fn inspect(
     let Built::Ready(mut judge) = built else { return Ok(inspection) };
 
     // One that `cfg` leaves out is never compiled.
-    let scan = is_rust.then(|| Scan::of(&bundle));
-    if let Some(place) = scan.as_ref().and_then(Scan::env_macro).filter(|_| judge.solution.reads_variables) {
+    let scan = is_rust.then(|| Scan::of(&bundle.text));
+    if let Some(place) = scan
+        .as_ref()
+        .and_then(|scan| bundle.place(scan.env_macro()?))
+        .filter(|_| judge.solution.reads_variables)
+    {
         let message = format!("`env!` at {place} reads a variable of this machine");
         findings.push(Diagnostic::error(Code::Compile, message).help("write its value into the source"));
     }
@@ -88,7 +90,9 @@ pub fn inspect(
             }
             reruns.extend(probes.reserved_memory()?);
             reruns.extend(probes.recursion()?);
-            reruns.extend(probes.margins(scan.as_ref().and_then(Scan::print_in_loop)));
+            reruns.extend(
+                probes.margins(scan.as_ref().and_then(|scan| bundle.place(scan.macro_in_loop("println")?))),
+            );
             let outlook = outlook::look(judge, &result, given, replay, pool)?;
             reruns.retain(|finding| !outlook.replaces(finding));
             reruns.extend(outlook.findings);

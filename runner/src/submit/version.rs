@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::scan::Scan;
-use super::syntax;
-use crate::build::{Built, Bundle, RustcMessage};
+use crate::compile::{Built, Bundle, RustcMessage};
 use crate::judge::{Judge, Variant};
+use crate::languages::rust::{Scan, syntax};
 use crate::model::{Code, Diagnostic, Profile, Version, with_help};
 use crate::process::{self, Launch, Launcher};
 
@@ -74,9 +73,9 @@ fn too_new(profile: &Profile, version: Version, by: &str, evidence: String) -> D
 
 fn by_syntax(profile: &Profile, bundle: &Bundle) -> Option<Diagnostic> {
     let version = profile.rust?;
-    let scan = Scan::of(bundle);
+    let scan = Scan::of(&bundle.text);
     let novelty = syntax::newer_than(version, &scan)?;
-    let place = scan.place(novelty.token)?;
+    let place = bundle.place(scan.line(novelty.token))?;
     let evidence = format!("{place}: {}\n  {} needs Rust {}", place.text.trim(), novelty.what, novelty.since);
     Some(too_new(profile, version, "its syntax", evidence).at(Some(place)))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::build::{Context, precompiled};
+use crate::compile::{Context, precompiled};
 use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant, build_all};
 use crate::model::{

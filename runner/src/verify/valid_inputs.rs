@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 
-use crate::build::Context;
 use crate::clean_text::Text;
+use crate::compile::Context;
 use crate::inputs::Validation;
 use crate::judge::schedule::in_order;
 use crate::judge::{Pool, Worker};

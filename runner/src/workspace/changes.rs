@@ -11,7 +11,7 @@ use notify::event::ModifyKind;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::is_litter;
-use crate::build::Languages;
+use crate::languages::Languages;
 use crate::process::Cancel;
 
 /// One save is several events, and the file is whole only after the last.

@@ -9,8 +9,9 @@ use anyhow::{Context as _, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{Settings, toml_file};
-use crate::build::bundle::libraries::joined;
-use crate::build::{Context, JudgeTable, Judges, LanguageTable, Languages};
+use crate::compile::bundle::libraries::joined;
+use crate::compile::{Context, JudgeTable, Judges};
+use crate::languages::{LanguageTable, Languages};
 use crate::model::{Lang, Listener, Problem, Profile, some_of, suggest, with_help};
 
 #[derive(Default, serde::Deserialize)]

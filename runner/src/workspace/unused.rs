@@ -180,7 +180,7 @@ fn next_step(problem: &Problem, file: &Path) -> String {
 fn have_same_text(a: &Path, b: &Path) -> Result<bool> {
     let digest = |path: &Path| {
         let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        crate::build::hash_into(&mut hasher, Text::open(path, true)?.reader()?)?;
+        crate::compile::hash_into(&mut hasher, Text::open(path, true)?.reader()?)?;
         anyhow::Ok(hasher.digest128())
     };
     Ok(digest(a)? == digest(b)?)

@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::programs;
 use crate::archive::MOST_ENTRIES;
-use crate::build::Languages;
 use crate::import::package::{Package, arguments, base_name, scalar};
 use crate::import::yaml::{self, words};
+use crate::languages::Languages;
 
 /// BAPCtools' own limit.
 const MOST_COPIES: usize = 100;

@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::audition::Derivation;
 use super::package::{Package, scalar};
 use super::yaml::{self, words};
-use crate::build::Languages;
+use crate::languages::Languages;
 use crate::model::MIB;
 use folders::Folders;
 

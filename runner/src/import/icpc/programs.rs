@@ -1,7 +1,8 @@
 //! A package's validators. A program is a file, or a folder of them.
 
-use crate::build::Languages;
-use crate::import::package::{Package, base_name, folder_of, is_python_2};
+use crate::import::package::{Package, base_name, folder_of};
+use crate::languages::Languages;
+use crate::languages::python::is_python_2;
 use crate::model::Lang;
 
 /// Returns whether a program judges the output.

@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::programs;
-use crate::build::Languages;
 use crate::import::package::Package;
 use crate::import::yaml::{self, words};
+use crate::languages::Languages;
 
 const BY_FOLDER: [(&str, &str); 8] = [
     ("accepted", "ac"),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
 use super::package::{Package, base_name, folder_of};
-use crate::build::Languages;
+use crate::languages::Languages;
 use crate::model::with_help;
 
 /// The parser recurses, and a real descriptor nests less than ten deep.

@@ -7,8 +7,8 @@ use roxmltree::Node;
 
 use super::{all, program, source, text};
 use crate::archive::MOST_ENTRIES;
-use crate::build::Languages;
 use crate::import::package::{Group, Package, arguments, base_name};
+use crate::languages::Languages;
 use crate::model::Scoring;
 
 pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Languages) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The common forms of Rust syntax that an older compiler refuses. Clippy's lint sees none of them.
 
 use super::scan::Scan;
-use crate::build::bundle::tokens::{Token, matches};
+use super::tokens::{Token, matches};
 use crate::model::Version;
 
 pub struct Novelty {
@@ -130,9 +130,8 @@ mod tests {
     use super::*;
 
     fn since(code: &str) -> Option<u32> {
-        let mut bundle = crate::build::Bundle::default();
-        bundle.text = format!("fn main() {{ {code} }}");
-        newer_than(Version(40), &Scan::of(&bundle)).map(|novelty| novelty.since.0)
+        let text = format!("fn main() {{ {code} }}");
+        newer_than(Version(40), &Scan::of(&text)).map(|novelty| novelty.since.0)
     }
 
     #[test]

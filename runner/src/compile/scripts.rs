@@ -9,8 +9,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::cache::hash_into;
 use super::inputs::Inputs;
-use super::languages::Marks;
 use super::{Checks, Context, Origin, Program, Recipe};
+use crate::languages::Marks;
 use crate::model::{Event, Lang, with_help};
 use crate::process::{self, Launch, Launcher};
 

@@ -10,9 +10,9 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::cache::Lease;
 use super::compilers::{identify, locate, toolchain_of};
 use super::inputs::Inputs;
-use super::languages::{Language, Marks};
-use super::{Checks, Context, Origin, Program, Purpose, Recipe, java, messages, precompiled};
+use super::{Checks, Context, Origin, Program, Purpose, Recipe, messages, precompiled};
 use crate::clean_text::read_bytes;
+use crate::languages::{self, Language, Marks, java};
 use crate::model::{Cause, Exit, Lang, Limits, MIB, Place, Refusal, Size, Stop, with_help};
 use crate::process::{self, Cancel, Captured, Launch, Launcher};
 
@@ -285,7 +285,7 @@ impl<'a> Plan<'a> {
         // A copy is cleaned, so its UTF-16 is gone.
         let given = self.copies.first().map_or(&self.text, |(_, text)| text);
         let (line, encoding) = messages::foreign_encoding(given)?;
-        let needs_utf8 = matches!(self.language.lang(), Lang::Rust | Lang::Java | Lang::Python);
+        let needs_utf8 = languages::facts(self.language.lang()).needs_utf8;
         let place = Place { path: self.recipe.source.clone(), line, text: String::new() };
         (needs_utf8 || given.contains(&0)).then(|| Refusal {
             cause: Cause::SourceEncoding,

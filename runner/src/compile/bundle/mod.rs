@@ -5,7 +5,6 @@ mod items;
 pub mod libraries;
 mod names;
 mod prune;
-pub mod tokens;
 mod tree;
 mod write;
 
@@ -136,11 +135,6 @@ impl Bundle {
             }
         }
         own
-    }
-
-    /// The line of the text that holds a byte.
-    pub fn line_at(&self, offset: usize) -> usize {
-        memchr::memchr_iter(b'\n', &self.text.as_bytes()[..offset]).count() + 1
     }
 
     /// How many files besides the source gave some of the text.

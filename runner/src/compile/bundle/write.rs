@@ -6,8 +6,8 @@ use super::Bundle;
 use super::items::Kind;
 use super::libraries::Library;
 use super::prune::Pruner;
-use super::tokens::{before, matches, word};
 use super::tree::{MAIN, ModuleId, NodeId, Tree, starts_path};
+use crate::languages::rust::tokens::{before, matches, word};
 
 /// A library's exported macros go in this module at its top. Left exported, they would land at the
 /// top of the solution, and clash with the `use` that imports them.

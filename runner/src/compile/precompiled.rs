@@ -19,8 +19,10 @@ const MOST_KEPT: usize = 2;
 /// Whether nothing but comments comes before the header, so that no macro or pragma can change it.
 pub fn starts_with_header(source: &[u8]) -> bool {
     let text = String::from_utf8_lossy(source);
-    let start =
-        super::java::tokens(text.trim_start_matches('\u{feff}')).into_iter().take(11).collect::<String>();
+    let start = crate::languages::words::words(text.trim_start_matches('\u{feff}'))
+        .into_iter()
+        .take(11)
+        .collect::<String>();
     start == format!("#include<{HEADER}>")
 }
 

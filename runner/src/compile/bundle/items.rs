@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::tokens::{Token, matches, top_level, word};
+use crate::languages::rust::tokens::{Token, matches, top_level, word};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {

@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::Reader;
 use super::items::{self, Item, Kind};
 use super::libraries::Library;
-use super::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
+use crate::languages::rust::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
 use crate::model::{Diagnostic, with_help};
 
 pub type ModuleId = usize;

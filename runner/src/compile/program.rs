@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::cache::Lease;
-use super::languages::Marks;
 use super::messages::{self, Warning};
 use super::origin::Origin;
+use crate::languages::{self, Facts, Marks};
 use crate::model::{Lang, Limits};
 use crate::process::Launch;
 
@@ -36,6 +36,10 @@ pub enum Checks {
 impl Program {
     pub fn source(&self) -> &Path {
         &self.origin.source
+    }
+
+    pub fn facts(&self) -> &'static Facts {
+        languages::facts(self.lang)
     }
 
     pub fn launch(&self, arguments: &[OsString], folder: &Path, limits: Limits) -> Launch {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::items::{self, Import, Kind};
-use super::tokens::{DEEPEST, Token, before, top_level, word};
 use super::tree::{ModuleId, NodeId, Tree};
+use crate::languages::rust::tokens::{DEEPEST, Token, before, top_level, word};
 
 pub type ImportId = usize;
 

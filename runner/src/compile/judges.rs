@@ -35,6 +35,7 @@ pub struct JudgeTable {
     speed: Option<f64>,
     calibrated: Option<String>,
     crates: BTreeMap<String, CrateEntry>,
+    headers: Option<Vec<String>>,
     pypy: Option<bool>,
     /// The hosts of its pages.
     sites: Vec<String>,
@@ -144,6 +145,7 @@ impl Judges {
             crates: crates.into_iter().map(|(package, entry)| entry.named(package)).collect(),
             defines: own.defines.unwrap_or(defines),
             language_flags: base.language_flags.into_iter().chain(own.language_flags).collect(),
+            headers: own.headers.or(base.headers).unwrap_or_default(),
             system: own.system.or(base.system),
             memory: own.memory.or(base.memory),
             clock: own.clock.or(base.clock),

@@ -1,19 +1,17 @@
 //! The tokens of a pasted Rust text, for the checks that look for a pattern.
 
-use crate::build::Bundle;
-use crate::build::bundle::tokens::{Token, lex, matches, top_level, word};
-use crate::model::Place;
+use super::tokens::{Token, lex, matches, top_level, word};
 
 pub struct Scan<'a> {
-    bundle: &'a Bundle,
+    text: &'a str,
     pub tokens: Vec<Token>,
     /// The indices of the tokens that no `#[cfg]` may keep from the judge.
     pub certain: Vec<usize>,
 }
 
 impl<'a> Scan<'a> {
-    pub fn of(bundle: &'a Bundle) -> Scan<'a> {
-        let tokens = lex(&bundle.text).unwrap_or_default();
+    pub fn of(text: &'a str) -> Scan<'a> {
+        let tokens = lex(text).unwrap_or_default();
         let mut certain = Vec::new();
         let mut at = 0;
         while at < tokens.len() {
@@ -30,31 +28,28 @@ impl<'a> Scan<'a> {
             }
             at += 1;
         }
-        Scan { bundle, tokens, certain }
+        Scan { text, tokens, certain }
     }
 
     pub fn line(&self, token: usize) -> usize {
-        self.bundle.line_at(self.tokens[token].start)
+        memchr::memchr_iter(b'\n', &self.text.as_bytes()[..self.tokens[token].start]).count() + 1
     }
 
-    pub fn place(&self, token: usize) -> Option<Place> {
-        self.bundle.place(self.line(token))
+    /// The line of the first `env!`, whose value would be the judge's.
+    pub fn env_macro(&self) -> Option<usize> {
+        let found = (0..self.tokens.len()).find(|&at| matches(&self.tokens[at..], &["env", "!", "("]))?;
+        Some(self.line(found))
     }
 
-    /// The first `env!`, whose value would be the judge's.
-    pub fn env_macro(&self) -> Option<Place> {
-        self.place((0..self.tokens.len()).find(|&at| matches(&self.tokens[at..], &["env", "!", "("]))?)
-    }
-
-    /// The first `println!` inside a loop.
-    pub fn print_in_loop(&self) -> Option<Place> {
+    /// The line of the first call of a macro inside a loop.
+    pub fn macro_in_loop(&self, name: &str) -> Option<usize> {
         let tokens = &self.tokens;
         // `impl … for` has no `in`.
         let heads = self.certain.iter().filter(|&&at| matches(&tokens[at..], &["in|while|loop"]));
         let mut bodies = heads
             .filter_map(|&at| top_level(tokens, at..tokens.len()).find(|&open| word(tokens, open) == "{"));
         let prints =
-            |open: usize| (open..tokens[open].close).find(|&at| matches(&tokens[at..], &["println", "!"]));
-        self.place(bodies.find_map(prints)?)
+            |open: usize| (open..tokens[open].close).find(|&at| matches(&tokens[at..], &[name, "!"]));
+        Some(self.line(bodies.find_map(prints)?))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 
 use super::Context;
-use super::languages::Language;
+use crate::languages::Language;
 use crate::model::with_help;
 use crate::process;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
 
+use super::CheckedBuild;
 use crate::model::{Lang, some_of, with_help};
 
 #[derive(Default, serde::Deserialize)]
@@ -38,10 +39,11 @@ impl Language {
         Lang::named(&self.name)
     }
 
-    /// Whether a checked build differs from the judge's. Python checks everything as it is.
+    /// Whether a checked build differs from the judge's.
     pub fn has_checks(&self) -> bool {
         let mark = if self.lang() == Lang::Rust { "{flags}" } else { "{checks}" };
-        self.lang() == Lang::Python || self.build.iter().chain(&self.run).any(|word| word.contains(mark))
+        super::facts(self.lang()).checked_build == CheckedBuild::NotNeeded
+            || self.build.iter().chain(&self.run).any(|word| word.contains(mark))
     }
 
     /// Whether the compiler lists the files that it reads. If not, it is given a lone copy of
@@ -57,7 +59,7 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     /// The user's tables come first, so that they can take over an extension.
     pub fn with(own: BTreeMap<String, LanguageTable>) -> Result<Languages> {
-        let mut built_in: BTreeMap<String, LanguageTable> = toml::from_str(include_str!("languages.toml"))?;
+        let mut built_in: BTreeMap<String, LanguageTable> = toml::from_str(include_str!("table.toml"))?;
         let mut tables = Vec::new();
         for (name, table) in own {
             let base = built_in.remove(&name).unwrap_or_default();

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::languages::Language;
 use super::{Built, Checks, Context, Purpose, Recipe, build_with};
+use crate::languages::Language;
 use crate::model::Limits;
 use crate::process::{Environment, Launch, Launcher};
 

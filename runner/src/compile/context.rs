@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use super::{Cache, Languages};
+use super::Cache;
+use crate::languages::Languages;
 use crate::model::{Event, Listener};
 use crate::process::Cancel;
 

@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::Pruning;
 use super::items::Kind;
 use super::names::{ImportId, Meaning, Names};
-use super::tokens::{Token, before, top_level, word};
 use super::tree::{MAIN, ModuleId, NodeId, Tree, starts_path};
+use crate::languages::rust::tokens::{Token, before, top_level, word};
 
 pub struct Pruner<'a> {
     tree: &'a Tree,
