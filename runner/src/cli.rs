@@ -86,7 +86,7 @@ pub fn run() -> Result<Status> {
 
 /// The settings that each command's `--help` shows. It takes the others too, and has no use for them.
 fn settings_of(command: &str) -> Vec<&'static str> {
-    let limits = ["judge", "time_limit", "memory_limit", "stack_limit", "output_limit"];
+    let limits = ["judge", "compiler", "time_limit", "memory_limit", "stack_limit", "output_limit"];
     let files = ["input_file", "output_file", "either_io", "clean_tests"];
     let checker = ["checker", "checker_args", "checker_accepts_anything", "final_newline", "protocol"];
     let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor", "pypy"]].concat();
@@ -137,8 +137,11 @@ fn command() -> clap::Command {
     );
     root.help_template(template).mut_subcommands(|command| {
         let shown = settings_of(command.get_name());
+        // `add --reference` has the name of a setting, and is none.
+        let has_settings = command.get_arguments().any(|flag| flag.get_id() == "time_limit");
         command.mut_args(|flag| {
-            let is_setting = settings.get_arguments().any(|setting| setting.get_id() == flag.get_id());
+            let is_setting =
+                has_settings && settings.get_arguments().any(|setting| setting.get_id() == flag.get_id());
             let is_hidden = is_setting && !shown.contains(&flag.get_id().as_str());
             flag.hide(is_hidden)
         })

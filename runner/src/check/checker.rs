@@ -13,7 +13,7 @@ use crate::clean_text::Text;
 use crate::compile::{self, Cache, Context, Purpose, Recipe};
 use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, Terms, TestCase, Verdict, with_help};
 use crate::process::{Cancel, Launcher};
-use crate::workspace::cases::Cases;
+use crate::suite::Cases;
 
 /// A checker that reads a number may take a word for 0, so both kinds are tried.
 const WRONG_OUTPUTS: [&str; 2] = ["-987654321 -987654321\n", "plainly wrong output\n"];

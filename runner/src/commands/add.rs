@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::shared::problem_named;
 use crate::clean_text::Text;
 use crate::model::{Replay, Status};
 use crate::process::END_OF_INPUT;
 use crate::report::{console, saved};
-use crate::scaffold::{saved_test, skeleton};
+use crate::scaffold::{added_test, skeleton};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
+    /// A name, a prefix, a contest's letter, or a source file [default: this folder's, or the one edited last]
+    problem: Option<String>,
     /// Take the input from this file [default: typed or piped]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -39,8 +40,10 @@ pub struct Args {
 pub fn run(args: Args, replay: &Replay) -> Result<Status> {
     let workspace = Workspace::find(None)?;
     // A first test is what makes a source a problem.
-    let name =
-        workspace.source_named(&args.problem)?.map_or_else(|| workspace.identify(&args.problem), Ok)?;
+    let name = match args.problem.as_deref().map(|word| workspace.source_named(word)).transpose()? {
+        Some(Some(name)) => name,
+        _ => problem_named(&workspace, args.problem.as_deref())?,
+    };
     let helpers = [
         ("checker", args.checker),
         ("interactor", args.interactor),
@@ -52,7 +55,7 @@ pub fn run(args: Args, replay: &Replay) -> Result<Status> {
         saved::skeletons(&skeleton::add(&workspace, &name, &keys)?).print();
         return Ok(Status::Accepted);
     }
-    let test = saved_test::add(&workspace, &name, args.input.as_deref(), args.answer.as_deref(), &typed)?;
+    let test = added_test::add(&workspace, &name, args.input.as_deref(), args.answer.as_deref(), &typed)?;
     saved::added(&name, &test, replay).print();
     Ok(Status::Accepted)
 }

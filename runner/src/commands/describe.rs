@@ -15,8 +15,8 @@ use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
+    /// A name, a prefix, a contest's letter, or a source file [default: this folder's, or the one edited last]
+    problem: Option<String>,
     /// The statement, or its input section [default: piped text, the problem's statement.md, or pasted text]
     #[arg(long, value_name = "FILE")]
     statement: Option<PathBuf>,
@@ -27,7 +27,8 @@ pub struct Args {
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let workspace = Workspace::find(None)?;
-    let problem = workspace.problem(&workspace.identify(&args.problem)?, &Settings::default())?;
+    let problem = workspace
+        .problem(&super::shared::problem_named(&workspace, args.problem.as_deref())?, &Settings::default())?;
     let mut text = match &args.statement {
         Some(path) if path.as_os_str() != "-" => statement::read(&Text::open(path, true)?)?,
         None if io::stdin().is_terminal() && statement::saved(&problem.tests)?.is_some() => String::new(),

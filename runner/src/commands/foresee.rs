@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::shared::{Output, Subject};
 use crate::compile::Built;
+use crate::explore::{FORESEE_TIME, Reporting, random_seed};
 use crate::foresee::{self, Options};
-use crate::inputs::random_seed;
 use crate::judge::Pool;
 use crate::model::{Replay, Status, Time};
 use crate::process;
@@ -23,6 +23,9 @@ pub struct Args {
     /// Save the input of each finding as a test
     #[arg(long)]
     save: bool,
+    /// Show every check, the passed ones too
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -32,25 +35,20 @@ pub struct Args {
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
     let (workspace, problem) = args.subject.open()?;
-    let time = args.time.map_or(foresee::USUAL_TIME, |time| time.0);
     let options = Options {
-        time,
-        patience: time.max(foresee::USUAL_TIME),
+        time: args.time.map_or(FORESEE_TIME, |time| time.0),
         seed: args.seed.unwrap_or_else(random_seed),
-        save: args.save,
-        is_thorough: true,
-        replay,
-        solution: args.subject.solution.as_deref(),
+        reporting: Reporting { replay, solution: args.subject.solution.as_deref(), saves: args.save },
     };
     let progress = Progress::default();
-    let outcome = foresee::solution(&workspace.context(&progress), &problem, &options, &mut Pool::new(None))?;
+    let outcome = foresee::foresee(&workspace.context(&progress), &problem, &options, &mut Pool::new(None))?;
     progress.clear();
 
     match (&outcome, args.output.is_json()) {
         (Built::Refused(refusal), true) => json::print_refusal(refusal),
         (Built::Refused(refusal), false) => text::compile_error(refusal).print(),
         (Built::Ready(foresight), true) => json::print_foresight(foresight),
-        (Built::Ready(foresight), false) => checklist::foresight(foresight, args.save).print(),
+        (Built::Ready(foresight), false) => checklist::foresight(foresight, args.verbose).print(),
     }
     Ok(outcome.ready().map_or(Status::Rejected, |foresight| foresight.status()))
 }

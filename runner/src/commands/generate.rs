@@ -3,18 +3,20 @@
 use anyhow::Result;
 
 use super::shared::Output;
-use crate::inputs::{Order, random_seed, write_answers, write_tests};
+use crate::explore::random_seed;
 use crate::judge::Pool;
 use crate::model::{Diagnostic, Status};
+use crate::new_tests::{Order, write_tests};
 use crate::process::{self, Cancelled};
 use crate::report::progress::Progress;
 use crate::report::{console, json, saved};
+use crate::suite::write_answers;
 use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A name, a unique prefix of one, or the path of a source
-    problem: String,
+    /// A name, a prefix, a contest's letter, or a source file [default: this folder's, or the one edited last]
+    problem: Option<String>,
     /// How many tests to write [default: 10, or with --max one for each extreme]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     count: Option<u64>,
@@ -36,7 +38,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     process::catch_interrupts();
     let workspace = Workspace::find(None)?;
-    let problem = workspace.problem(&workspace.identify(&args.problem)?, &args.settings)?;
+    let problem = workspace
+        .problem(&super::shared::problem_named(&workspace, args.problem.as_deref())?, &args.settings)?;
     let order = Order { count: args.count, seed: args.seed.unwrap_or_else(random_seed), largest: args.max };
     let progress = Progress::default();
     let context = workspace.context(&progress);

@@ -6,6 +6,7 @@ use super::shared::{Output, Subject};
 use crate::judge::Pool;
 use crate::model::{Delivery, Replay, Status};
 use crate::process;
+use crate::report::checklist::View;
 use crate::report::progress::Progress;
 use crate::report::{checklist, console, json};
 use crate::submit::{self, clipboard};
@@ -18,6 +19,9 @@ pub struct Args {
     /// Hand the text over despite a failed check, and still exit 1
     #[arg(long)]
     force: bool,
+    /// Show every check, the passed ones too
+    #[arg(long, short)]
+    verbose: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -29,8 +33,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let (workspace, problem) = args.subject.open()?;
     let given = args.subject.solution.as_deref();
     let progress = Progress::default();
-    let inspection =
-        submit::inspect(&workspace.context(&progress), &problem, given, replay, &mut Pool::new(None))?;
+    let context = workspace.context(&progress);
+    let inspection = submit::inspect(&context, &problem, given, replay, &mut Pool::new(None))?;
     progress.clear();
 
     let is_refused = inspection.was_interrupted || (inspection.status() != Status::Accepted && !args.force);
@@ -40,7 +44,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         return Ok(status);
     }
     let show = |page: console::Page| if args.stdout { page.tell() } else { page.print() };
-    show(checklist::inspection(&inspection, replay, given));
+    let shows_tips = !is_refused && !args.verbose && submit::is_first_advice(&context, &inspection);
+    show(checklist::inspection(&inspection, View { is_verbose: args.verbose, shows_tips }, given));
     let delivery = if is_refused {
         Delivery::Refused
     } else if args.stdout {
@@ -49,6 +54,6 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     } else {
         clipboard::copy(&inspection.text)?
     };
-    show(checklist::delivery(&inspection, delivery));
-    Ok(status)
+    show(checklist::verdict(&inspection, &delivery));
+    Ok(if matches!(delivery, Delivery::NoClipboard(_)) { Status::NotJudged } else { status })
 }

@@ -6,12 +6,12 @@ use anyhow::{Result, ensure};
 
 use super::shared::Subject;
 use crate::compile::{Built, Purpose};
-use crate::inputs;
 use crate::judge::{Judge, Pool, Variant, Worker};
 use crate::model::{Status, with_help};
 use crate::process::{self, END_OF_INPUT};
 use crate::report::progress::Progress;
 use crate::report::{console, text};
+use crate::suite;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let case = args
         .case
         .as_deref()
-        .map(|name| inputs::suite(&context, &problem, Some(name), &mut Pool::new(None)))
+        .map(|name| suite::tests(&context, &problem, Some(name), &mut Pool::new(None)))
         .transpose()?;
     if let Some(fault) = case.as_ref().and_then(|cases| cases.all[0].fault.clone()) {
         return Err((*fault).into());

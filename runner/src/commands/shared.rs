@@ -59,16 +59,25 @@ impl Subject {
                 None => workspace.problem(&workspace.identify(word)?, flags)?,
             },
             None => {
-                let (name, note) = match &self.solution {
-                    Some(solution) => (workspace.owner_of(solution)?, None),
-                    None => workspace.current().map(|(name, note)| (name, Some(note)))?,
+                let name = match &self.solution {
+                    Some(solution) => workspace.owner_of(solution)?,
+                    None => problem_named(&workspace, None)?,
                 };
-                note.iter().for_each(console::tell);
                 workspace.problem(&name, flags)?
             }
         };
         Ok((workspace, problem))
     }
+}
+
+/// With no word, it is the current problem, and a note says which that is.
+pub fn problem_named(workspace: &Workspace, word: Option<&str>) -> Result<String> {
+    if let Some(word) = word {
+        return workspace.identify(word);
+    }
+    let (name, note) = workspace.current()?;
+    console::tell(&note);
+    Ok(name)
 }
 
 /// The problem of a source that belongs to no workspace, if that is what `word` names.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::shared::{Output, Subject};
 use crate::compile::Built;
-use crate::inputs::random_seed;
+use crate::explore::random_seed;
 use crate::judge::Pool;
 use crate::model::{Replay, Status, Time};
 use crate::report::progress::Progress;
@@ -24,7 +24,7 @@ pub struct Args {
     seed: Option<u64>,
     /// Stop after this many tries
     #[arg(long, value_name = "N")]
-    runs: Option<NonZeroUsize>,
+    runs: Option<std::num::NonZeroU64>,
     /// Stop after this long [default: 10s, unless --runs is given]
     #[arg(long)]
     time: Option<Time>,
@@ -46,7 +46,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let given = args.subject.solution.as_deref();
     let options = stress::Options {
         seed: args.seed.unwrap_or_else(random_seed),
-        runs: args.runs.map(usize::from),
+        runs: args.runs.map(u64::from),
         time: args.time.map(|time| time.0).or(args.runs.is_none().then_some(DEFAULT_TIME)),
         case: args.case.as_deref(),
     };

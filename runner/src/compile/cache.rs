@@ -19,6 +19,7 @@ use super::inputs::Inputs;
 use crate::model::MIB;
 
 const CAPACITY: u64 = 512 * MIB;
+const SHELF_LIFE: Duration = Duration::from_secs(30 * 24 * 3600);
 const UNFINISHED: &str = "unfinished-";
 
 pub struct Cache {
@@ -120,17 +121,6 @@ impl Cache {
         self.root.join(format!("{:016x}.out", xxhash_rust::xxh3::xxh3_64(identity.as_bytes())))
     }
 
-    /// A folder for an input that foresight found, until it is evicted like a build.
-    pub fn place_for_input(&self, input: &[u8]) -> Result<PathBuf> {
-        self.make_room(input.len() as u64);
-        let name = format!("found-{:08x}", xxhash_rust::xxh3::xxh3_64(input) as u32);
-        let made = [self.root.clone(), std::env::temp_dir()]
-            .map(|parent| parent.join(&name))
-            .into_iter()
-            .find(|folder| fs::create_dir_all(folder).is_ok());
-        made.with_context(|| format!("cannot write in {}", self.root.display()))
-    }
-
     fn make_room(&self, bytes: u64) {
         let mut allowance = self.allowance.lock().unwrap();
         *allowance = allowance.checked_sub(bytes + 1).unwrap_or_else(|| {
@@ -156,6 +146,22 @@ impl Cache {
     /// A folder for what is too large or too slow to be evicted like a build.
     pub fn store(&self, name: &str) -> PathBuf {
         self.root.with_file_name(name)
+    }
+
+    /// A store whose entries are removed when nothing has used them for a month.
+    pub fn shelf(&self, name: &str) -> Result<PathBuf> {
+        let mut shelf = self.store(name);
+        if fs::create_dir_all(&shelf).is_err() {
+            shelf = std::env::temp_dir().join(format!("runner-{name}"));
+            fs::create_dir_all(&shelf).with_context(|| format!("cannot make {}", shelf.display()))?;
+        }
+        for entry in shelf.read_dir()?.flatten() {
+            let used = entry.metadata().and_then(|entry| entry.modified());
+            if used.is_ok_and(|used| used.elapsed().is_ok_and(|age| age > SHELF_LIFE)) {
+                remove(&entry.path());
+            }
+        }
+        Ok(shelf)
     }
 
     /// Removes what was used longest ago.

@@ -47,7 +47,7 @@ pub fn flags(context: &Context, recipe: &Recipe, names: &BTreeSet<String>) -> Re
         return Ok(Vec::new());
     }
     let language = context.languages.of(&recipe.source)?;
-    let rustc = recipe.compiler.clone().map_or_else(|| compilers::locate("rustc", language), Ok)?;
+    let rustc = recipe.rustc().map_or_else(|| compilers::locate("rustc", language), Ok)?;
     let identity = compilers::identify(context, &rustc, language, &recipe.folder)?;
     // Every set of crates shares the one target folder of its compiler.
     let home = context.cache.store("crates-1").join(format!("{:016x}", xxh3_64(identity.as_bytes())));

@@ -32,9 +32,9 @@ pub(super) fn build_rust(context: &Context, recipe: &Recipe) -> Result<Built<Pro
 
 /// The one text for a judge. If no pruning builds, it is the one whose errors should be shown.
 pub fn pasted_text(context: &Context, recipe: &Recipe) -> Result<Arc<Bundle>> {
-    let lang = context.languages.lang_of(&recipe.source);
-    if lang != Lang::Rust {
-        return Bundle::of(&recipe.source, lang).map(Arc::new);
+    let language = context.languages.of(&recipe.source)?;
+    if language.lang() != Lang::Rust {
+        return Bundle::of(&recipe.source, language, recipe.profile).map(Arc::new);
     }
     let libraries = libraries::for_source(&recipe.source, context.libraries)?;
     if let Some(bundle) = recall(context, recipe, &libraries) {

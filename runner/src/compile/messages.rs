@@ -31,7 +31,8 @@ pub struct Warning {
 
 #[derive(Deserialize)]
 pub struct RustcMessage {
-    pub message: String,
+    #[serde(rename = "message")]
+    pub text: String,
     pub level: String,
     code: Option<RustcCode>,
     spans: Vec<RustcSpan>,
@@ -69,12 +70,12 @@ impl RustcMessage {
 
     fn cause(&self) -> Cause {
         let labels = self.spans.iter().filter_map(|span| span.label.as_ref());
-        let mut words = labels.chain(self.children.iter().map(|child| &child.message)).chain([&self.message]);
+        let mut words = labels.chain(self.children.iter().map(|child| &child.text)).chain([&self.text]);
         match self.code() {
             "E0463" => Cause::OutsideCrate,
             // The same codes serve for a misspelt name, where rustc speaks of no crate.
             "E0432" | "E0433" if words.any(|text| text.contains(" crate")) => Cause::OutsideCrate,
-            "" if self.message.starts_with("couldn't read") => Cause::IncludedFile,
+            "" if self.text.starts_with("couldn't read") => Cause::IncludedFile,
             _ => Cause::Syntax,
         }
     }
@@ -82,7 +83,7 @@ impl RustcMessage {
 
 /// Whether rustc itself is at fault, for want of a linker.
 pub fn lacks_linker(log: &str) -> bool {
-    RustcMessage::all_in(log).any(|said| said.message.starts_with("linker `"))
+    RustcMessage::all_in(log).any(|said| said.text.starts_with("linker `"))
 }
 
 pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
@@ -111,7 +112,7 @@ pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
         let own_faults =
             ["E0308", "E0381", "E0382", "E0384", "E0499", "E0502", "E0505", "E0506", "E0507", "E0596"];
         let is_syntax = first.code().is_empty()
-            && (first.message.starts_with("expected") || first.message.contains("delimiter"));
+            && (first.text.starts_with("expected") || first.text.contains("delimiter"));
         let is_in_source = first.place(origin).is_some_and(|place| place.path == origin.source);
         refusal.lacks_item = !(is_in_source && (is_syntax || own_faults.contains(&first.code())));
         refusal.cause = first.cause();

@@ -62,20 +62,30 @@ pub fn build(context: &Context, recipe: &Recipe) -> Result<Built<Program>> {
     }
 }
 
+/// For a source that is likely to be edited and built again, so that a precompiled header pays.
+/// `None` if it does not build, which the build that needs it will report.
+pub fn build_quickly(context: &Context, recipe: &Recipe) -> Option<Program> {
+    precompiled::prepare(context, std::slice::from_ref(recipe), 1);
+    build(context, recipe).ok()?.ready()
+}
+
 /// `names` are those that the source takes from outside, some of which may be the judge's crates.
 fn build_naming(context: &Context, recipe: &Recipe, names: &BTreeSet<String>) -> Result<Built<Program>> {
-    let checks = match recipe.purpose.has_checks() {
-        true => sanitizers::available(context, recipe, context.languages.of(&recipe.source)?)?,
-        false => Checks::None,
-    };
-    let mut built =
-        build_with(context, recipe, &Extras { checks, crates: crates::flags(context, recipe, names)? })?;
+    let mut built = build_with(context, recipe, &extras_for(context, recipe, names)?)?;
     if let Built::Refused(refusal) = &mut built
         && refusal.cause == Cause::OutsideCrate
     {
         refusal.help = crates::where_to_find(recipe.profile, &refusal.words);
     }
     Ok(built)
+}
+
+fn extras_for(context: &Context, recipe: &Recipe, names: &BTreeSet<String>) -> Result<Extras> {
+    let mut checks = Checks::None;
+    if recipe.purpose.has_checks() {
+        checks = sanitizers::available(context, recipe, context.languages.of(&recipe.source)?)?;
+    }
+    Ok(Extras { checks, crates: crates::flags(context, recipe, names)? })
 }
 
 fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Built<Program>> {

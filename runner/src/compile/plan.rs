@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::cache::Lease;
 use super::compilers::{identify, locate, toolchain_of};
 use super::inputs::Inputs;
-use super::{Checks, Context, Origin, Program, Purpose, Recipe, messages, precompiled};
+use super::precompiled::Header;
+use super::{Checks, Context, Origin, Program, Purpose, Recipe, messages};
 use crate::clean_text::read_bytes;
 use crate::languages::{self, Language, Marks, java};
 use crate::model::{Cause, Exit, Lang, Limits, MIB, Place, Refusal, Size, Stop, with_help};
@@ -25,8 +26,8 @@ pub struct Plan<'a> {
     pub key: u128,
     /// Covers only the commands and the compiler.
     pub flags_key: u64,
-    /// The folder of a precompiled header that fits. It is no part of the key, since it changes nothing but the time.
-    header: Option<PathBuf>,
+    /// The precompiled header that would fit. It is no part of the key, since it changes nothing but the time.
+    pub header: Option<Header>,
     recipe: &'a Recipe<'a>,
     language: &'a Language,
     checks: Checks,
@@ -54,15 +55,19 @@ impl<'a> Plan<'a> {
         let wants_pypy =
             recipe.profile.pypy && recipe.purpose != Purpose::Helper && language.run[0] == "python3";
         let pypy = wants_pypy.then(|| process::find_program("pypy3")).flatten();
-        let compiler = match (&recipe.compiler, language.build.first()) {
+        let rustc = if language.lang() == Lang::Rust { recipe.rustc() } else { None };
+        let compiler = match (rustc, language.build.first()) {
             (None, Some(name)) if name == "python3" && pypy.is_some() => pypy.clone(),
-            (Some(compiler), _) => Some(compiler.to_owned()),
+            (Some(compiler), _) => Some(compiler),
             (None, name) => name.map(|name| locate(name, language)).transpose()?,
         };
-        let identity = match &compiler {
+        let mut identity = match &compiler {
             Some(compiler) => identify(context, compiler, language, &recipe.folder)?,
             None => String::new(),
         };
+        for name in languages::facts(language.lang()).header_variables {
+            identity.extend(std::env::var(name).map(|folders| format!("\n{name}={folders}")));
+        }
 
         let mut marks = Marks::default()
             .with("{edition}", [recipe.edition().to_string()])
@@ -93,7 +98,8 @@ impl<'a> Plan<'a> {
         }
 
         let flags_key = xxh3_64(format!("{:?}", (marks.fill(&language.build), &identity)).as_bytes());
-        let header = can_use_header(language, &text).then(|| precompiled::find(context, flags_key)).flatten();
+        let is_cpp = language.build.windows(2).any(|pair| pair == ["-x", "c++"]);
+        let header = if is_cpp { Header::for_source(context, &text, flags_key) } else { None };
         let mut hasher = Xxh3::new();
         let name = (language.lists_files() && recipe.bundle.is_none()).then_some(&recipe.source);
         hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
@@ -119,10 +125,6 @@ impl<'a> Plan<'a> {
             marks,
             copies,
         })
-    }
-
-    pub fn lacks_header(&self) -> bool {
-        self.header.is_none() && can_use_header(self.language, &self.text)
     }
 
     /// The build's own command, turned on a header.
@@ -175,8 +177,8 @@ impl<'a> Plan<'a> {
     /// What the compiler read, and why it refused the source if it did.
     pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<Refusal>)> {
         // Whatever goes wrong with a precompiled header, the plain build has the last word.
-        if self.header.is_some()
-            && let Ok(built @ (_, None)) = self.compile_with(self.header.as_deref(), build, cancel)
+        if let Some(folder) = self.header.as_ref().and_then(Header::folder_if_compiled)
+            && let Ok(built @ (_, None)) = self.compile_with(Some(folder), build, cancel)
         {
             return Ok(built);
         }
@@ -325,10 +327,6 @@ impl<'a> Plan<'a> {
             lease,
         }
     }
-}
-
-fn can_use_header(language: &Language, source: &[u8]) -> bool {
-    language.build.windows(2).any(|pair| pair == ["-x", "c++"]) && precompiled::starts_with_header(source)
 }
 
 fn check_flags(language: &Language, purpose: Purpose, checks: Checks) -> Vec<String> {

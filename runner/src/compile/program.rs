@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::bundle::HeaderPath;
 use super::cache::Lease;
 use super::messages::{self, Warning};
 use super::origin::Origin;
-use crate::languages::{self, Facts, Marks};
-use crate::model::{Lang, Limits};
+use crate::languages::{self, Facts, Language, Marks};
+use crate::model::{Lang, Limits, Profile};
 use crate::process::Launch;
 
 pub struct Program {
@@ -40,6 +41,20 @@ impl Program {
 
     pub fn facts(&self) -> &'static Facts {
         languages::facts(self.lang)
+    }
+
+    /// A file that a pasted text was built with, and that the judge will not have.
+    pub fn file_outside_text(&self, language: &Language, profile: &Profile) -> Option<&PathBuf> {
+        if !self.lang.is_c_family() {
+            return self.origin.files.first();
+        }
+        // The bundler leaves out a header that the source can do without.
+        let (bundle, _) = self.origin.bundle.as_ref()?;
+        if bundle.text.contains("__has_include") {
+            return None;
+        }
+        let path = HeaderPath::of(language, profile);
+        self.origin.files.iter().find(|file| path.holds(file))
     }
 
     pub fn launch(&self, arguments: &[OsString], folder: &Path, limits: Limits) -> Launch {

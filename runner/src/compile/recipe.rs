@@ -15,8 +15,6 @@ pub struct Recipe<'a> {
     pub purpose: Purpose,
     /// Windows fixes the stack when it links.
     pub stack: u64,
-    /// In place of the language's own.
-    pub compiler: Option<PathBuf>,
     /// A text to build alone in an empty folder, in place of the source.
     pub bundle: Option<Arc<Bundle>>,
 }
@@ -29,13 +27,20 @@ impl<'a> Recipe<'a> {
             profile,
             purpose,
             stack: Limits::HELPER.stack,
-            compiler: None,
             bundle: None,
         }
     }
 
     pub fn path(&self) -> PathBuf {
         self.folder.join(&self.source)
+    }
+
+    /// The judge's own rustc, if it is named and is there.
+    pub(super) fn rustc(&self) -> Option<PathBuf> {
+        if self.purpose == Purpose::Helper {
+            return None;
+        }
+        crate::process::find_program(self.profile.compiler.as_ref()?)
     }
 
     pub(super) fn edition(&self) -> u16 {

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::plan::{Extras, Plan};
 use super::{Built, Checks, Context, Purpose, Recipe, build_with};
 use crate::languages::Language;
 use crate::model::Limits;
@@ -15,25 +16,34 @@ pub fn available(context: &Context, recipe: &Recipe, language: &Language) -> Res
     if language.sanitizers.is_empty() {
         return Ok(Checks::All);
     }
+    // That they work is remembered. If they do not, they may be installed before the next run.
+    let extras = Extras { checks: Checks::All, crates: Vec::new() };
+    let subject = format!("the sanitizers of {}", Plan::new(context, recipe, &extras)?.flags_key);
     let mut known = context.sanitizers.lock().unwrap();
-    let work = match known.get(&language.name) {
-        Some(work) => *work,
-        None => an_empty_program_runs(context, recipe, language)?,
-    };
-    known.insert(language.name.clone(), work);
-    Ok(if work { Checks::All } else { Checks::NoSanitizers })
+    if !known.contains_key(&subject) {
+        let was_seen = context.cache.recall(&subject).is_some();
+        let work = was_seen || an_empty_program_runs(context, recipe, language, &extras)?;
+        if work && !was_seen {
+            context.cache.remember(&subject, b"work");
+        }
+        known.insert(subject.clone(), work);
+    }
+    Ok(if known[&subject] { Checks::All } else { Checks::NoSanitizers })
 }
 
-fn an_empty_program_runs(context: &Context, recipe: &Recipe, language: &Language) -> Result<bool> {
+fn an_empty_program_runs(
+    context: &Context,
+    recipe: &Recipe,
+    language: &Language,
+    extras: &Extras,
+) -> Result<bool> {
     let mut launcher = Launcher::start()?;
     let folder = launcher.fresh_folder()?;
     let name = format!("sanitizers.{}", language.extensions[0]);
     std::fs::write(folder.join(&name), "int main(void) { return 0; }\n")?;
     let recipe =
         Recipe { folder: folder.clone(), ..Recipe::new(name.as_ref(), recipe.profile, Purpose::Checked) };
-    let Built::Ready(program) =
-        build_with(context, &recipe, &super::Extras { checks: Checks::All, crates: Vec::new() })?
-    else {
+    let Built::Ready(program) = build_with(context, &recipe, extras)? else {
         return Ok(false);
     };
     let launch = Launch { environment: Environment::Checked, ..program.launch(&[], &folder, Limits::HELPER) };

@@ -67,6 +67,27 @@ impl Generator {
         self.full(Pattern::Random)
     }
 
+    /// The few that no solution should be called fast enough without.
+    pub fn main_shapes(&self) -> Vec<Shape> {
+        let random = self.typical();
+        let mut shapes = Vec::new();
+        if self.has_graph() {
+            shapes.extend([GraphShape::Path, GraphShape::Star].map(|graph| random.clone().on(graph)));
+        }
+        shapes.push(random.clone());
+        // `random` is one huge case where a sum is bounded, and this is many tiny ones.
+        shapes.push(random.with_each(&self.of_sort(&[Sort::Cases]), Pattern::Greatest));
+        shapes.push(self.full(Pattern::Greatest));
+        if !self.has_graph() {
+            shapes.extend([self.full(Pattern::Ascending), self.full(Pattern::Least)]);
+        }
+        self.without_twins(shapes)
+    }
+
+    fn has_graph(&self) -> bool {
+        self.description.blocks.iter().any(|block| block.graph.is_some())
+    }
+
     /// A small set that covers the extremes: what `gen --max` writes.
     pub fn largest(&self) -> Vec<Shape> {
         let sizes = self.of_sort(&[Sort::Size]);
@@ -173,10 +194,9 @@ impl Generator {
     }
 
     fn without_twins(&self, shapes: Vec<Shape>) -> Vec<Shape> {
-        let has_graph = self.description.blocks.iter().any(|block| block.graph.is_some());
         let mut distinct = Vec::new();
         for shape in shapes {
-            let shape = if has_graph { shape } else { shape.on(GraphShape::Random) };
+            let shape = if self.has_graph() { shape } else { shape.on(GraphShape::Random) };
             if !distinct.contains(&shape) {
                 distinct.push(shape);
             }

@@ -1,8 +1,10 @@
 //! What kind of input to generate: a pattern for each variable, so that each varies on its own.
 
+use serde::{Deserialize, Serialize};
+
 use super::syntax::VarId;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     pub(super) patterns: Vec<Pattern>,
     pub(super) graph: GraphShape,
@@ -13,7 +15,7 @@ pub struct Shape {
 }
 
 /// Keeps an input small.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scale {
     /// How far a count may rise above its least value.
     pub length: u64,
@@ -26,7 +28,7 @@ impl Scale {
 }
 
 /// How a variable takes its values, within whatever its bounds and the rules allow.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Pattern {
     Least,
     Greatest,
@@ -65,7 +67,7 @@ pub(super) enum Pattern {
 }
 
 /// The extremes are where solutions go too deep or too slow.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum GraphShape {
     Random,
     Path,
@@ -80,7 +82,7 @@ pub(super) enum GraphShape {
 }
 
 /// How rows share a bounded sum.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Spread {
     Even,
     /// Each takes what it likes, and leaves the later ones just enough.

@@ -4,18 +4,18 @@ mod names;
 pub mod pages;
 mod submissions;
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::compile::{Built, Context, precompiled};
-use crate::inputs;
-use crate::judge::{Detail, Judge, Pool, Round, Variant, build_all};
+use crate::compile::{Built, Context};
+use crate::judge::{Detail, Judge, Parts, Pool, Round, Variant, build_all, prepare_headers};
 use crate::model::{
     Cause, Class, Diagnostic, Event, Outcome, Problem, ProblemResult, Student, Task, TaskTest, TestCase,
     Unmatched, Weight, points, with_help,
 };
+use crate::suite;
 use crate::workspace::{Entry, Settings, Workspace};
 use submissions::{Submission, Submissions};
 
@@ -42,8 +42,7 @@ struct Paper {
 struct Grader<'a> {
     context: &'a Context<'a>,
     root: &'a Path,
-    /// Every file that went into some program.
-    parts: HashSet<PathBuf>,
+    parts: Parts,
 }
 
 pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: &mut Pool) -> Result<Class> {
@@ -84,7 +83,7 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
         papers.insert(index, paper);
     }
 
-    let mut grader = Grader { context, root: &submissions.root, parts: HashSet::new() };
+    let mut grader = Grader { context, root: &submissions.root, parts: Parts::default() };
     let (files, others): (Vec<_>, Vec<_>) =
         submissions.files.iter().partition(|file| columns.contains(&file.problem));
     let results = grader.judge_all(&files, &papers, &names, pool)?;
@@ -109,7 +108,7 @@ fn open_paper(
     notes: &mut Vec<Diagnostic>,
 ) -> Result<Paper> {
     let problem = Problem { twins: Vec::new(), ..workspace.problem(name, flags)? };
-    let cases = inputs::suite(context, &problem, None, pool)?;
+    let cases = suite::tests(context, &problem, None, pool)?;
     notes.extend(
         cases.notes.into_iter().map(|note| Diagnostic { message: format!("{name}: {note}"), ..note }),
     );
@@ -160,13 +159,13 @@ impl Grader<'_> {
             Some(Judge::recipe(&papers[&file.problem].as_ref().ok()?.problem, root, file.file.as_ref()))
         };
         let recipes: Vec<_> = files.iter().filter_map(|file| recipe(file)).collect();
-        precompiled::prepare(context, &recipes, pool.workers(recipes.len())?.len());
+        prepare_headers(context, &recipes, pool);
 
         let mut results = Vec::new();
         for batch in files.chunks(BATCH) {
             let recipes: Vec<_> = batch.iter().filter_map(|file| recipe(file)).collect();
             let programs = build_all(context, &recipes, pool)?;
-            self.parts.extend(programs.iter().flat_map(|program| program.origin.parts()));
+            programs.iter().for_each(|program| self.parts.add(program));
             for file in batch {
                 context.cancel.check()?;
                 context.announce(Event::Doing(&format!(
@@ -201,7 +200,7 @@ impl Grader<'_> {
     }
 
     fn is_part(&self, file: &str) -> bool {
-        self.root.join(file).canonicalize().is_ok_and(|path| self.parts.contains(&path))
+        self.parts.contains(&self.root.join(file))
     }
 }
 

@@ -8,15 +8,11 @@ use tempfile::TempDir;
 
 use super::names::{self, Aliases, Matcher, Owner};
 use crate::archive::Archive;
+use crate::files::NewFiles;
 use crate::languages::Languages;
 use crate::model::{Unmatched, Weight, some_of, with_help};
-use crate::scaffold::{NewFiles, portable};
-
-/// What comes along with a solution, and is none.
-const COMPANIONS: [&str; 22] = [
-    "h", "hpp", "exe", "o", "obj", "pdb", "class", "pyc", "ppu", "bak", "toml", "lock", "md", "in", "out",
-    "ans", "sln", "vcxproj", "cbp", "depend", "layout", "iml",
-];
+use crate::scaffold::portable;
+use crate::workspace::endings;
 
 pub struct Submissions {
     /// What the files' paths are relative to.
@@ -168,7 +164,7 @@ impl Submissions {
     fn add(&mut self, file: &str, owner: Owner, is_source: bool, problems: &[&String]) {
         let ending = Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_companion =
-            !is_source && (COMPANIONS.contains(&&*ending) || owner.problem.is_none() && ending == "txt");
+            !is_source && (is_companion(file.as_ref()) || owner.problem.is_none() && ending == "txt");
         let student = owner.student.map(|name| self.enrol(&name));
         if let (Some(student), Some(problem), false) = (&student, owner.problem, is_companion) {
             self.files.push(Submission {
@@ -194,4 +190,11 @@ impl Submissions {
             weight: if is_companion { Weight::Harmless } else { Weight::Loss },
         });
     }
+}
+
+/// What comes along with a solution, and is none.
+fn is_companion(file: &Path) -> bool {
+    endings::is_beside_source(file)
+        || endings::is_test_file(file)
+        || ["toml", "lock", "md"].contains(&&*endings::of(file))
 }

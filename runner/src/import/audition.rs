@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use crate::compile::{Built, Context};
-use crate::inputs;
 use crate::judge::{Judge, Pool, Round, Variant};
 use crate::languages;
 use crate::model::{CaseResult, Problem, TestCase, Time, Verdict, count, shown, some_of};
-use crate::workspace::cases::Cases;
+use crate::suite;
+use crate::suite::Cases;
 use crate::workspace::sources_in;
 
 /// For everything, builds included.
@@ -62,7 +62,7 @@ pub fn hold(context: &Context, problem: &Problem, derivation: Option<Derivation>
     let mut pool = Pool::new(None);
     let mut cases = Cases::of(problem)?.all;
     // What cannot be made in time is left for `verify` to report.
-    let _ = inputs::complete(context, problem, &mut cases, &mut pool);
+    let _ = suite::complete(context, problem, &mut cases, &mut pool);
     let total = cases.len();
     cases.retain(|case| case.fault.is_none());
     cases.sort_by_cached_key(|case| Reverse(case.input.metadata().map_or(0, |file| file.len())));

@@ -10,6 +10,7 @@ use super::package::{Content, Package, Test, scalar};
 use crate::clean_text::{read_bytes, read_settings};
 use crate::compile::bundle::libraries::{joined, manifests_above};
 use crate::model::with_help;
+use crate::suite::pairing::answer_beside;
 use crate::workspace::files_in;
 
 pub const PLACES: &str = "tests are looked for in .cph/, in testcases/NAME.yml of a Cargo package, \
@@ -151,16 +152,16 @@ pub fn suite(package: &mut Package, path: &Path) -> Result<()> {
         for file in files_in(&folder, 3, None).unwrap_or_default() {
             let name = crate::model::shown(&file, &folder);
             if let Some(name) = name.strip_prefix(&in_start).and_then(|rest| rest.strip_suffix(&in_end)) {
-                add_files(package, name, &file, &[folder.join(format!("{out_start}{name}{out_end}"))]);
+                let answer = folder.join(format!("{out_start}{name}{out_end}"));
+                add_files(package, name, &file, answer.is_file().then_some(answer));
             }
         }
     }
     Ok(())
 }
 
-fn add_files(package: &mut Package, name: &str, input: &Path, answers: &[PathBuf]) {
-    let answer = answers.iter().find(|answer| answer.is_file()).cloned().map(Content::File);
-    package.tests.push(Test::new(name.into(), Content::File(input.into()), answer));
+fn add_files(package: &mut Package, name: &str, input: &Path, answer: Option<PathBuf>) {
+    package.tests.push(Test::new(name.into(), Content::File(input.into()), answer.map(Content::File)));
 }
 
 /// Several problems share a folder. An empty input is not saved, so an answer may stand alone.
@@ -176,7 +177,7 @@ fn cp_editor(package: &mut Package, source: &Path) -> Result<bool> {
             _ => continue,
         };
         if ending == "in" {
-            add_files(package, number, &path, &["ans", "out"].map(|ending| path.with_extension(ending)));
+            add_files(package, number, &path, answer_beside(&path));
         } else if ending == "ans" && !path.with_extension("in").exists() {
             package.tests.push(Test::new(
                 number.into(),
@@ -196,7 +197,7 @@ fn oj(package: &mut Package, source: &Path) -> Result<bool> {
     for folder in [folder_of(source)].into_iter().chain(package_top) {
         for (name, path) in entries(&folder.join("test")) {
             if let Some(name) = name.strip_suffix(".in") {
-                add_files(package, name, &path, &["ans", "out"].map(|ending| path.with_extension(ending)));
+                add_files(package, name, &path, answer_beside(&path));
             }
         }
         if !package.tests.is_empty() {

@@ -13,14 +13,15 @@ use super::package::{Content, Package, Test};
 use crate::clean_text::{Clean, Quirks, read_bytes};
 use crate::compile::{Context, hash_into};
 use crate::description::Description;
+use crate::files::NewFiles;
 use crate::model::{
     Diagnostic, Draft, Event, FormatText, Imported, Listener, MIB, Problem, TestCase, count, some_of,
 };
 use crate::scaffold::source::{Needs, first_source};
-use crate::scaffold::{self, NewFiles, template};
-use crate::workspace::cases::Cases;
+use crate::scaffold::{self, template};
+use crate::suite::Cases;
 use crate::workspace::{Settings, Workspace};
-use crate::{inputs, statement};
+use crate::{statement, suite};
 
 struct Installer<'a> {
     package: Package,
@@ -219,7 +220,7 @@ impl Installer<'_> {
             return Ok(None);
         }
         let problem = self.workspace.problem_in(folder, name, &Settings::default())?;
-        let draft = match statement::draft(&text, &inputs::samples(&problem)) {
+        let draft = match statement::draft(&text, &suite::samples(&problem)) {
             Ok(draft) => draft,
             Err(error) => {
                 self.package
@@ -300,7 +301,7 @@ impl Installer<'_> {
 /// A wrong description would call the jury's own tests invalid. Those still to be generated cannot
 /// be tried, so with any of them only a draft that asks nothing will do.
 fn fits_tests(draft: &Draft, problem: &Problem) -> Result<bool> {
-    let format = FormatText { text: draft.text(), origin: String::new(), offset: (0, 0) };
+    let format = FormatText::new(draft.text(), "");
     let Ok(description) = Description::parse(&format) else { return Ok(false) };
     let fits = |case: &TestCase| {
         read_bytes(&case.input, 64 * MIB).is_ok_and(|input| description.validate(&input).is_ok())

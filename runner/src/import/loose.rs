@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::package::Package;
 use crate::model::{some_of, with_help};
+use crate::suite::pairing::{self, TestFiles};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -71,31 +72,23 @@ pub fn test_of(path: &str) -> Option<String> {
 
 pub fn read(package: &mut Package) -> Result<()> {
     package.format = "loose tests";
-    let mut groups: BTreeMap<String, Vec<(String, Role, String)>> = BTreeMap::new();
+    let mut files = Vec::new();
+    // Each input's name in its own letter case, and whether it has an ending that says what it is.
+    let mut spelt = BTreeMap::new();
     for path in package.archive.names() {
         if let Some((name, role)) = classify(path) {
-            groups.entry(name.to_lowercase()).or_default().push((name, role, path.into()));
+            files.push((name.to_lowercase(), role != Role::Answer, path.to_owned()));
+            spelt.insert(path.to_owned(), (name, role));
         }
     }
-    for (key, files) in groups {
-        let with_role =
-            |wanted| files.iter().filter(move |(_, role, _)| *role == wanted).map(|(.., path)| path.clone());
-        let mut answers: Vec<_> = with_role(Role::Answer).collect();
-        let has_ending = |path: &String, ending| path.to_lowercase().ends_with(ending);
-        if answers.iter().any(|path| has_ending(path, ".ans")) {
-            answers.retain(|path| !has_ending(path, ".out"));
+    for (key, TestFiles { mut inputs, mut answers, .. }) in pairing::pair(files) {
+        let is_number = super::package::base_name(&key).bytes().all(|byte| byte.is_ascii_digit());
+        if answers.is_empty() && !is_number {
+            inputs.retain(|input| spelt[input].1 != Role::Bare);
         }
-        let is_test =
-            !answers.is_empty() || super::package::base_name(&key).bytes().all(|byte| byte.is_ascii_digit());
-        let inputs: Vec<_> =
-            with_role(Role::Input).chain(with_role(Role::Bare).filter(|_| is_test)).collect();
         match (&inputs[..], &answers[..]) {
             ([], _) => {}
-            ([input], [] | [_]) => {
-                let name =
-                    files.iter().find(|(.., path)| path == input).map_or(key, |(name, ..)| name.clone());
-                package.add_test(name, input.clone(), answers.pop());
-            }
+            ([input], [] | [_]) => package.add_test(spelt[input].0.clone(), input.clone(), answers.pop()),
             _ => bail!(with_help(
                 format!("cannot tell how these files pair up: {}", some_of(&[inputs, answers].concat(), 8)),
                 "keep one input and one answer of that name"

@@ -96,6 +96,7 @@ pub(super) fn judge(
     Ok(CaseResult {
         execution: Some(execution),
         stderr,
+        stderr_bytes: run.stderr_bytes,
         output_bytes,
         output_hash,
         ..CaseResult::new(case, ruling)

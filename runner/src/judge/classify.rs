@@ -9,7 +9,7 @@ use crate::model::{Cause, Crash, Execution, Exit, Limits, Ruling, Size, Stop, Ti
 use crate::process::{self, MEMORY_SLACK};
 
 /// So much on standard error costs a good part of a second, a system call for each piece.
-const COSTLY_STDERR: u64 = 200_000;
+pub const COSTLY_STDERR: u64 = 200_000;
 
 pub struct Run {
     pub execution: Execution,

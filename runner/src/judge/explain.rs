@@ -1,5 +1,6 @@
 //! After the verdict: the user's own line behind a failure, its likelier cause, and the advice.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io;
 
@@ -8,7 +9,7 @@ use super::{Judge, Variant, Worker, advice};
 use crate::compile::{Checks, Purpose, foreign_encoding};
 use crate::languages::{CheckedBuild, Runtime, starts_raw_backtrace};
 use crate::model::{
-    Call, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Ruling, Stop, TestCase, Verdict,
+    Call, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Place, Ruling, Stop, TestCase, Verdict,
 };
 use crate::process::{self, Cancel};
 
@@ -47,11 +48,8 @@ impl Judge<'_> {
         }
         if words.cause == Cause::SourceEncoding {
             let found = std::fs::read(self.recipe.path()).ok().and_then(|text| foreign_encoding(&text));
-            ruling.place = found.map(|(line, _)| crate::model::Place {
-                path: origin.source.clone(),
-                line,
-                text: String::new(),
-            });
+            ruling.place =
+                found.map(|(line, _)| Place { path: origin.source.clone(), line, text: String::new() });
         }
     }
 
@@ -63,9 +61,26 @@ impl Judge<'_> {
                 ruling.cause = Some(cause);
             }
         }
+        if ruling.cause == Some(Cause::DebugPrints) {
+            ruling.place = self.debug_print();
+        }
         if let Some(cause) = ruling.cause {
             ruling.help = advice(cause, self.solution.lang);
         }
+    }
+
+    /// The line that writes to standard error.
+    pub fn debug_print(&self) -> Option<Place> {
+        let source = self.source_text();
+        let prints = |(_, line): &(usize, &str)| {
+            let code = line.split("//").next().unwrap_or_default();
+            self.solution.facts().debug_prints.iter().any(|print| code.contains(print))
+        };
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        // Of several, the one that is nested deepest runs most often.
+        let (line, text) =
+            (1..).zip(source.lines()).filter(prints).min_by_key(|(_, line)| Reverse(indent(line)))?;
+        Some(Place { path: self.solution.source().into(), line, text: text.into() })
     }
 
     fn add_warnings(&self, ruling: &mut Ruling) {
@@ -84,7 +99,7 @@ impl Judge<'_> {
     }
 
     fn cause_in_source(&self, ruling: &Ruling) -> Option<Cause> {
-        let source = crate::clean_text::read_settings(&self.recipe.path()).ok()?;
+        let source = self.source_text();
         let lacks_input = matches!(
             ruling.cause?,
             Cause::InputEnded | Cause::MissingValue | Cause::NotANumber | Cause::Index | Cause::Panic

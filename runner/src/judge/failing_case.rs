@@ -91,7 +91,7 @@ impl Judge<'_> {
         }
         while failing - fine > 1 {
             let middle = fine.midpoint(failing);
-            *(if start_shows(middle)? { &mut failing } else { &mut fine }) = middle;
+            if start_shows(middle)? { failing = middle } else { fine = middle }
         }
         Ok(Some(failing - 1))
     }

@@ -10,11 +10,12 @@ mod failing_case;
 mod interactive;
 mod live;
 mod many;
+mod pool;
 mod round;
 pub mod schedule;
 mod worker;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -22,9 +23,10 @@ use anyhow::Result;
 
 pub use advice::advice;
 pub use compare::compare;
-pub use many::build_all;
+pub use many::{Parts, build_all, prepare_headers};
+pub use pool::{Builds, Pool};
 pub use round::{Detail, Round};
-pub use worker::{Pool, Worker};
+pub use worker::Worker;
 
 use crate::check::program::Helper;
 use crate::check::{Check, excerpt};
@@ -57,7 +59,6 @@ struct Helpers {
 pub struct Variant {
     pub limits: Option<Limits>,
     pub purpose: Option<Purpose>,
-    pub compiler: Option<PathBuf>,
     /// No checker and no interactor, so neither is built.
     pub without_checker: bool,
 }
@@ -101,12 +102,8 @@ impl<'a> Judge<'a> {
             false => Some(Arc::new(Helpers::prepare(context, problem)?)),
         };
         let limits = variant.limits.unwrap_or(problem.limits);
-        let recipe = Recipe {
-            purpose: variant.purpose.unwrap_or(recipe.purpose),
-            compiler: variant.compiler,
-            stack: limits.stack,
-            ..recipe
-        };
+        let recipe =
+            Recipe { purpose: variant.purpose.unwrap_or(recipe.purpose), stack: limits.stack, ..recipe };
         Ok(match compile::build(context, &recipe)? {
             Built::Ready(program) => {
                 Built::Ready(Judge::new(context, problem, recipe, program, limits, helpers))
@@ -125,6 +122,15 @@ impl<'a> Judge<'a> {
             folder: folder.into(),
             stack: problem.limits.stack,
             ..Recipe::new(source, &problem.profile, Purpose::Judged)
+        }
+    }
+
+    /// What [`Variant::checked`] builds.
+    pub fn checked_recipe(problem: &Problem, recipe: &Recipe<'a>) -> Recipe<'a> {
+        Recipe {
+            purpose: Purpose::Checked,
+            stack: problem.limits.for_checked_build().stack,
+            ..recipe.clone()
         }
     }
 
@@ -160,7 +166,6 @@ impl<'a> Judge<'a> {
         let whole = Variant {
             limits: variant.limits.or(Some(self.limits)),
             purpose: variant.purpose,
-            compiler: variant.compiler.or(self.recipe.compiler.clone()),
             without_checker: true,
         };
         Ok(match Judge::prepare(self.context, self.problem, self.recipe.clone(), whole)? {
@@ -171,19 +176,27 @@ impl<'a> Judge<'a> {
         })
     }
 
-    /// A variant that checks no output. An interactor stays, since nothing runs without it.
-    pub fn without_checker(&self) -> Variant {
-        Variant { without_checker: self.problem.interactor.is_none(), ..Variant::default() }
+    /// The same build under other limits. Another stack needs a `variant`, since Windows fixes it when it links.
+    pub fn with_limits(&self, limits: Limits) -> Judge<'a> {
+        Judge {
+            limits,
+            solution: self.solution.clone(),
+            recipe: self.recipe.clone(),
+            helpers: self.helpers.clone(),
+            disk_was_full: AtomicBool::new(false),
+            ..*self
+        }
     }
 
-    /// That variant of the same build, under other limits.
-    pub fn unchecked(&self, limits: Limits) -> Result<Judge<'a>> {
-        match self.variant(Variant { limits: Some(limits), ..self.without_checker() })? {
-            Built::Ready(judge) => Ok(judge),
-            Built::Refused(refusal) => {
-                anyhow::bail!(refusal.finding("the source has changed, and no longer compiles"))
-            }
-        }
+    /// A helper program, judged as a solution is.
+    pub fn with_checker(&self) -> Result<Judge<'a>> {
+        let helpers = Some(Arc::new(Helpers::prepare(self.context, self.problem)?));
+        Ok(Judge { helpers, ..self.with_limits(self.limits) })
+    }
+
+    /// The main file. Empty if it can no longer be read.
+    pub fn source_text(&self) -> String {
+        crate::clean_text::read_settings(&self.recipe.path()).unwrap_or_default()
     }
 
     /// Whatever keeps a test from being judged becomes its `JE`, and stops no other.

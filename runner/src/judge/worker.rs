@@ -9,11 +9,6 @@ use crate::clean_text::{Text, overwrite};
 use crate::model::TestCase;
 use crate::process::Launcher;
 
-/// Each job holds a handful of open files, and systems often allow only 256 or 1,024.
-const MOST_JOBS: usize = 32;
-
-const BULK: usize = 300;
-
 pub struct Worker {
     pub(super) last_output: Option<Text>,
     /// Standard input, output and error. Making new files would cost more than a tiny test.
@@ -81,33 +76,5 @@ impl Worker {
 
     pub(super) fn stderr(&mut self) -> &mut File {
         &mut self.streams[2]
-    }
-}
-
-/// Workers that are started when first needed, and serve every problem of a command.
-pub struct Pool {
-    jobs: usize,
-    workers: Vec<Worker>,
-}
-
-impl Pool {
-    /// By default, one job for each core.
-    pub fn new(jobs: Option<std::num::NonZeroUsize>) -> Pool {
-        let jobs = jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);
-        Pool { jobs: jobs.min(MOST_JOBS), workers: Vec::new() }
-    }
-
-    /// At least one worker, and no more than there are tasks.
-    pub fn workers(&mut self, tasks: usize) -> Result<&mut [Worker]> {
-        let wanted = tasks.clamp(1, self.jobs);
-        while self.workers.len() < wanted {
-            self.workers.push(Worker::start()?);
-        }
-        self.workers.iter_mut().for_each(|worker| worker.launcher.in_bulk = tasks >= BULK);
-        Ok(&mut self.workers[..wanted])
-    }
-
-    pub fn one(&mut self) -> Result<&mut Worker> {
-        Ok(&mut self.workers(1)?[0])
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -57,6 +58,12 @@ impl Language {
 pub struct Languages(Vec<Language>);
 
 impl Languages {
+    pub fn built_in() -> &'static Languages {
+        static BUILT_IN: LazyLock<Languages> =
+            LazyLock::new(|| Languages::with(BTreeMap::new()).expect("the built-in table is valid"));
+        &BUILT_IN
+    }
+
     /// The user's tables come first, so that they can take over an extension.
     pub fn with(own: BTreeMap<String, LanguageTable>) -> Result<Languages> {
         let mut built_in: BTreeMap<String, LanguageTable> = toml::from_str(include_str!("table.toml"))?;

@@ -1,6 +1,6 @@
 //! The results of the commands that check many things: `paste` and `verify`.
 
-use super::{Diagnostic, ProblemResult, Status, worst_status};
+use super::{Diagnostic, ProblemResult, Replay, Status, worst_status};
 
 /// What `paste` found out about the text.
 pub struct Inspection {
@@ -11,6 +11,11 @@ pub struct Inspection {
     pub findings: Vec<Diagnostic>,
     /// The tests, if the text was built.
     pub result: Option<ProblemResult>,
+    /// Whether they are all as small as samples.
+    pub has_only_samples: bool,
+    pub generated_inputs: u64,
+    /// With whatever flags judge the solution as `paste` did.
+    pub replay: Replay,
     pub was_interrupted: bool,
 }
 
@@ -21,9 +26,10 @@ impl Inspection {
 }
 
 /// Where the text went.
-#[derive(Clone, Copy, PartialEq)]
 pub enum Delivery {
     Refused,
+    /// With the reason.
+    NoClipboard(String),
     Printed,
     Copied,
     /// Whether the terminal obeyed cannot be seen.

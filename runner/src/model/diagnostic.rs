@@ -112,6 +112,18 @@ pub struct Diagnostic {
     pub input: Option<PathBuf>,
     /// A command that shows it again.
     pub replay: Option<String>,
+    pub brief: Brief,
+}
+
+/// How a short report shows a finding that is no warning and no error.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Brief {
+    /// By its code if it is `ok`, and by its first line if not.
+    Usual,
+    Words(String),
+    /// A command that helps with every problem of this judge, and so is shown only once.
+    Tip(String),
+    Hidden,
 }
 
 impl Diagnostic {
@@ -125,6 +137,7 @@ impl Diagnostic {
             help: None,
             input: None,
             replay: None,
+            brief: Brief::Usual,
         }
     }
 
@@ -166,6 +179,18 @@ impl Diagnostic {
         Diagnostic { help, ..self }
     }
 
+    pub fn briefly(self, words: impl Into<String>) -> Diagnostic {
+        Diagnostic { brief: Brief::Words(words.into()), ..self }
+    }
+
+    pub fn with_tip(self, command: impl Into<String>) -> Diagnostic {
+        Diagnostic { brief: Brief::Tip(command.into()), ..self }
+    }
+
+    pub fn only_if_verbose(self) -> Diagnostic {
+        Diagnostic { brief: Brief::Hidden, ..self }
+    }
+
     pub fn quoting(self, quote: impl Into<String>) -> Diagnostic {
         Diagnostic { quote: quote.into(), ..self }
     }
@@ -190,6 +215,10 @@ impl Diagnostic {
 /// The error of something that could not be done, and the next step.
 pub fn with_help(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::Setup, message).help(help)
+}
+
+pub fn worst_first(findings: &mut [Diagnostic]) {
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
 }
 
 pub fn worst_status<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Status {

@@ -16,8 +16,10 @@ pub enum Event<'a> {
     Doing(&'a str),
     /// The test that failed in the last round of `--watch`.
     Retried(&'a CaseResult),
-    /// One more try of a stress test, and the bytes of its input.
+    /// One more try of a search, and the bytes of its input.
     Tried(&'a Tally, usize),
+    /// The runs so far, and the bytes of the smallest input.
+    Shrinking(usize, usize),
 }
 
 pub trait Listener: Sync {

@@ -64,10 +64,13 @@ pub enum Shrinking {
     },
 }
 
-#[derive(Default)]
+/// What a search has tried.
+#[derive(Clone, Default)]
 pub struct Tally {
     pub tries: u64,
     pub distinct: u64,
+    /// Of the distinct ones.
+    pub large: u64,
     pub passed: u64,
     pub invalid: u64,
     pub first_flaw: Option<String>,

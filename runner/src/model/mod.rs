@@ -105,6 +105,14 @@ pub fn some_of(names: &[impl AsRef<str>], most: usize) -> String {
     }
 }
 
+/// "a, b and c".
+pub fn listed(parts: &[String]) -> String {
+    match parts {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
 /// Reads a settings key by the same rule as its flag.
 pub fn parsed<'de, D, T>(source: D) -> Result<Option<T>, D::Error>
 where

@@ -19,6 +19,7 @@ pub struct CaseResult {
     pub execution: Option<Execution>,
     /// The start and the end of standard error.
     pub stderr: String,
+    pub stderr_bytes: u64,
     pub output_bytes: u64,
     /// Measured only where two runs are to be compared.
     pub output_hash: Option<u128>,
@@ -35,6 +36,7 @@ impl CaseResult {
             groups: case.terms.groups.clone(),
             execution: None,
             stderr: String::new(),
+            stderr_bytes: 0,
             output_bytes: 0,
             output_hash: None,
             quirks: BTreeSet::new(),

@@ -142,6 +142,14 @@ pub struct FormatText {
     pub origin: String,
     /// The lines of that file before the text, and the columns before its first line.
     pub offset: (usize, usize),
+    /// The file, if the text was found in it.
+    pub path: Option<PathBuf>,
+}
+
+impl FormatText {
+    pub fn new(text: impl Into<String>, origin: &str) -> FormatText {
+        FormatText { text: text.into(), origin: origin.into(), offset: (0, 0), path: None }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

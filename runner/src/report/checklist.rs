@@ -1,43 +1,114 @@
-//! What `paste`, `foresee` and `verify` checked, a line each.
+//! What `paste`, `foresee` and `verify` checked.
 
 use std::path::Path;
 
-use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, YELLOW};
+use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, WIDTH, YELLOW, clipped_to};
 use super::text;
 use crate::model::{
-    Code, Delivery, Diagnostic, Foresight, Inspection, Replay, Severity, Status, Time, Verification, count,
+    Brief, Code, Delivery, Diagnostic, Foresight, Inspection, Replay, Severity, Status, Time, Verification,
+    count,
 };
 
-pub fn finding(page: &mut Page, finding: &Diagnostic) {
-    let (style, label) = match finding.severity {
+/// Of a `paste` that finds no trouble, from its heading to its verdict.
+const MOST_ROWS: usize = 7;
+const LABEL_WIDTH: usize = 11;
+const ROOM: usize = WIDTH - LABEL_WIDTH;
+
+/// How much of its checks a report shows.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub is_verbose: bool,
+    /// The advice that holds for every problem of the judge.
+    pub shows_tips: bool,
+}
+
+fn label(severity: Severity) -> (anstyle::Style, String) {
+    let (style, label) = match severity {
         Severity::Ok => (GREEN, "ok"),
         Severity::Note => (YELLOW, "note"),
         Severity::Unknown => (DIM, "unknown"),
         Severity::Warning => (YELLOW.bold(), "warning"),
         Severity::Error => (RED.bold(), "FAIL"),
     };
-    // What foresight found is named by its code, since its message starts with the symptom.
-    let message = match finding.replay {
-        None if finding.code != Code::Untested => finding.message.clone(),
-        _ => format!("{}: {}", finding.code.name(), finding.message),
-    };
-    page.diagnostic(style, &format!("  {label:<9}"), &Diagnostic { message, ..finding.clone() });
+    (style, format!("  {label:<9}"))
 }
 
-/// A find may come from an input that no real test is like.
-fn word_of_caution(page: &mut Page, findings: &[Diagnostic], more: &str) {
-    if findings.iter().any(|finding| finding.replay.is_some()) {
-        page.item(
-            DIM,
-            "  note     ",
-            &format!(
-                "these inputs are generated, and a description may allow more than its statement does{more}"
-            ),
-        );
+/// What a search found is named by its code, since its message starts with the symptom.
+fn headline(finding: &Diagnostic) -> String {
+    match finding.replay {
+        None if finding.code != Code::Untested => finding.message.clone(),
+        _ => format!("{}: {}", finding.code.name(), finding.message),
     }
 }
 
-pub fn foresight(foresight: &Foresight, was_saved: bool) -> Page {
+pub fn finding(page: &mut Page, finding: &Diagnostic) {
+    let (style, label) = label(finding.severity);
+    page.diagnostic(style, &label, &Diagnostic { message: headline(finding), ..finding.clone() });
+}
+
+fn row(page: &mut Page, severity: Severity, text: &str) {
+    let (style, label) = label(severity);
+    page.put(style, label).line(PLAIN, clipped_to(text, ROOM));
+}
+
+/// A row for each unknown and each note, as far as there are `rows`.
+fn doubts(page: &mut Page, findings: &[Diagnostic], rows: usize) {
+    let mut doubts = Vec::new();
+    for finding in
+        findings.iter().filter(|found| matches!(found.severity, Severity::Unknown | Severity::Note))
+    {
+        match &finding.brief {
+            Brief::Usual => {
+                doubts.push((finding.severity, finding.message.lines().next().unwrap_or_default()))
+            }
+            Brief::Words(words) => doubts.push((finding.severity, words)),
+            Brief::Tip(_) | Brief::Hidden => {}
+        }
+    }
+    let hidden = doubts.len().saturating_sub(rows);
+    for (number, (severity, text)) in (1..=rows).zip(doubts) {
+        let more =
+            if number == rows && hidden > 0 { format!(" (+{hidden} in --verbose)") } else { String::new() };
+        row(page, severity, &(clipped_to(text, ROOM - more.len()) + &more));
+    }
+}
+
+/// The passed checks in one row, those with figures first.
+fn passes(page: &mut Page, findings: &[Diagnostic]) {
+    let passed: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Ok).collect();
+    let mut names: Vec<&str> = Vec::new();
+    for finding in &passed {
+        if let Brief::Words(words) = &finding.brief {
+            names.push(words);
+        }
+    }
+    while !passed.is_empty() {
+        let text = match passed.len() - names.len() {
+            0 => names.join(", "),
+            others if names.is_empty() => count(others, "check"),
+            others => format!("{}, and {others} more", names.join(", ")),
+        };
+        if text.chars().count() <= ROOM || names.pop().is_none() {
+            return row(page, Severity::Ok, &text);
+        }
+    }
+}
+
+fn tips(findings: &[Diagnostic]) -> Option<String> {
+    let mut commands = Vec::new();
+    for finding in findings {
+        if let Brief::Tip(command) = &finding.brief {
+            commands.push(format!("`{command}`"));
+        }
+    }
+    (!commands.is_empty()).then(|| format!("to check more: {}", commands.join(", ")))
+}
+
+fn is_trouble(finding: &&Diagnostic) -> bool {
+    finding.severity >= Severity::Warning
+}
+
+pub fn foresight(foresight: &Foresight, is_verbose: bool) -> Page {
     let mut page = Page::default();
     let tried = format!(
         ": {} in {}, seed {}",
@@ -47,59 +118,88 @@ pub fn foresight(foresight: &Foresight, was_saved: bool) -> Page {
     );
     page.put(BOLD, format!("{} for {}", foresight.problem, foresight.judge));
     page.put(PLAIN, tried).line(YELLOW, if foresight.was_interrupted { ", then stopped" } else { "" });
-    for found in &foresight.findings {
+    for found in foresight.findings.iter().filter(|found| is_verbose || found.severity != Severity::Ok) {
         finding(&mut page, found);
     }
-    word_of_caution(
-        &mut page,
-        &foresight.findings,
-        if was_saved { "" } else { "; `--save` makes tests of them" },
-    );
+    if !is_verbose {
+        passes(&mut page, &foresight.findings);
+    }
     page
 }
 
 /// `solution` is what `--solution` named.
-pub fn inspection(inspection: &Inspection, replay: &Replay, solution: Option<&Path>) -> Page {
+pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) -> Page {
     let mut page = Page::default();
-    page.line(BOLD, format!("{} for {}", inspection.problem, inspection.judge));
-    let notes = inspection.result.iter().flat_map(|result| &result.notes);
-    for found in inspection.findings.iter().chain(notes) {
+    let findings = &inspection.findings;
+    page.line(BOLD, clipped_to(&format!("{} for {}", inspection.problem, inspection.judge), WIDTH));
+    let errors = findings.partition_point(|found| found.severity == Severity::Error);
+    findings[..errors].iter().for_each(|found| finding(&mut page, found));
+    if let Some(result) = inspection.result.as_ref().filter(|result| result.verdict().is_failure()) {
+        text::details(&mut page, result, &|case| {
+            inspection.replay.test(Some(&result.name), solution, Some(case))
+        });
+    }
+    for found in findings[errors..].iter().filter(|found| view.is_verbose || is_trouble(found)) {
         finding(&mut page, found);
     }
-    word_of_caution(&mut page, &inspection.findings, "");
-    if let Some(result) = inspection.result.as_ref().filter(|result| result.verdict().is_failure()) {
-        text::details(&mut page, result, &|case| replay.test(Some(&result.name), solution, Some(case)));
+    if view.is_verbose {
+        return page;
+    }
+    let tips = if view.shows_tips { tips(findings) } else { None };
+    // The heading, the passes and the verdict always have a row. A long address takes more than one.
+    let url_rows =
+        inspection.url.as_ref().map_or(0, |url| (url.len() + "submit at ".len()).div_ceil(WIDTH + 1));
+    let taken = 3 + url_rows + usize::from(tips.is_some());
+    doubts(&mut page, findings, MOST_ROWS.saturating_sub(taken).max(1));
+    passes(&mut page, findings);
+    if let Some(tips) = tips {
+        page.put(CYAN, "  tip      ").line(PLAIN, clipped_to(&tips, ROOM));
     }
     page
 }
 
-pub fn delivery(inspection: &Inspection, delivery: Delivery) -> Page {
+/// The last lines of `paste`.
+pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
     let mut page = Page::default();
-    let despite = if inspection.status() == Status::Accepted { "" } else { ", despite the failed check" };
-    match delivery {
-        Delivery::Refused if inspection.was_interrupted => {
-            page.item(YELLOW.bold(), "stopped: ", "nothing was handed over");
-            return page;
-        }
-        Delivery::Refused => {
-            let advice = "mend what failed. If the check is at fault, as when many answers are right and there \
-                          is no checker, --force hands the text over";
-            page.item(RED.bold(), "refused: ", advice);
-            return page;
-        }
-        Delivery::Printed => {}
-        Delivery::Copied => _ = page.item(GREEN.bold(), "copied ", &format!("to the clipboard{despite}")),
-        Delivery::SentToTerminal => {
-            let words = format!(
-                "to your terminal's clipboard{despite}. Some terminals ignore that: then use --stdout"
-            );
-            page.item(GREEN.bold(), "sent ", &words);
-        }
-    }
-    if let Some(url) = &inspection.url {
+    let label = match delivery {
+        Delivery::Refused | Delivery::NoClipboard(_) => "not copied: ",
+        Delivery::Printed => "printed: ",
+        Delivery::Copied | Delivery::SentToTerminal => "copied: ",
+    };
+    if !matches!(delivery, Delivery::Refused)
+        && let Some(url) = &inspection.url
+    {
         page.put(CYAN, "submit at ").line(PLAIN, url);
     }
+    let of_severity = |severity| inspection.findings.iter().filter(move |found| found.severity == severity);
+    let failed = count(of_severity(Severity::Error).count(), "check");
+    let warnings = of_severity(Severity::Warning).count();
+    let (style, words) = match delivery {
+        Delivery::Refused if inspection.was_interrupted => (YELLOW, "it was stopped".into()),
+        Delivery::Refused => (RED, format!("{failed} failed. If you are sure that it is right, add --force")),
+        Delivery::NoClipboard(why) => (RED, format!("no clipboard, as {why}. Use --stdout")),
+        _ if inspection.status() != Status::Accepted => {
+            (YELLOW, format!("by --force, although {failed} failed"))
+        }
+        _ if warnings > 0 => {
+            (YELLOW, format!("read the {} above before you submit", count(warnings, "warning")))
+        }
+        Delivery::SentToTerminal => {
+            (GREEN, "no problem found. If your terminal ignored the copy, use --stdout".into())
+        }
+        _ => (GREEN, format!("no problem found in {}", tried(inspection))),
+    };
+    page.item(style.bold(), label, &words);
     page
+}
+
+fn tried(inspection: &Inspection) -> String {
+    let tests = inspection.result.as_ref().map_or(0, |result| result.cases().len());
+    let tests = count(tests, if inspection.has_only_samples { "sample" } else { "test" });
+    match inspection.generated_inputs {
+        0 => tests,
+        generated => format!("{tests} and {}", count(generated, "generated input")),
+    }
 }
 
 pub fn verification(verification: &Verification, replay: &Replay) -> Page {

@@ -18,7 +18,7 @@ pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
 /// The width that prose is wrapped to on a terminal.
-const WIDTH: usize = 79;
+pub const WIDTH: usize = 79;
 
 const QUOTED_LINES: usize = 40;
 
@@ -179,8 +179,12 @@ pub fn prompt(text: &str) {
 }
 
 pub fn clipped(line: &str) -> String {
-    match line.char_indices().nth(160) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line.into(),
+    clipped_to(line, 161)
+}
+
+pub fn clipped_to(line: &str, width: usize) -> String {
+    if line.chars().count() <= width {
+        return line.into();
     }
+    line.chars().take(width - 1).chain(['…']).collect()
 }

@@ -75,10 +75,7 @@ fn argument(hunt: &Hunt) -> Option<String> {
 }
 
 pub fn live_line(tally: &Tally, size: usize) -> String {
-    match tally.shrink_runs {
-        0 => format!("{} tries, {:.0} a second, input of {}", tally.tries, rate(tally), Size(size as u64)),
-        runs => format!("shrinking: {runs} tries, down to {}; Ctrl-C keeps this one", Size(size as u64)),
-    }
+    format!("{} tries, {:.0} a second, input of {}", tally.tries, rate(tally), Size(size as u64))
 }
 
 fn rate(tally: &Tally) -> f64 {

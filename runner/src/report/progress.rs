@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console::{DIM, Page};
-use crate::model::{Event, Listener, visible};
+use crate::model::{Event, Listener, Size, visible};
 
 #[derive(Default)]
 pub struct Progress(Mutex<Option<ProgressBar>>);
@@ -24,6 +24,10 @@ impl Listener for Progress {
             Event::Tried(tally, size) => {
                 self.with_bar(|bar| bar.set_message(super::hunt::live_line(tally, size)))
             }
+            Event::Shrinking(runs, size) => self.say(&format!(
+                "shrinking: {runs} tries, down to {}; Ctrl-C keeps this one",
+                Size(size as u64)
+            )),
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Which files in the folder of a whole class are solutions.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::compile::Program;
+use crate::judge::Parts;
 use crate::languages::Languages;
 use crate::model::{Diagnostic, Sheet, Verdict, shown, some_of, with_help};
 use crate::workspace::files_in;
@@ -21,25 +20,14 @@ pub fn sources(folder: &Path, languages: &Languages, notes: &mut Vec<Diagnostic>
     Ok(sources)
 }
 
-/// Every file that went into some program.
-#[derive(Default)]
-pub struct Parts(HashSet<PathBuf>);
-
-impl Parts {
-    pub fn add(&mut self, program: &Program) {
-        self.0.extend(program.origin.parts());
-    }
-
-    /// A module has no `main`, and its compile error is nobody's verdict. A file that builds alone
-    /// keeps its row, whoever else includes it.
-    pub fn drop_modules(&self, sheet: &mut Sheet, folder: &Path) {
-        let is_part = |path: &PathBuf| path.canonicalize().is_ok_and(|path| self.0.contains(&path));
-        let modules = sheet.results.extract_if(.., |result| {
-            result.verdict() == Verdict::CompileError && result.solution.as_ref().is_some_and(is_part)
-        });
-        let modules: Vec<_> = modules.filter_map(|result| result.solution).collect();
-        sheet.notes.extend(not_judged("part of another source", &modules, folder));
-    }
+/// A file that builds alone keeps its row, whoever else includes it.
+pub fn drop_modules(sheet: &mut Sheet, parts: &Parts, folder: &Path) {
+    let modules = sheet.results.extract_if(.., |result| {
+        result.verdict() == Verdict::CompileError
+            && result.solution.as_ref().is_some_and(|path| parts.contains(path))
+    });
+    let modules: Vec<_> = modules.filter_map(|result| result.solution).collect();
+    sheet.notes.extend(not_judged("part of another source", &modules, folder));
 }
 
 fn not_judged(reason: &str, files: &[PathBuf], folder: &Path) -> Option<Diagnostic> {

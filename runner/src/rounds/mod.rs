@@ -11,9 +11,9 @@ use anyhow::Result;
 pub use watch::{Watched, watch};
 
 use crate::compile::{Built, Context};
-use crate::inputs;
-use crate::judge::{Judge, Pool, Round, Variant};
+use crate::judge::{Judge, Parts, Pool, Round, Variant, prepare_headers};
 use crate::model::{Problem, ProblemResult, Sheet, TestCase, Verdict};
+use crate::suite;
 use crate::workspace::changes::Interest;
 use crate::workspace::{Choice, Target};
 
@@ -101,8 +101,11 @@ impl<'a> Rounds<'a> {
             given.source = Some(solution.clone());
             given.twins.clear();
         }
-        let cases = inputs::suite(context, &given, self.options.case, &mut self.pool)?;
-        let mut parts = class::Parts::default();
+        let cases = suite::tests(context, &given, self.options.case, &mut self.pool)?;
+        let recipes: Vec<_> =
+            sources.iter().map(|source| Judge::recipe(problem, Path::new("."), source)).collect();
+        prepare_headers(context, &recipes, &self.pool);
+        let mut parts = Parts::default();
         for source in sources.iter().take_while(|_| !context.cancel.is_set()) {
             // One student's trouble stops nobody else.
             let result = self.solution(context, problem, source, &cases.all, &mut parts);
@@ -119,7 +122,7 @@ impl<'a> Rounds<'a> {
             sheet.results.push(result);
         }
         if let Some(folder) = choice.class() {
-            parts.drop_modules(sheet, folder);
+            class::drop_modules(sheet, &parts, folder);
         }
         sheet.tests = cases.all;
         Ok(())
@@ -131,7 +134,7 @@ impl<'a> Rounds<'a> {
         problem: &Problem,
         source: &Path,
         cases: &[TestCase],
-        parts: &mut class::Parts,
+        parts: &mut Parts,
     ) -> Result<ProblemResult> {
         let mut round =
             if self.options.fail_fast { Round::until_failure(cases) } else { Round::whole(cases) };

@@ -7,15 +7,15 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use crate::clean_text::{self, Text};
-use crate::inputs;
 use crate::model::{Described, MIB, Problem, with_help};
 use crate::statement;
+use crate::suite;
 use crate::workspace::toml_file;
 
 const KEY: &str = "input_format";
 
 pub fn describe(problem: &Problem, statement: &str, replaces: bool) -> Result<Described> {
-    let samples = inputs::samples(problem);
+    let samples = suite::samples(problem);
     ensure!(
         !statement.trim().is_empty() || !samples.is_empty(),
         with_help(

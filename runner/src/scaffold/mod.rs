@@ -1,11 +1,10 @@
 //! Makes workspaces, problems and tests. It never overwrites a user's file.
 
+pub mod added_test;
 pub mod description;
 mod edit_toml;
 mod manifest;
 mod name;
-mod new_files;
-pub mod saved_test;
 pub mod skeleton;
 pub mod source;
 pub mod template;
@@ -16,8 +15,8 @@ use anyhow::{Result, bail};
 
 pub use edit_toml::edit_toml;
 pub use name::{name_from_title, portable, problem_name};
-pub use new_files::NewFiles;
 
+use crate::files::NewFiles;
 use crate::model::{Diagnostic, Made, with_help};
 use crate::workspace::Workspace;
 

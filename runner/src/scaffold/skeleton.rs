@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 
 use super::source::{Needs, first_source};
-use super::{NewFiles, edit_toml, finish, template};
+use super::{edit_toml, finish, template};
+use crate::files::NewFiles;
 use crate::model::{Made, with_help};
 use crate::workspace::{Settings, Workspace, toml_file};
 

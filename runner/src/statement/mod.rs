@@ -60,7 +60,7 @@ pub fn saved(folder: &Path) -> Result<Option<String>> {
 }
 
 fn parsed(description: &str) -> Option<Description> {
-    Description::parse(&FormatText { text: description.into(), origin: String::new(), offset: (0, 0) }).ok()
+    Description::parse(&FormatText::new(description, "")).ok()
 }
 
 fn reads_all(description: &str, samples: &[String]) -> bool {

@@ -183,7 +183,13 @@ impl Plan {
 
     pub fn add_rule(&mut self, text: String, fields: Vec<usize>) {
         if self.rules.iter().all(|rule| rule.text != text || rule.fields != fields) {
-            self.rules.push(Rule { is_total: text.starts_with("sum of"), text, fields });
+            self.rules.push(Rule { is_total: false, text, fields });
+        }
+    }
+
+    pub fn add_total(&mut self, text: String, field: usize) {
+        if self.rules.iter().all(|rule| rule.text != text) {
+            self.rules.push(Rule { is_total: true, text, fields: vec![field] });
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use std::io::{IsTerminal, Write};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use base64::Engine;
 
-use crate::model::{Delivery, with_help};
+use crate::model::Delivery;
 
 pub fn copy(text: &str) -> Result<Delivery> {
     let is_remote = is_set("SSH_CONNECTION") || is_set("SSH_TTY");
@@ -16,10 +16,7 @@ pub fn copy(text: &str) -> Result<Delivery> {
         write!(terminal, "\x1b]52;c;{}\x07", base64::engine::general_purpose::STANDARD.encode(text))?;
         return Ok(Delivery::SentToTerminal);
     }
-    bail!(with_help(
-        format!("nothing was copied, since there is no clipboard: {cause:#}"),
-        "`--stdout` prints the text instead"
-    ))
+    Ok(Delivery::NoClipboard(format!("{cause:#}")))
 }
 
 fn is_set(variable: &str) -> bool {
@@ -52,7 +49,7 @@ fn native(text: &str, _is_remote: bool) -> Result<()> {
     }
     match failure {
         Some(error) => Err(error),
-        None if missing.is_empty() => bail!("no desktop was found"),
-        None => bail!("{} must be installed", missing.join(" or ")),
+        None if missing.is_empty() => anyhow::bail!("no desktop was found"),
+        None => anyhow::bail!("{} must be installed", missing.join(" or ")),
     }
 }

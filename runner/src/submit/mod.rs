@@ -2,27 +2,35 @@
 
 pub mod clipboard;
 mod needs;
-mod outlook;
-mod probes;
+mod text;
 mod version;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::compile::bundle::Pruning;
 use crate::compile::{self, Built, Bundle, Context, Recipe};
-use crate::inputs;
-use crate::judge::{Judge, Pool, Round, Variant, advice};
-use crate::languages::rust::Scan;
+use crate::explore::{Inputs, List, Reporting, Search};
+use crate::judge::{Judge, Pool, Round, Variant};
 use crate::model::{
-    Cause, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, Verdict,
-    count, points, some_of,
+    Brief, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, TestCase,
+    Verdict, count, flag, points, some_of, worst_first,
 };
-use crate::workspace::cases::Cases;
-use probes::Probes;
+use crate::suite::{self, Cases};
 
-/// `given` is what `--solution` named.
+/// The same text gets the same inputs.
+const SEED: u64 = 1;
+
+struct Inspector<'a> {
+    context: &'a Context<'a>,
+    problem: &'a Problem,
+    /// What `--solution` named.
+    given: Option<&'a Path>,
+    bundle: Arc<Bundle>,
+    inspection: Inspection,
+}
+
 pub fn inspect(
     context: &Context,
     problem: &Problem,
@@ -31,133 +39,140 @@ pub fn inspect(
     pool: &mut Pool,
 ) -> Result<Inspection> {
     let source = problem.solution(given)?;
+    let lang = context.languages.lang_of(source);
+    let mut problem = problem.clone();
+    let mut replay = replay.clone();
+    if lang == Lang::Rust
+        && let Some(rustc) = version::use_judges_compiler(&mut problem.profile)?
+    {
+        replay.flags.extend(flag("compiler", &rustc.to_string_lossy()));
+    }
     let profile = &problem.profile;
-    let is_rust = context.languages.lang_of(source) == Lang::Rust;
-    let recipe = Judge::recipe(problem, Path::new("."), source);
+    let recipe = Judge::recipe(&problem, Path::new("."), source);
     let bundle = compile::pasted_text(context, &recipe)?;
-    let mut inspection = Inspection {
+    let recipe = Recipe { bundle: Some(bundle.clone()), ..recipe };
+    let mut findings = vec![text::size(&bundle, profile)];
+    findings.extend(needs::check(lang, &bundle, profile));
+    let inspection = Inspection {
         problem: problem.name.clone(),
         judge: profile.name.clone(),
         url: problem.url.clone(),
         text: bundle.text.clone(),
-        findings: vec![size(&bundle, profile)],
+        findings,
         result: None,
+        has_only_samples: true,
+        generated_inputs: 0,
+        replay,
         was_interrupted: false,
     };
-    let findings = &mut inspection.findings;
+    let mut inspector = Inspector { context, problem: &problem, given, bundle: bundle.clone(), inspection };
 
-    let recipe = Recipe { bundle: Some(bundle.clone()), ..recipe };
-    let built = Judge::prepare(context, problem, recipe, Variant::default())?;
-    findings.push(builds_alone(&built, profile, is_rust));
-    findings.extend(needs::check(context.languages.lang_of(source), &bundle, profile));
-    let Built::Ready(mut judge) = built else { return Ok(inspection) };
-
-    // One that `cfg` leaves out is never compiled.
-    let scan = is_rust.then(|| Scan::of(&bundle.text));
-    if let Some(place) = scan
-        .as_ref()
-        .and_then(|scan| bundle.place(scan.env_macro()?))
-        .filter(|_| judge.solution.reads_variables)
+    let other_builds = || {
+        let checked = compile::build_quickly(context, &Judge::checked_recipe(&problem, &recipe))?;
+        (lang == Lang::Rust).then(|| version::check(context, profile, &checked, &bundle))
+    };
+    let (version, outcome) = pool.beside(other_builds, |pool| inspector.build_and_try(&recipe, pool));
+    outcome?;
+    let mut inspection = inspector.inspection;
+    inspection.was_interrupted = context.cancel.is_set();
+    if let Some(result) = &inspection.result
+        && !inspection.was_interrupted
     {
-        let message = format!("`env!` at {place} reads a variable of this machine");
-        findings.push(Diagnostic::error(Code::Compile, message).help("write its value into the source"));
+        inspection.findings.extend(version.transpose()?);
+        inspection.findings.extend(result.notes.iter().cloned());
+        inspection.findings.push(unknowns(profile, lang == Lang::Rust));
     }
-    findings.extend(crates(&bundle, profile));
-    if is_rust {
-        findings.push(version::check(&mut judge, &bundle)?);
-    }
-
-    judge.hashes_output = true;
-    let mut cases = Cases::of(problem)?;
-    inputs::complete(context, problem, &mut cases.all, pool)?;
-    let built = Built::Ready(judge);
-    let mut result = Round::whole(&cases.all).explained().judge(problem, source, &built, pool)?;
-    result.notes.extend(cases.notes);
-    findings.extend(tests(&result, problem));
-
-    if let (Built::Ready(judge), false) = (&built, cases.all.is_empty()) {
-        let mut probes = Probes { judge, cases: &cases.all, results: result.cases(), pool };
-        // An overflow may be what explains a wrong answer.
-        let mut reruns = Vec::new();
-        if !matches!(result.verdict(), Verdict::TimeLimit | Verdict::RuntimeError | Verdict::JudgeError) {
-            reruns.extend(probes.checked_build()?);
-        }
-        if !result.verdict().is_failure() {
-            if problem.interactor.is_none() {
-                reruns.extend([probes.reader()?, probes.steadiness()?]);
-                reruns.extend(probes.pipe()?);
-                reruns.extend(probes.waiting()?);
-            }
-            reruns.extend(probes.reserved_memory()?);
-            reruns.extend(probes.recursion()?);
-            reruns.extend(
-                probes.margins(scan.as_ref().and_then(|scan| bundle.place(scan.macro_in_loop("println")?))),
-            );
-            let outlook = outlook::look(judge, &result, given, replay, pool)?;
-            reruns.retain(|finding| !outlook.replaces(finding));
-            reruns.extend(outlook.findings);
-            findings.splice(..0, outlook.untested);
-            inspection.was_interrupted = context.cancel.is_set();
-        }
-        findings.extend(reruns);
-    }
-    findings.push(unknowns(profile, is_rust));
-    inspection.result = Some(result);
+    worst_first(&mut inspection.findings);
     Ok(inspection)
 }
 
-fn size(bundle: &Bundle, profile: &Profile) -> Diagnostic {
-    let size = bundle.text.len() as u64;
-    let limit = profile.source_limit();
-    let inlined = match bundle.inlined_files() {
-        0 => String::new(),
-        modules => {
-            let pruned = match bundle.pruning {
-                Pruning::Items => "",
-                Pruning::Modules => " whole, since their used items do not build alone",
-                Pruning::None => " and nothing dropped, since no less of them builds",
-            };
-            format!(" with {} inlined{pruned}", count(modules, "module"))
+/// Whether the standing advice for this judge is still to be shown. Asking counts as showing it.
+pub fn is_first_advice(context: &Context, inspection: &Inspection) -> bool {
+    let has_tips = inspection.findings.iter().any(|finding| matches!(finding.brief, Brief::Tip(_)));
+    let name = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(inspection.judge.as_bytes()));
+    let folder = context.cache.store("advice-1");
+    has_tips && std::fs::create_dir_all(&folder).is_ok() && std::fs::create_dir(folder.join(name)).is_ok()
+}
+
+impl<'a> Inspector<'a> {
+    fn build_and_try(&mut self, recipe: &Recipe<'a>, pool: &mut Pool) -> Result<()> {
+        let (context, problem) = (self.context, self.problem);
+        compile::precompiled::prepare(context, std::slice::from_ref(recipe), 1);
+        let mut built = Judge::prepare(context, problem, recipe.clone(), Variant::default())?;
+        let findings = &mut self.inspection.findings;
+        match &mut built {
+            Built::Refused(refusal) => {
+                let too_new = version::explain_refusal(context, recipe, refusal)?;
+                findings.push(too_new.unwrap_or_else(|| text::refused(context, recipe, refusal)));
+                return Ok(());
+            }
+            Built::Ready(judge) => {
+                judge.hashes_output = true;
+                findings.extend(text::built(judge, &self.bundle));
+            }
         }
-    };
-    let assumed = if profile.source_limit.is_none() { "an assumed" } else { "a" };
-    let text = format!("size: {size} bytes{inlined}, against {assumed} limit of {limit}");
-    if size <= limit {
-        return Diagnostic::ok(Code::SourceSize, text);
+
+        let mut cases = Cases::of(problem)?;
+        suite::complete(context, problem, &mut cases.all, pool)?;
+        let mut result = Round::whole(&cases.all).explained().judge(problem, &recipe.source, &built, pool)?;
+        result.notes.extend(cases.notes);
+        findings.extend(tests(&result, problem));
+        if let Built::Ready(judge) = &built
+            && !cases.all.is_empty()
+        {
+            self.look_further(judge, &cases.all, &result, pool)?;
+        }
+        self.inspection.result = Some(result);
+        Ok(())
     }
-    Diagnostic::error(Code::SourceSize, text).help(format!(
-        "drop unused code and modules. If the judge takes more, set source_limit under [judges.{}] in runner.toml",
-        profile.name
-    ))
-}
 
-fn crates(bundle: &Bundle, profile: &Profile) -> Option<Diagnostic> {
-    let used: Vec<_> =
-        profile.crates.iter().filter(|known| bundle.outside_names.contains(&known.name)).collect();
-    let names: Vec<_> =
-        used.iter().map(|known| format!("{} {}", known.package, known.version).replace(" *", "")).collect();
-    let message = format!("uses {}, which {} provides", some_of(&names, 8), profile.name);
-    (!used.is_empty()).then(|| match used.iter().any(|known| known.version == "*") {
-        true => Diagnostic::unknown(Code::Judge, message + " in an unknown version"),
-        false => Diagnostic::ok(Code::Judge, message),
-    })
-}
-
-fn builds_alone(built: &Built<Judge>, profile: &Profile, is_rust: bool) -> Diagnostic {
-    let included = "it needs an included file, which the judge will not have";
-    let edition = if is_rust { format!(", under edition {}", profile.edition()) } else { String::new() };
-    match built {
-        Built::Ready(judge) if is_rust && !judge.solution.origin.files.is_empty() => {
-            let finding = Diagnostic::error(Code::Compile, included)
-                .quoting(judge.solution.origin.files[0].display().to_string());
-            Diagnostic { help: advice(Cause::IncludedFile, Lang::Rust), ..finding }
+    fn look_further(
+        &mut self,
+        judge: &Judge,
+        cases: &[TestCase],
+        result: &ProblemResult,
+        pool: &mut Pool,
+    ) -> Result<()> {
+        let inspection = &mut self.inspection;
+        let reporting = Reporting { replay: &inspection.replay, solution: self.given, saves: false };
+        let search_with =
+            |inputs, list| Search::new(judge, inputs, list, SEED).with_saved(cases, result.cases());
+        if matches!(result.verdict(), Verdict::WrongAnswer | Verdict::Presentation) {
+            let inputs = Inputs::none(judge.problem, None);
+            let mut search = search_with(&inputs, List::paste_after_wrong_answer(judge));
+            search.run(pool)?;
+            inspection.findings.extend(search.warnings(&reporting)?);
+            return Ok(());
         }
-        Built::Ready(_) => Diagnostic::ok(Code::Compile, format!("builds alone in an empty folder{edition}")),
-        Built::Refused(refusal) => refusal.finding(match refusal.cause {
-            Cause::IncludedFile => included.into(),
-            Cause::OutsideCrate => "CE: it seems to use an outside crate".into(),
-            _ => format!("CE: it does not build alone in an empty folder{edition}"),
-        }),
+        if result.verdict().is_failure() {
+            return Ok(());
+        }
+
+        // A broken description or generator is no reason to keep a passing text back.
+        let without_inputs = |error: anyhow::Error| Inputs::none(judge.problem, Some(Diagnostic::of(&error)));
+        let inputs = Inputs::for_foresight(judge, pool.one()?).unwrap_or_else(without_inputs);
+        let no_inputs;
+        let mut search = search_with(&inputs, List::paste(judge));
+        if let Err(error) = search.run(pool) {
+            no_inputs = without_inputs(error);
+            search = search_with(&no_inputs, List::paste(judge));
+            search.run(pool)?;
+        }
+        let mut findings = search.findings(&reporting)?;
+        for finding in &mut findings {
+            // It is proved: any doubt about the input or the reference would have made it `unknown`.
+            if finding.code == Code::WrongAnswer && finding.severity == Severity::Warning {
+                finding.severity = Severity::Error;
+            }
+        }
+        let slow_printing = text::slow_printing(judge, &self.bundle, result.cases());
+        let is_told = |finding: &Diagnostic| findings.iter().any(|other| other.place == finding.place);
+        inspection.findings.extend(slow_printing.into_iter().filter(|finding| !is_told(finding)));
+        inspection.findings.extend(findings);
+        inspection.generated_inputs = search.record().tally.distinct;
+        inspection.has_only_samples =
+            !search.has_large_test() && suite::samples(judge.problem).len() == cases.len();
+        Ok(())
     }
 }
 
@@ -189,7 +204,10 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
             "whether the judge is as lenient as `{}`: test {} passed with an output that is not the answer byte for byte",
             problem.checker, case.name
         );
-        findings.push(Diagnostic::unknown(Code::Presentation, message).on(&case.input));
+        findings.push(Diagnostic::unknown(Code::Presentation, message).on(&case.input).briefly(format!(
+            "test {}: the output is accepted here, but is not exactly the answer",
+            case.name
+        )));
     }
     findings
 }
@@ -206,7 +224,10 @@ fn unknowns(profile: &Profile, is_rust: bool) -> Diagnostic {
     let facts: Vec<_> =
         facts.into_iter().filter(|(is_unknown, _)| *is_unknown).map(|(_, fact)| fact).collect();
     let others = if facts.is_empty() { String::new() } else { facts.join(", ") + " and " };
-    let help = (is_rust && profile.calibrated.is_none())
-        .then(|| "`runner calibrate` finds out all but the tests".into());
-    Diagnostic::unknown(Code::Judge, format!("{}'s {others}hidden tests", profile.name)).advised(help)
+    let finding = Diagnostic::unknown(Code::Judge, format!("{}'s {others}hidden tests", profile.name));
+    if is_rust && profile.calibrated.is_none() {
+        finding.help("`runner calibrate` finds out all but the tests").with_tip("runner calibrate")
+    } else {
+        finding.only_if_verbose()
+    }
 }

@@ -2,34 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 
-use crate::compile::{Built, Bundle, RustcMessage};
-use crate::judge::{Judge, Variant};
+use crate::compile::{self, Bundle, Context, Program, Recipe, RustcMessage};
 use crate::languages::rust::{Scan, syntax};
-use crate::model::{Code, Diagnostic, Profile, Version, with_help};
+use crate::model::{Code, Diagnostic, Profile, Refusal, Version, with_help};
 use crate::process::{self, Launch, Launcher};
 
 const LINT: &str = "clippy::incompatible_msrv";
 
-/// If the judge's own compiler is here, `judge` goes on with what that one builds.
-pub fn check(judge: &mut Judge, bundle: &Bundle) -> Result<Diagnostic> {
-    let profile = &judge.problem.profile;
-    let Some((rustc, version)) = judges_compiler(profile)? else {
-        return by_syntax(profile, bundle).map_or_else(|| by_lint(judge, bundle), Ok);
-    };
-    Ok(match judge.variant(Variant { compiler: Some(rustc), ..Variant::default() })? {
-        Built::Ready(built) => {
-            *judge = built;
-            Diagnostic::ok(
-                Code::Version,
-                format!("builds with rustc {version}, the judge's own compiler version"),
-            )
-        }
-        Built::Refused(refusal) => {
-            too_new(profile, version, &format!("rustc {version} itself"), refusal.words).at(refusal.place)
-        }
-    })
+/// Puts an installed rustc of the judge's version into the profile. Returns it if no setting names
+/// it, since another command would then not use it.
+pub fn use_judges_compiler(profile: &mut Profile) -> Result<Option<PathBuf>> {
+    let Some((rustc, version)) = judges_compiler(profile)? else { return Ok(None) };
+    let is_news = profile.compiler.is_none() && process::find_program("rustc").as_ref() != Some(&rustc);
+    profile.compiler = Some(rustc.clone());
+    profile.rust = Some(version);
+    Ok(is_news.then_some(rustc))
+}
+
+/// `program` is any build of the text.
+pub fn check(context: &Context, profile: &Profile, program: &Program, bundle: &Bundle) -> Result<Diagnostic> {
+    if let (Some(_), Some(version)) = (&profile.compiler, profile.rust) {
+        let message = format!("builds with rustc {version}, the judge's own compiler version");
+        return Ok(Diagnostic::ok(Code::Version, message));
+    }
+    by_syntax(profile, bundle).map_or_else(|| by_lint(context, profile, program, bundle), Ok)
+}
+
+/// If the judge's own compiler refused it and the usual one does not, the code is too new.
+pub fn explain_refusal(context: &Context, recipe: &Recipe, refusal: &Refusal) -> Result<Option<Diagnostic>> {
+    let profile = recipe.profile;
+    let (Some(_), Some(version)) = (&profile.compiler, profile.rust) else { return Ok(None) };
+    let usual = Profile { compiler: None, ..profile.clone() };
+    let builds_here =
+        compile::build(context, &Recipe { profile: &usual, ..recipe.clone() })?.ready().is_some();
+    let by = format!("rustc {version} itself");
+    Ok(builds_here.then(|| too_new(profile, version, &by, refusal.words.clone()).at(refusal.place.clone())))
 }
 
 /// An installed rustc of the judge's version. Nothing is ever downloaded.
@@ -81,9 +90,8 @@ fn by_syntax(profile: &Profile, bundle: &Bundle) -> Option<Diagnostic> {
 }
 
 /// The second best check, for want of the judge's own compiler.
-fn by_lint(judge: &Judge, bundle: &Bundle) -> Result<Diagnostic> {
-    let profile = &judge.problem.profile;
-    let origin = &judge.solution.origin;
+fn by_lint(context: &Context, profile: &Profile, program: &Program, bundle: &Bundle) -> Result<Diagnostic> {
+    let origin = &program.origin;
     let name = &profile.name;
     let Some(version) = profile.rust else {
         let finding = Diagnostic::unknown(Code::Version, format!("{name}'s compiler version is unknown"));
@@ -103,6 +111,7 @@ fn by_lint(judge: &Judge, bundle: &Bundle) -> Result<Diagnostic> {
             format!("whether it builds with Rust {version}: neither that compiler nor clippy is installed"),
         )
         .help(format!("{install} gets the real one"))
+        .briefly(format!("whether it builds with Rust {version}: clippy is not installed"))
     };
     let Some(clippy) = process::find_program("clippy-driver") else { return Ok(unchecked()) };
 
@@ -128,17 +137,17 @@ fn by_lint(judge: &Judge, bundle: &Bundle) -> Result<Diagnostic> {
     ];
     let mut command = vec![clippy.into()];
     command.extend(words.map(String::from).into_iter().chain(profile.flags()).map(Into::into));
-    command.extend(judge.solution.crates.iter().map(Into::into));
+    command.extend(program.crates.iter().map(Into::into));
     command.push("pasted.rs".into());
     let launch = Launch::of_compiler(command, &folder);
-    let run = launcher.capture(&launch, None, None, &judge.context.cancel)?;
+    let run = launcher.capture(&launch, None, None, &context.cancel)?;
 
     let complaints: Vec<_> =
         RustcMessage::all_in(&run.log).filter(|said| said.code() == LINT).take(5).collect();
     Ok(if let Some(first) = complaints.first() {
         let quoted = |said: &RustcMessage| {
             let place = said.place(origin).map(|place| format!("{place}: {}\n  ", place.text.trim()));
-            place.unwrap_or_default() + &said.message
+            place.unwrap_or_default() + &said.text
         };
         let evidence: Vec<_> = complaints.iter().map(quoted).collect();
         too_new(profile, version, "clippy's minimum-version lint", evidence.join("\n"))
@@ -150,7 +159,7 @@ fn by_lint(judge: &Judge, bundle: &Bundle) -> Result<Diagnostic> {
         )
         .help(format!(
             "only the common forms of newer syntax are caught; {install} gets the judge's own compiler, which misses nothing"
-        ))
+        )).with_tip(format!("rustup toolchain install {version}"))
     } else {
         unchecked()
     })

@@ -7,13 +7,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::compile::{Context, precompiled};
-use crate::inputs;
-use crate::judge::{Judge, Pool, Round, Variant, build_all};
+use crate::compile::Context;
+use crate::judge::{Judge, Pool, Round, Variant, build_all, prepare_headers};
 use crate::model::{
     Code, Diagnostic, Place, Problem, ProblemResult, Status, TestCase, Verdict, Verification, Verified,
     count, points, shown,
 };
+use crate::suite;
 use crate::workspace::{Target, files_in};
 use promise::Promise;
 
@@ -55,7 +55,7 @@ impl Verifier<'_> {
     }
 
     fn problem(&mut self, problem: &Problem) -> Result<()> {
-        let mut cases = inputs::suite(self.context, problem, None, self.pool)?;
+        let mut cases = suite::tests(self.context, problem, None, self.pool)?;
         let unmade: Vec<_> = cases.all.iter().filter_map(|case| case.fault.as_deref()).collect();
         if let Some(&first) = unmade.first() {
             let message =
@@ -88,7 +88,7 @@ impl Verifier<'_> {
         }
         let recipes: Vec<_> =
             sources.iter().map(|source| Judge::recipe(problem, Path::new("."), source)).collect();
-        precompiled::prepare(self.context, &recipes, self.pool.workers(recipes.len())?.len());
+        prepare_headers(self.context, &recipes, self.pool);
         build_all(self.context, &recipes, self.pool)?;
         for source in sources {
             let outcome = self.solution(problem, &cases.all, source, &shown(source, &folder));

@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use crate::clean_text::Text;
 use crate::compile::Context;
-use crate::inputs::Validation;
 use crate::judge::schedule::in_order;
 use crate::judge::{Pool, Worker};
 use crate::model::{Code, Diagnostic, Event, Problem, TestCase, count};
 use crate::process::Cancel;
+use crate::suite::Validation;
 
 const MOST_FLAWS: usize = 5;
 

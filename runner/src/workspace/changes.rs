@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use notify::event::ModifyKind;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::is_litter;
+use super::{endings, is_litter};
 use crate::languages::Languages;
 use crate::process::Cancel;
 
@@ -27,13 +27,12 @@ pub struct Interest {
 
 impl Interest {
     fn covers(&self, path: &Path, kind: EventKind) -> bool {
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
         // A folder may arrive with its tests already in it.
         let is_new = matches!(kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
         let is_ours = |inner: &Path| {
             // Editors keep Cargo's `target` busy.
             !inner.iter().any(|part| is_litter(part) || part == "target")
-                && (["in", "out", "ans"].iter().any(|known| ending == *known)
+                && (endings::is_test_file(path)
                     || (is_new && path.is_dir())
                     || path.ends_with("problem.toml")
                     || self.languages.as_ref().is_some_and(|languages| languages.of(path).is_ok()))

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{Settings, toml_file};
-use crate::compile::bundle::libraries::joined;
+use crate::compile::bundle::libraries::{self, joined};
 use crate::compile::{Context, JudgeTable, Judges};
 use crate::languages::{LanguageTable, Languages};
 use crate::model::{Lang, Listener, Problem, Profile, some_of, suggest, with_help};
@@ -77,7 +77,11 @@ impl Workspace {
             profile: judges.profile(judge)?,
             names_judge: judge.is_some(),
             judges,
-            libraries: file.libraries.iter().map(|path| joined(&folder, path)).collect(),
+            libraries: file
+                .libraries
+                .iter()
+                .flat_map(|path| libraries::packages_at(&joined(&folder, path)))
+                .collect(),
             template: file.template.map(own_template),
             sources: OnceLock::new(),
             defaults: file.defaults.written_in(&path, &text),
@@ -162,11 +166,16 @@ impl Workspace {
         }
         // Problem 12 is not problem 123.
         let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-        let matches: Vec<_> = names.iter().filter(|name| !is_number && name.starts_with(word)).collect();
+        let mut matches: Vec<_> = names.iter().filter(|name| !is_number && name.starts_with(word)).collect();
         if matches.len() != 1
             && let Some(name) = self.by_letter(word, &names)?
         {
             return Ok(name);
+        }
+        // A page titled "G2. Cuts" gives the name g2_cuts, and no contest.
+        let start = format!("{}_", word.to_lowercase());
+        if matches.is_empty() && !is_number {
+            matches.extend(names.iter().filter(|name| name.to_lowercase().starts_with(&start)));
         }
         match matches[..] {
             [name] => Ok(name.clone()),

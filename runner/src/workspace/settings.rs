@@ -21,6 +21,9 @@ pub struct Settings {
     /// Build as this judge does [default: the problem's, runner.toml's, or else eolymp]
     #[arg(long, value_name = "NAME")]
     pub judge: Option<String>,
+    /// A rustc of the judge's version [default: the one in runner.toml, or else the usual one]
+    #[arg(long, value_name = "FILE")]
+    pub compiler: Option<PathBuf>,
     /// CPU time for each test [default: 1s]
     #[arg(long, value_name = "TIME")]
     #[serde(deserialize_with = "parsed")]
@@ -153,7 +156,7 @@ impl FromStr for FileName {
 }
 
 fn format_flag(text: &str) -> Result<FormatText, String> {
-    Ok(FormatText { text: text.into(), origin: "--input-format".into(), offset: (0, 0) })
+    Ok(FormatText::new(text, "--input-format"))
 }
 
 fn format_key<'de, D: Deserializer<'de>>(source: D) -> Result<Option<FormatText>, D::Error> {
@@ -170,7 +173,13 @@ impl Settings {
     /// Makes paths and line numbers relative to the file that holds them.
     pub(super) fn written_in(mut self, file: &Path, text: &str) -> Settings {
         let folder = file.parent().unwrap_or(Path::new(""));
-        let helpers = [&mut self.interactor, &mut self.validator, &mut self.generator, &mut self.reference];
+        let helpers = [
+            &mut self.compiler,
+            &mut self.interactor,
+            &mut self.validator,
+            &mut self.generator,
+            &mut self.reference,
+        ];
         let extras = [&mut self.extra_checkers, &mut self.extra_validators].into_iter().flatten().flatten();
         for path in helpers.into_iter().flatten().chain(extras) {
             *path = folder.join(&path);
@@ -190,6 +199,7 @@ impl Settings {
                 let columns = text[..at].chars().rev().take_while(|&c| c != '\n').count();
                 format.offset = (text[..at].matches('\n').count(), columns);
                 format.origin = file.display().to_string();
+                format.path = Some(file.into());
             }
         }
         self
@@ -203,6 +213,7 @@ impl Settings {
             self.groups.clone().or(weaker.groups.map(|groups| groups.into_iter().map(outranked).collect()));
         Settings {
             judge: self.judge.or(weaker.judge),
+            compiler: self.compiler.or(weaker.compiler),
             contest: self.contest.or(weaker.contest),
             letter: self.letter.or(weaker.letter),
             groups,
@@ -254,6 +265,7 @@ impl Settings {
         let either_io = self.either_io == Some(true) && self.interactor.is_none();
         let mut profile = profile.clone();
         profile.source_limit = self.source_limit.map(|size| size.0).or(profile.source_limit);
+        profile.compiler = self.compiler.or(profile.compiler);
         profile.pypy = self.pypy.unwrap_or(profile.pypy);
         let problem = Problem {
             groups: groups::resolve(self.groups.unwrap_or_default(), &checker)?,

@@ -6,20 +6,21 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::libraries::joined;
-use super::{Bundle, Reader};
+use super::{Bundle, HeaderPath, Reader};
 
 #[derive(Default)]
 struct Inliner {
     bundle: Bundle,
     reader: Reader,
+    path: HeaderPath,
     /// The headers being copied, so that a circle ends.
     open: Vec<PathBuf>,
     /// The guarded headers that every build has seen by now.
     seen: HashSet<PathBuf>,
 }
 
-pub fn inline(source: &Path) -> Result<Bundle> {
-    let mut inliner = Inliner::default();
+pub fn inline(source: &Path, path: HeaderPath) -> Result<Bundle> {
+    let mut inliner = Inliner { path, ..Inliner::default() };
     inliner.file(source, true)?;
     Ok(inliner.bundle)
 }
@@ -42,6 +43,17 @@ fn has_guard(text: &str) -> bool {
 }
 
 impl Inliner {
+    /// `quoted` is what follows `#include` in the file at `path`.
+    fn find(&self, quoted: &str, path: &Path, text: &str) -> Option<PathBuf> {
+        let name = quoted.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
+        let beside = joined(path.parent().unwrap_or(Path::new("")), name.as_ref());
+        if quoted.starts_with('"') && beside.is_file() {
+            return Some(beside);
+        }
+        let is_optional = text.contains(&format!("__has_include(<{name}>)"));
+        if is_optional { None } else { self.path.find(name) }
+    }
+
     /// `is_certain` means that no `#if` stands round the line that includes it.
     fn file(&mut self, path: &Path, is_certain: bool) -> Result<()> {
         let real = path.canonicalize().unwrap_or_default();
@@ -72,11 +84,7 @@ impl Inliner {
         for line in text.split_inclusive('\n') {
             let words = directive(line).filter(|_| !in_comment).unwrap_or_default();
             conditions += i32::from(words.starts_with("if")) - i32::from(words.starts_with("endif"));
-            let name = words
-                .strip_prefix("include")
-                .and_then(|rest| rest.trim_start().strip_prefix('"')?.split('"').next());
-            let header = name.map(|name| joined(path.parent().unwrap_or(Path::new("")), name.as_ref()));
-            match header.filter(|header| header.is_file()) {
+            match words.strip_prefix("include").and_then(|rest| self.find(rest.trim_start(), path, &text)) {
                 Some(header) => self.file(&header, is_certain && conditions <= 0)?,
                 None if is_once && is_pragma_once(line) => {}
                 None => self.bundle.copy(index, &text, start..start + line.len()),

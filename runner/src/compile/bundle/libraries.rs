@@ -43,6 +43,52 @@ pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Vec<Library>> {
     Ok(libraries)
 }
 
+/// The libraries that an entry of runner.toml means: a glob's folders, or a workspace's members.
+pub fn packages_at(path: &Path) -> Vec<PathBuf> {
+    let is_library = |folder: &PathBuf| open(folder, None, &Table::new()).is_ok();
+    let mut packages = Vec::new();
+    for folder in folders_matching(path) {
+        let manifest = manifest_in(&folder).unwrap_or_default();
+        let members = manifest.get("workspace").and_then(|table| table.get("members")?.as_array());
+        let members = members.into_iter().flatten().filter_map(Value::as_str);
+        packages.extend(members.flat_map(|member| folders_matching(&joined(&folder, member.as_ref()))));
+        packages.push(folder);
+    }
+    packages.retain(is_library);
+    packages.sort();
+    packages.dedup();
+    // What matches nothing stays, so that its error names it.
+    if packages.is_empty() { vec![path.into()] } else { packages }
+}
+
+fn folders_matching(pattern: &Path) -> Vec<PathBuf> {
+    let mut folders = vec![PathBuf::new()];
+    for part in pattern.components() {
+        let glob = part.as_os_str().to_string_lossy();
+        if !glob.contains(['*', '?', '[']) {
+            folders.iter_mut().for_each(|folder| folder.push(part));
+            continue;
+        }
+        let mut matching = Vec::new();
+        for folder in &folders {
+            let names = Path::new(".")
+                .join(folder)
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| entry.file_name());
+            matching.extend(
+                names
+                    .filter(|name| fast_glob::glob_match(&*glob, name.as_encoded_bytes()))
+                    .map(|name| folder.join(name)),
+            );
+        }
+        folders = matching;
+    }
+    folders
+}
+
 pub fn open_listed(folder: &Path) -> Result<Library> {
     open(folder, None, &Table::new()).with_context(|| {
         with_help(

@@ -1,5 +1,6 @@
 //! Joins a source, its modules, its headers and its libraries into the one text that a judge gets.
 
+mod header_path;
 mod headers;
 mod items;
 pub mod libraries;
@@ -17,7 +18,9 @@ use anyhow::{Context, Result, ensure};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::clean_text::{Clean, Quirks, Text, read_settings};
-use crate::model::{Lang, MIB, Place, Profile, Size, with_help};
+use crate::languages::Language;
+use crate::model::{MIB, Place, Profile, Size, with_help};
+pub use header_path::HeaderPath;
 use libraries::Library;
 use prune::Pruner;
 use tree::Tree;
@@ -81,9 +84,9 @@ impl Sources {
 
 impl Bundle {
     /// For a language other than Rust.
-    pub fn of(source: &Path, lang: Lang) -> Result<Bundle> {
-        if lang.is_c_family() {
-            return headers::inline(source);
+    pub fn of(source: &Path, language: &Language, profile: &Profile) -> Result<Bundle> {
+        if language.lang().is_c_family() {
+            return headers::inline(source, HeaderPath::of(language, profile));
         }
         let text = Reader::default().read(source)?;
         let mut bundle = Bundle::default();

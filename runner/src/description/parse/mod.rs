@@ -18,7 +18,7 @@ use anyhow::{Result, bail, ensure};
 use super::expr::{Expr, Node, Op};
 use super::graph::{Graph, Listing, Rules};
 use super::syntax::{BlockId, Description, Ending, Position, Range, Role, Step, Var, VarId};
-use crate::model::{FormatText, with_help};
+use crate::model::{FormatText, Place, with_help};
 use arithmetic::is_comparison;
 use names::{DEEPEST, Name, Rows};
 use tokens::{Mistake, Parsed, Tokens, mistake};
@@ -64,7 +64,12 @@ impl Description {
         let line = source.text.lines().nth(position.line - start.line).unwrap_or_default().trim();
         let help = "a description has lines such as `n in 1..100, k in 0..n`, `a[n] in 1..10^9` and \
                     `s[n] of \"a-z\"`; `runner stress --help` has more";
-        bail!(with_help(format!("{}: {message}", parser.description.at(position)), help).quoting(line))
+        let place = source.path.clone().map(|path| Place { path, line: position.line, text: line.into() });
+        bail!(
+            with_help(format!("{}: {message}", parser.description.at(position)), help)
+                .quoting(line)
+                .at(place)
+        )
     }
 }
 

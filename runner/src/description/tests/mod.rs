@@ -9,7 +9,7 @@ use crate::model::FormatText;
 use crate::process::Cancel;
 
 fn try_parse(text: &str) -> anyhow::Result<Description> {
-    Description::parse(&FormatText { text: text.into(), origin: "d".into(), offset: (0, 0) })
+    Description::parse(&FormatText::new(text, "d"))
 }
 
 fn parse(text: &str) -> Description {

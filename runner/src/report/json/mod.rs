@@ -146,8 +146,7 @@ pub fn print_verifications(all: &[Verification]) {
 
 pub fn print_inspection(inspection: &Inspection, is_refused: bool) {
     let text = Some(&*inspection.text).filter(|_| !is_refused);
-    let notes = inspection.result.iter().flat_map(|result| &result.notes);
-    write(Document { text: Some(text), ..with_findings(inspection.findings.iter().chain(notes)) });
+    write(Document { text: Some(text), ..with_findings(&inspection.findings) });
 }
 
 pub fn print_foresight(foresight: &Foresight) {

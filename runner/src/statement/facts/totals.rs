@@ -109,7 +109,10 @@ impl Drafter<'_> {
         let start = if is_local { "where sum of" } else { "sum of" };
         let term_text = term.text(&|id| self.plan.fields[id].name.clone());
         let rule = format!("{start} {term_text} {relation} {}", self.plan.formula(&bound, last));
-        if !self.attempt(|plan| plan.add_rule(rule, vec![last])) {
+        let add = |plan: &mut super::super::plan::Plan| {
+            if is_local { plan.add_rule(rule, vec![last]) } else { plan.add_total(rule, last) }
+        };
+        if !self.attempt(add) {
             return false;
         }
         if term.only_grows() && relation != ">=" {

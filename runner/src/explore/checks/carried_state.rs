@@ -1,0 +1,103 @@
+//! State that is never cleared: a case that is answered in one way alone, and in another after others.
+
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use super::{Check, CheckResult, Failure, Passes};
+use crate::description::Description;
+use crate::explore::Search;
+use crate::explore::oracles::cases_alone::{Compared, compare};
+use crate::explore::sources::InputKind;
+use crate::explore::trial::Trial;
+use crate::model::{Cause, Code, Diagnostic, Verdict, visible};
+use crate::suite;
+
+#[derive(Default)]
+pub struct CarriedState {
+    /// Whether the input is a list of cases, once that is known.
+    has_cases: Mutex<Option<bool>>,
+}
+
+impl Check for CarriedState {
+    fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
+        let (search, input) = (trial.search, trial.input);
+        let Some(description) = &search.inputs.validation.description else {
+            return Ok(CheckResult::Skipped);
+        };
+        let is_explained = search.has_found(Code::CarriedState) || search.has_found(Code::Unsteady);
+        // Where a reference judges the output, it sees the same fault.
+        let is_plain = input.is_earlier_find() || !input.blueprint.is_answered;
+        if is_explained || !is_plain || !trial.passed() || input.kind() != InputKind::Small {
+            return Ok(CheckResult::Skipped);
+        }
+        if !self.has_cases(trial, description)? {
+            return Ok(CheckResult::Skipped);
+        }
+        let clash = match compare(trial, description, &input.made.text)? {
+            Compared::Same => return Ok(CheckResult::Passed),
+            Compared::Differs(clash) => clash,
+            Compared::Undivided if !input.is_shrunk => {
+                *self.has_cases.lock().unwrap() = Some(false);
+                return Ok(CheckResult::Skipped);
+            }
+            _ => return Ok(CheckResult::Skipped),
+        };
+        // The checker has the last word, since several answers may be right.
+        if !trial.is_wrong_against(&clash.answer)? {
+            return Ok(CheckResult::Skipped);
+        }
+        let alone = visible::quoted(clash.alone.trim_ascii());
+        let after =
+            clash.after_others.map_or("something else".into(), |output| visible::quoted(output.trim_ascii()));
+        let message =
+            format!("case {} prints {alone} alone, and {after} after the cases before it", clash.case + 1);
+        let finding =
+            Diagnostic::warning(Code::CarriedState, message).advised(search.advice(Cause::CarriedState));
+        Failure { answer: Some(clash.answer), ..Failure::new(finding, trial.run.clone()) }.result()
+    }
+
+    fn summary(&self, _: &Search, passed: Passes) -> Vec<Diagnostic> {
+        if passed.total() == 0 || *self.has_cases.lock().unwrap() != Some(true) {
+            return Vec::new();
+        }
+        let message = format!("each case gave the same alone as after others, on {}", passed.words());
+        vec![Diagnostic::ok(Code::CarriedState, message)]
+    }
+}
+
+impl CarriedState {
+    fn has_cases(&self, trial: &mut Trial, description: &Description) -> Result<bool> {
+        let known = &mut *self.has_cases.lock().unwrap();
+        if known.is_none() {
+            *known = Some(
+                trial.search.judge.problem.interactor.is_none() && samples_show_cases(trial, description)?,
+            );
+        }
+        Ok(*known == Some(true))
+    }
+}
+
+/// Rows that look like cases may be the queries of one case. A sample that the solution answers
+/// rightly, and row by row in the same way, tells the two apart.
+fn samples_show_cases(trial: &mut Trial, description: &Description) -> Result<bool> {
+    let judge = trial.search.judge;
+    let rows_in = |input: &[u8]| description.cases(input).map_or(0, |cases| cases.count());
+    let samples = suite::sample_tests(judge.problem);
+    let mut is_certain = description.surely_has_cases();
+    for (sample, input) in samples.iter().filter(|(_, input)| rows_in(input) > 1).take(2) {
+        match compare(trial, description, input)? {
+            Compared::Same => is_certain |= rows_in(input) > 2,
+            Compared::Differs(_) | Compared::Undivided => {
+                // If the whole is answered rightly, the rows are meant to depend on each other.
+                if trial.judge(judge, sample)?.verdict() == Verdict::Accepted
+                    || !description.surely_has_cases()
+                {
+                    return Ok(false);
+                }
+            }
+            Compared::Unknown => {}
+        }
+    }
+    Ok(is_certain)
+}

@@ -1,0 +1,31 @@
+//! A debug print that was left in a loop. A judge hides it, and still counts its time.
+
+use anyhow::Result;
+
+use super::Check;
+use crate::explore::{Find, Search};
+use crate::judge::Worker;
+use crate::judge::classify::COSTLY_STDERR;
+use crate::model::{Cause, Code, Diagnostic, Size, Time};
+
+/// A run that takes less of its limit has time to spare for printing.
+const SHARE_THAT_MATTERS: f64 = 0.1;
+
+pub struct DebugPrints;
+
+impl Check for DebugPrints {
+    fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
+        let Some(top) = search.record().costliest.by_stderr.clone() else { return Ok(None) };
+        if top.run.stderr_bytes < COSTLY_STDERR
+            || top.time_share() < SHARE_THAT_MATTERS
+            || search.has_found(Code::Time)
+        {
+            return Ok(None);
+        }
+        let printed = Size(top.run.stderr_bytes);
+        let message =
+            format!("it writes {printed} to standard error and takes {}, on {}", Time(top.time), top.title);
+        let finding = Diagnostic::warning(Code::Time, message).advised(search.advice(Cause::DebugPrints));
+        search.find_on(worker, &top, finding.at(search.judge.debug_print()))
+    }
+}

@@ -1,0 +1,84 @@
+//! A reader that breaks on a test as judges really have them, or on a pipe.
+
+use anyhow::Result;
+
+use super::{Check, CheckResult, Failure, Passes};
+use crate::clean_text::read_bytes;
+use crate::explore::Search;
+use crate::explore::sources::Method;
+use crate::explore::trial::Trial;
+use crate::model::{Cause, Code, Diagnostic, MIB, TestCase, Verdict};
+
+const MOST_TESTS: usize = 10;
+
+pub struct Reader;
+
+impl Check for Reader {
+    fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
+        let search = trial.search;
+        let is_early = matches!(trial.input.blueprint.method, Method::Saved(index) if index < MOST_TESTS);
+        let Some(case) = trial.passed_test() else { return Ok(CheckResult::Skipped) };
+        if !is_early || search.judge.problem.interactor.is_some() || search.has_found(Code::Reader) {
+            return Ok(CheckResult::Skipped);
+        }
+        let Ok(text) = read_bytes(&case.input, MIB) else { return Ok(CheckResult::Skipped) };
+        let mut broken = Vec::new();
+        for (name, respelt) in spellings(&text) {
+            let verdict = trial
+                .judge(search.judge, &TestCase { respelt_input: Some(respelt), ..case.clone() })?
+                .verdict();
+            if verdict.is_failure() {
+                broken.push(format!("{name} ({verdict} on test {})", case.name));
+            }
+        }
+        if !broken.is_empty() {
+            return failure(
+                trial,
+                format!("the reader breaks on {}", broken.join(", ")),
+                Cause::FragileReader,
+            );
+        }
+        // A file gives all its bytes to one read, and a pipe does not. That run is slow, so one test gets it.
+        if matches!(trial.input.blueprint.method, Method::Saved(0))
+            && search.judge.problem.input_file.is_none()
+        {
+            let verdict = trial.judge(search.judge, &TestCase { is_piped: true, ..case.clone() })?.verdict();
+            if verdict.is_rejection() && verdict != Verdict::TimeLimit {
+                let message = format!(
+                    "the reader breaks when the input comes through a pipe: {verdict} on test {}",
+                    case.name
+                );
+                return failure(trial, message, Cause::SingleRead);
+            }
+        }
+        Ok(CheckResult::Passed)
+    }
+
+    fn summary(&self, search: &Search, passed: Passes) -> Vec<Diagnostic> {
+        if search.judge.problem.interactor.is_some() {
+            Vec::new()
+        } else if passed.saved > 0 {
+            vec![Diagnostic::ok(Code::Reader, "reads CRLF, trailing spaces and a missing last newline")]
+        } else {
+            vec![Diagnostic::unknown(
+                Code::Reader,
+                "the reader: no test is small enough to try in other spellings",
+            )]
+        }
+    }
+}
+
+fn failure(trial: &Trial, message: String, cause: Cause) -> Result<CheckResult> {
+    let finding = Diagnostic::warning(Code::Reader, message).advised(trial.search.advice(cause));
+    Failure::new(finding, trial.run.clone()).result()
+}
+
+fn spellings(text: &[u8]) -> [(&'static str, Vec<u8>); 4] {
+    let lines: Vec<_> = text.split(|&byte| byte == b'\n').collect();
+    [
+        ("CRLF line ends", lines.join(&b"\r\n"[..])),
+        ("trailing spaces", lines.join(&b" \n"[..])),
+        ("no last newline", text.strip_suffix(b"\n").unwrap_or(text).into()),
+        ("empty lines at the end", [text, b"\n\n"].concat()),
+    ]
+}

@@ -1,0 +1,75 @@
+//! Memory that is asked for and never touched is free here, and not on every judge.
+
+use anyhow::Result;
+
+use super::{Check, CheckResult, Failure, Passes};
+use crate::explore::Search;
+use crate::explore::sources::Method;
+use crate::explore::trial::Trial;
+use crate::languages::Runtime;
+use crate::model::{Cause, Code, Diagnostic, Limits, MemoryRule, Size, System, Verdict};
+
+/// Of the tests that took most memory.
+const MOST_TESTS: usize = 4;
+/// How runtimes say that a thread got no stack.
+const NO_THREAD: [&str; 2] = ["Resource temporarily unavailable", "can't start new thread"];
+
+pub struct Reserved;
+
+impl Check for Reserved {
+    fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
+        let search = trial.search;
+        let Some(case) = trial.passed_test() else { return Ok(CheckResult::Skipped) };
+        if !may_count(search) || System::HERE != System::Linux || !is_among_largest(trial) {
+            return Ok(CheckResult::Skipped);
+        }
+        let profile = &search.judge.problem.profile;
+        let limits = search.judge.limits;
+        let run = trial.judge(
+            &search.judge.with_limits(Limits { reserved_memory: Some(limits.memory), ..limits }),
+            case,
+        )?;
+        let lacks_stack = NO_THREAD.iter().any(|words| run.stderr.contains(words));
+        let has_failed =
+            matches!(run.verdict(), Verdict::MemoryLimit | Verdict::RuntimeError | Verdict::WrongAnswer);
+        if !has_failed || (lacks_stack && profile.memory == Some(MemoryRule::Committed)) {
+            return Ok(CheckResult::Passed);
+        }
+        let what = if lacks_stack { ", with a thread's stack" } else { "" };
+        let rule = if profile.memory.is_some() { "counts" } else { "may count" };
+        let message = format!(
+            "it reserves more memory than the limit of {} on test {}{what}. It touches little of it, but {} {rule} it all",
+            Size(limits.memory),
+            case.name,
+            profile.name
+        );
+        Failure::new(
+            Diagnostic::warning(Code::Memory, message).advised(search.advice(Cause::ReservedMemory)),
+            run,
+        )
+        .result()
+    }
+
+    fn summary(&self, search: &Search, _: Passes) -> Vec<Diagnostic> {
+        if !may_count(search) || System::HERE == System::Linux {
+            return Vec::new();
+        }
+        vec![Diagnostic::unknown(
+            Code::Memory,
+            "memory that is reserved and never touched: only Linux can measure it",
+        )]
+    }
+}
+
+/// A virtual machine reserves far more than it may use, and judges allow for that.
+fn may_count(search: &Search) -> bool {
+    search.judge.problem.profile.memory != Some(MemoryRule::Resident)
+        && search.judge.solution.facts().runtime != Runtime::VirtualMachine
+}
+
+fn is_among_largest(trial: &Trial) -> bool {
+    let Method::Saved(own) = trial.input.blueprint.method else { return false };
+    let saved = &trial.search.saved;
+    let rank = |index: usize| (saved[index].1.execution.and_then(|run| run.memory), index);
+    (0..saved.len()).filter(|&other| rank(other) > rank(own)).take(MOST_TESTS).count() < MOST_TESTS
+}

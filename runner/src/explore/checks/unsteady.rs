@@ -1,0 +1,101 @@
+//! Output that differs between two runs, or between the two builds.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use anyhow::Result;
+
+use super::{Check, CheckResult, Failure, Passes};
+use crate::explore::Search;
+use crate::explore::sources::InputKind;
+use crate::explore::trial::Trial;
+use crate::judge::Judge;
+use crate::model::{Cause, Code, Diagnostic, TestCase, Verdict};
+
+/// After so many differences that the checker accepted, the rest are not looked into.
+const MOST_HARMLESS: u32 = 3;
+/// Two runs may agree by chance.
+const RERUNS: usize = 3;
+
+#[derive(Default)]
+pub struct Unsteady {
+    harmless: AtomicU32,
+}
+
+impl Check for Unsteady {
+    fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
+        let search = trial.search;
+        if !trial.passed() || search.judge.problem.interactor.is_some() || search.has_found(Code::Unsteady) {
+            return Ok(CheckResult::Skipped);
+        }
+        if let Some(case) = trial.passed_test() {
+            return on_saved_test(trial, case);
+        }
+        if trial.input.is_shrunk {
+            return proved_difference(trial);
+        }
+        if !trial.input.blueprint.is_checked || self.harmless.load(Relaxed) >= MOST_HARMLESS {
+            return Ok(CheckResult::Skipped);
+        }
+        let second = match trial.earlier_checked_run() {
+            Some(checked) => checked.clone(),
+            None if trial.input.kind() == InputKind::Small => trial.run_again(search.judge)?,
+            None => return Ok(CheckResult::Skipped),
+        };
+        if second.verdict() != Verdict::Accepted {
+            return Ok(CheckResult::Skipped);
+        }
+        if second.output_hash == trial.run.output_hash {
+            return Ok(CheckResult::Passed);
+        }
+        let result = proved_difference(trial)?;
+        if !matches!(result, CheckResult::Failed(_)) {
+            self.harmless.fetch_add(1, Relaxed);
+        }
+        Ok(result)
+    }
+
+    fn summary(&self, _: &Search, passed: Passes) -> Vec<Diagnostic> {
+        let message = format!("the same output in two runs, on {}", passed.words());
+        if passed.total() > 0 { vec![Diagnostic::ok(Code::Unsteady, message)] } else { Vec::new() }
+    }
+}
+
+fn failure(trial: &Trial, between: &str) -> Failure {
+    let message = format!("the output differs between {between}, on {}", trial.input.title());
+    let finding = Diagnostic::warning(Code::Unsteady, message).advised(trial.search.advice(Cause::Unsteady));
+    Failure::new(finding, trial.run.clone())
+}
+
+/// A difference does no harm if the checker has really judged both outputs, and accepts them.
+fn on_saved_test(trial: &mut Trial, case: &TestCase) -> Result<CheckResult> {
+    let problem = trial.search.judge.problem;
+    let again = trial.judge(trial.search.judge, case)?;
+    let is_harmless = again.verdict() == Verdict::Accepted && !problem.checker_accepts_anything;
+    if again.output_hash == trial.run.output_hash || is_harmless || again.verdict() == Verdict::TimeLimit {
+        return Ok(CheckResult::Passed);
+    }
+    failure(trial, "two runs").result()
+}
+
+/// Two outputs differ only if the problem's checker says so.
+fn proved_difference(trial: &mut Trial) -> Result<CheckResult> {
+    let search = trial.search;
+    let mut builds: Vec<(&Judge, &str)> = vec![(search.judge, "two runs")];
+    // Such a source prints something else in a checked build on purpose.
+    if !search.judge.source_text().contains("debug_assertions") {
+        builds.extend(
+            search.working_checked().map(|checked| (checked, "the judge's build and the checked one")),
+        );
+    }
+    let input = trial.input;
+    for (build, between) in builds {
+        for _ in 0..RERUNS {
+            if let Some(output) = trial.output_of(build, &input.made.text)?
+                && trial.is_wrong_against(&output)?
+            {
+                return Failure { answer: Some(output), ..failure(trial, between) }.result();
+            }
+        }
+    }
+    Ok(CheckResult::Passed)
+}

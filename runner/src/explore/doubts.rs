@@ -1,0 +1,92 @@
+//! Foresight makes do with what a problem has, and knows how far that can be trusted.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::inputs::{Basis, Inputs};
+use crate::description::Description;
+use crate::judge::{Judge, Worker};
+use crate::model::{Checker, Code, Diagnostic, FormatText, some_of};
+use crate::statement::{self, Page};
+use crate::suite;
+
+/// A brute force that needs longer is given smaller inputs.
+const REFERENCE_TIME: Duration = Duration::from_millis(500);
+
+impl<'a> Inputs<'a> {
+    /// A problem with no way to make inputs gets a draft, and a broken reference is left out.
+    pub fn for_foresight(judge: &Judge<'a>, worker: &mut Worker) -> Result<Inputs<'a>> {
+        let problem = judge.problem;
+        let mut inputs = Inputs::without_reference(judge.context, problem)?;
+        let needs_draft = !inputs.can_make() && problem.interactor.is_none();
+        let saved = statement::saved(&problem.tests);
+        // A statement that cannot be read matters only if everything rests on it.
+        let statement = if needs_draft { saved? } else { saved.unwrap_or_default() };
+        let page = statement.as_deref().and_then(Page::read);
+        inputs.allows_any_answer =
+            page.is_some_and(|page| page.allows_any_answer) && matches!(problem.checker, Checker::Mode(_));
+        if needs_draft {
+            inputs.draft(statement.as_deref())?;
+        }
+
+        let is_the_solution = problem.reference.as_ref().is_some_and(|reference| {
+            std::fs::read(reference).is_ok_and(|text| judge.source_text().as_bytes() == text)
+        });
+        if !is_the_solution && let Err(error) = inputs.add_reference(judge.context, worker) {
+            judge.context.cancel.check()?;
+            inputs.reference_fault = Some(Diagnostic::of(&error));
+        }
+        if let Some(reference) = &mut inputs.reference {
+            reference.judge.limits = reference.judge.limits.with_time(REFERENCE_TIME);
+        }
+        Ok(inputs)
+    }
+
+    fn draft(&mut self, statement: Option<&str>) -> Result<()> {
+        let samples = suite::samples(self.problem);
+        if statement.is_none() && samples.is_empty() {
+            return Ok(());
+        }
+        let draft = statement::draft(statement.unwrap_or_default(), &samples)?;
+        if !draft.is_shapeless {
+            self.drafted_from = Some(if statement.is_some() { Basis::Statement } else { Basis::Samples });
+            self.describe(&FormatText::new(draft.text(), "the drafted description"))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the largest inputs that it makes are the statement's.
+    pub fn knows_sizes(&self) -> bool {
+        self.can_make() && !self.has_open_size() && self.drafted_from != Some(Basis::Samples)
+    }
+
+    pub fn has_open_size(&self) -> bool {
+        !self.has_generator() && self.validation.description.as_ref().is_some_and(Description::has_open_size)
+    }
+
+    pub fn open_bounds(&self) -> Vec<String> {
+        match &self.validation.description {
+            Some(description) if !self.has_generator() => description.open_bounds(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Why a finding may be no fault of the solution's. One that `follows_from_size` rests on no other bound.
+    pub fn doubt_about(&self, code: Code, follows_from_size: bool) -> Option<String> {
+        let open = self.open_bounds();
+        if self.allows_any_answer && matches!(code, Code::Unsteady | Code::CarriedState | Code::WrongAnswer) {
+            Some("the statement allows any right answer, and there is no checker".into())
+        } else if self.drafted_from == Some(Basis::Samples) {
+            Some("only the samples say what an input is like".into())
+        } else if self.has_generator() || (follows_from_size && !self.has_open_size()) {
+            None
+        } else if self.unread_sample.is_some() {
+            Some("the description does not read one of the tests".into())
+        } else if !open.is_empty() {
+            Some(format!("nothing bounds {}", some_of(&open, 4)))
+        } else {
+            self.has_open_questions.then(|| "the description lacks a condition of the statement".into())
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Where inputs come from. A source gives a blueprint for each number, until it has no more.
+
+mod earlier;
+mod large;
+mod small;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+pub use earlier::EARLIER;
+pub use large::{CLIMB, EXTREMES, MAIN_SHAPES};
+pub use small::{ANSWERED, GROWING, SMALL, SMALL_CHECKED};
+
+use super::Search;
+use crate::description::{Made, Shape};
+use crate::judge::Worker;
+use crate::model::{CaseResult, TestCase};
+use crate::process::Cancel;
+
+pub struct Source {
+    /// For the live line.
+    pub name: &'static str,
+    pub next: fn(&Search, u64) -> Option<Blueprint>,
+}
+
+pub static SAVED: Source = Source { name: "trying the tests in other ways", next: saved };
+
+fn saved(search: &Search, index: u64) -> Option<Blueprint> {
+    let index = index as usize;
+    search.saved.get(index)?;
+    Some(Blueprint::new(Method::Saved(index), InputKind::Saved).checked())
+}
+
+/// An input that is still to be made. The same blueprint always gives the same input.
+#[derive(Clone)]
+pub struct Blueprint {
+    pub method: Method,
+    pub kind: InputKind,
+    /// The checked build gets it too.
+    pub is_checked: bool,
+    /// Its output is judged, by the reference or by a checker.
+    pub is_answered: bool,
+    /// Time is not `ok` until it has run.
+    pub is_main: bool,
+    /// Its file, if it broke this problem before.
+    pub earlier_find: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub enum Method {
+    /// The index of a saved test.
+    Saved(usize),
+    /// With a seed.
+    Shaped(Shape, u64),
+    /// The argument of the generator program.
+    Generator(u64),
+    /// A file, and what to call it.
+    File(PathBuf, String),
+}
+
+/// A finding on an earlier kind is worth more to the user.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum InputKind {
+    Saved,
+    Small,
+    Large,
+}
+
+pub struct Input {
+    pub blueprint: Blueprint,
+    /// A saved test may be huge, so its text stays in its file.
+    pub made: Made,
+    pub is_shrunk: bool,
+}
+
+impl Blueprint {
+    pub fn new(method: Method, kind: InputKind) -> Blueprint {
+        Blueprint { method, kind, is_checked: false, is_answered: false, is_main: false, earlier_find: None }
+    }
+
+    pub fn checked(self) -> Blueprint {
+        Blueprint { is_checked: true, ..self }
+    }
+
+    /// With its seed.
+    pub fn shape(&self) -> Option<(&Shape, u64)> {
+        if let Method::Shaped(shape, seed) = &self.method { Some((shape, *seed)) } else { None }
+    }
+}
+
+impl Input {
+    pub fn kind(&self) -> InputKind {
+        self.blueprint.kind
+    }
+
+    pub fn is_earlier_find(&self) -> bool {
+        self.blueprint.earlier_find.is_some()
+    }
+
+    pub fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.made.text)
+    }
+
+    pub fn generator_argument(&self) -> Option<u64> {
+        if let Method::Generator(argument) = self.blueprint.method { Some(argument) } else { None }
+    }
+
+    /// What a message calls it.
+    pub fn title(&self) -> String {
+        let name = &self.made.name;
+        match self.kind() {
+            InputKind::Saved => format!("test {name}"),
+            _ if self.is_shrunk => format!("an input shrunk from \"{name}\""),
+            _ => format!("\"{name}\""),
+        }
+    }
+
+    pub fn shrunk_to(&self, text: &[u8]) -> Input {
+        let made = Made { text: text.into(), name: self.made.name.clone(), ..Made::default() };
+        Input { blueprint: self.blueprint.clone(), made, is_shrunk: true }
+    }
+}
+
+impl<'a> Search<'a> {
+    pub(super) fn make(&self, worker: &mut Worker, blueprint: Blueprint, cancel: &Cancel) -> Result<Input> {
+        let made = match &blueprint.method {
+            Method::Saved(index) => Made { name: self.saved[*index].0.name.clone(), ..Made::default() },
+            Method::Shaped(shape, seed) => self.inputs.make_shaped(shape, *seed, cancel)?,
+            Method::Generator(argument) => self.inputs.run_generator(worker, *argument, cancel)?,
+            Method::File(path, name) => {
+                Made { text: std::fs::read(path)?, name: name.clone(), ..Made::default() }
+            }
+        };
+        Ok(Input { blueprint, made, is_shrunk: false })
+    }
+
+    pub(super) fn saved_test(&self, input: &Input) -> Option<(&'a TestCase, &'a CaseResult)> {
+        if let Method::Saved(index) = input.blueprint.method { Some(self.saved[index]) } else { None }
+    }
+
+    /// The seed of an input. Each source has a `stream` of its own, so that no two give the same inputs.
+    fn seed_of(&self, stream: u64, index: u64) -> u64 {
+        self.inputs.seed(self.seed.wrapping_add(stream * 1_000_000), index)
+    }
+}

@@ -1,0 +1,205 @@
+//! `runner gen`: writes tests, answered by the reference.
+
+use std::collections::HashSet;
+
+use anyhow::{Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::clean_text::Text;
+use crate::compile::Context;
+use crate::description::{Generator, Made, Scale};
+use crate::explore::{Inputs, rng};
+use crate::judge::Worker;
+use crate::model::{
+    Diagnostic, Event, Generated, Problem, SavedAnswer, SavedTest, count, visible, with_help,
+};
+use crate::suite::{Answer, save};
+
+/// Runs of a generator program for each test wanted, since some inputs are invalid or repeated.
+const PATIENCE: u64 = 20;
+
+pub struct Order {
+    pub count: Option<u64>,
+    pub seed: u64,
+    pub largest: bool,
+}
+
+struct Writer<'a> {
+    context: &'a Context<'a>,
+    inputs: Inputs<'a>,
+    order: &'a Order,
+    worker: Worker,
+    made: Generated,
+}
+
+pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Result<Generated> {
+    let mut worker = Worker::start()?;
+    let inputs = Inputs::prepare(context, problem, &mut worker)?;
+    inputs.needs_source()?;
+    if !order.largest {
+        inputs.needs_answers()?;
+    }
+    let made = Generated { seed: Some(order.seed), tests: Vec::new(), notes: Vec::new(), error: None };
+    let mut writer = Writer { context, inputs, order, worker, made };
+    // Whatever stops it, the tests that are saved by then are reported.
+    writer.made.error = writer.write_all().err();
+    Ok(writer.made)
+}
+
+impl Writer<'_> {
+    fn write_all(&mut self) -> Result<()> {
+        self.made.notes = self.inputs.caveats();
+        let described = self.inputs.described();
+        let covering = described.filter(|_| self.order.largest).map(|shapes| shapes.largest().len() as u64);
+        let wanted = self.order.count.or(covering).unwrap_or(if self.order.largest { 3 } else { 10 });
+        // The last of a hundred possible inputs takes hundreds of draws, which cost next to nothing.
+        let most_misses = if described.is_some() && !self.order.largest {
+            1000 + 50 * wanted
+        } else {
+            PATIENCE * wanted.min(10)
+        };
+        let mut seen = HashSet::new();
+        let mut flaws = Vec::new();
+        let mut misses = 0;
+        let mut falls_short = false;
+        for index in 0.. {
+            let written = self.made.tests.len() as u64;
+            let is_covered = self.order.count.is_none() && covering == Some(index);
+            if written == wanted
+                || is_covered
+                || misses >= most_misses
+                || flaws.len() as u64 >= PATIENCE * wanted
+            {
+                break;
+            }
+            self.context.cancel.check()?;
+            self.context.announce(Event::Doing(&format!("making test {} of {wanted}", written + 1)));
+            let made = self.make(index, written * 12 / wanted, misses)?;
+            // A large input that comes again is costly, so it counts for more.
+            misses += 1 + made.text.len() as u64 / 10_000;
+            // One size at its least may pull the others down with it.
+            let is_tiny = self.order.largest
+                && self.made.tests.first().is_some_and(|first| first.bytes > 1000 * made.text.len() as u64);
+            if !is_tiny && seen.insert(xxh3_128(&made.text)) {
+                match self.flaw(&made)? {
+                    None => {
+                        self.save(&made)?;
+                        falls_short |= made.falls_short && self.order.largest;
+                        misses = 0;
+                    }
+                    Some(flaw) => flaws.push(flaw),
+                }
+            } else if covering.is_some_and(|shapes| index < shapes) {
+                misses = 0;
+            }
+        }
+
+        if falls_short {
+            let note = "some of these are smaller than the description allows, since its greatest sizes do not fit together in a test";
+            self.made.notes.push(
+                Diagnostic::note(note)
+                    .help("if the statement bounds a total, add it, as in `sum of n <= 2*10^5`"),
+            );
+        }
+        let written = self.made.tests.len() as u64;
+        if let Some(flaw) = flaws.first() {
+            self.note(format!("discarded {} as invalid; the first: {flaw}", count(flaws.len(), "input")));
+        }
+        ensure!(
+            written > 0,
+            with_help("no valid input could be made", "mend the generator, the validator or the description")
+        );
+        if written < wanted && (self.order.count.is_some() || !self.order.largest) {
+            self.note(format!("only {} could be made", count(written, "different input")));
+        }
+        if self.order.largest && self.inputs.has_generator() {
+            self.note(format!(
+                "a generator chooses its own sizes, so each test is the longest of {PATIENCE} that it made"
+            ));
+        }
+        Ok(())
+    }
+
+    /// What the description made fits it, and reading a large input back would double its cost.
+    fn flaw(&mut self, made: &Made) -> Result<Option<String>> {
+        let cancel = &self.context.cancel;
+        if self.inputs.has_generator() {
+            return self.inputs.flaw(&mut self.worker, &made.text, cancel);
+        }
+        let input = Text::open(&self.worker.stage(&made.text)?.input, false)?;
+        self.inputs.validation.validators_flaw(&input, &mut self.worker.launcher, cancel)
+    }
+
+    fn note(&mut self, text: String) {
+        self.made.notes.push(Diagnostic::note(text));
+    }
+
+    /// `growth` runs from 0 to 11 over the tests. Each miss in a row widens the choice.
+    fn make(&mut self, index: u64, growth: u64, misses: u64) -> Result<Made> {
+        let largest = self.order.largest;
+        let shape = |shapes: &Generator, rng: &mut fastrand::Rng| {
+            if largest {
+                return shapes
+                    .largest()
+                    .get(index as usize)
+                    .cloned()
+                    .unwrap_or_else(|| shapes.any_shape(rng));
+            }
+            let growth = (growth + misses.min(12)) as u32;
+            let is_mixed = index % 2 == 1 && misses < 50;
+            let bits = if is_mixed || misses >= 12 { 128 } else { 2 + growth / 2 };
+            shapes.small(Scale { length: (2 << (growth / 2)).max(misses), bits }, is_mixed, rng)
+        };
+        let draws = if largest && self.inputs.has_generator() { PATIENCE } else { 1 };
+        let mut longest: Option<Made> = None;
+        for draw in 0..draws {
+            let seed = self.inputs.seed(self.order.seed, index * draws + draw);
+            let cancel = &self.context.cancel;
+            let made = match self.inputs.described() {
+                Some(shapes) => {
+                    let rng = &mut rng(seed);
+                    shapes.make(&shape(shapes, rng), rng, cancel)?
+                }
+                None => self.inputs.run_generator(&mut self.worker, seed, cancel)?,
+            };
+            longest = longest.filter(|known| known.text.len() >= made.text.len()).or(Some(made));
+        }
+        Ok(longest.unwrap_or_default())
+    }
+
+    fn save(&mut self, made: &Made) -> Result<()> {
+        let problem = self.inputs.problem;
+        let text = &made.text[..];
+        let mut given = None;
+        let kind = match &self.inputs.reference {
+            _ if problem.judges_lone_input() => SavedAnswer::NotNeeded,
+            None => SavedAnswer::NoReference,
+            Some(reference) => match self
+                .worker
+                .stage(text)
+                .and_then(|case| reference.answer(&mut self.worker, &case, &self.context.cancel))?
+            {
+                Answer::Given(path) => {
+                    given = Some(std::fs::read(path)?);
+                    SavedAnswer::Saved
+                }
+                Answer::TooLarge => SavedAnswer::ReferenceTooSlow,
+                // A brute force is seldom written for the full size.
+                Answer::Crashed(_) if self.order.largest => SavedAnswer::ReferenceCrashed,
+                Answer::Crashed(result) => bail!(with_help(
+                    format!(
+                        "the reference crashed on the input {}: {}",
+                        visible::quoted(text),
+                        result.ruling.reason()
+                    ),
+                    format!("`runner stress {}` shows such a crash in full", problem.name)
+                )),
+            },
+        };
+        let folder = if matches!(kind, SavedAnswer::Saved | SavedAnswer::NotNeeded) { "" } else { "limits/" };
+        let stem = format!("{folder}{}-", if self.order.largest { "max" } else { "gen" });
+        let saved = save::save(&problem.tests, &stem, text, given.as_deref())?;
+        self.made.tests.push(SavedTest { answer: kind, shape: Some(made.name.clone()), ..saved });
+        Ok(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Finds a problem's tests.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::{pairing, unused};
+use crate::model::{Diagnostic, Problem, TestCase, shown, some_of, suggest, with_help};
+use crate::workspace::{endings, files_in, groups};
+
+pub struct Cases {
+    pub all: Vec<TestCase>,
+    /// About the files and the keys that have no effect.
+    pub notes: Vec<Diagnostic>,
+}
+
+/// The files of a problem's folder, outside `solutions/`.
+#[derive(Default)]
+pub(super) struct Listing {
+    pub tests: Vec<TestCase>,
+    /// Each `.out` that an `.ans` outranks.
+    pub outranked: Vec<(PathBuf, PathBuf)>,
+    pub others: Vec<PathBuf>,
+}
+
+impl Cases {
+    /// All the tests, or the one named. Having none is an error.
+    pub fn select(problem: &Problem, only: Option<&str>) -> Result<Cases> {
+        let mut cases = Cases::of(problem)?;
+        ensure!(
+            !cases.all.is_empty() || !problem.is_lone,
+            with_help(format!("no tests for {}", problem.name), "name their folder with `--tests DIR`")
+        );
+        ensure!(
+            !cases.all.is_empty(),
+            with_help(
+                format!(
+                    "no tests in {}{}",
+                    problem.tests.display(),
+                    cases.notes.iter().map(|warning| format!("; {warning}")).collect::<String>()
+                ),
+                format!(
+                    "save an input there as 01.in and its answer as 01.out, \
+             or type them into `runner add {}`",
+                    problem.name
+                )
+            )
+        );
+        if let Some(name) = only {
+            let Some(at) = cases.all.iter().position(|case| case.name == name) else {
+                let help = suggest(name, cases.all.iter().map(|case| case.name.as_str()));
+                bail!(with_help(format!("no test named `{name}` in {}", problem.tests.display()), help));
+            };
+            cases.all = vec![cases.all.swap_remove(at)];
+        }
+        Ok(cases)
+    }
+
+    /// All the tests, and an account of everything else.
+    pub fn of(problem: &Problem) -> Result<Cases> {
+        let mut listing = Listing::of(&problem.tests)?;
+        listing.add_declared(problem);
+        let mut notes = unused::in_problem(problem, &listing);
+        let is_scored = |test: &&TestCase| {
+            test.terms.worth.is_some() || test.limits_only || problem.is_sample(&test.name)
+        };
+        let unscored: Vec<_> =
+            listing.tests.iter().filter(|test| !is_scored(test)).map(|test| &test.name).collect();
+        if !unscored.is_empty() && problem.groups.iter().any(|group| group.points.is_some()) {
+            notes.push(Diagnostic::note(format!(
+                "in no group, so judged but worth no points: test {}",
+                some_of(&unscored, 5)
+            )));
+        }
+        Ok(Cases { notes, all: listing.tests })
+    }
+
+    /// The tests alone.
+    pub fn find(folder: &Path) -> Result<Cases> {
+        Ok(Cases { all: Listing::of(folder)?.tests, notes: Vec::new() })
+    }
+}
+
+impl Listing {
+    fn of(folder: &Path) -> Result<Listing> {
+        ensure!(
+            folder.is_dir(),
+            with_help(format!("no folder of tests at {}", folder.display()), "check the path")
+        );
+        let mut listing = Listing::default();
+        let mut files = Vec::new();
+        for path in files_in(folder, usize::MAX, Some(&folder.join("solutions")))? {
+            if endings::is_test_file(&path) {
+                files.push((
+                    shown(&path.with_extension(""), folder),
+                    endings::of(&path) == endings::INPUT,
+                    path,
+                ));
+            } else {
+                listing.others.push(path);
+            }
+        }
+        for (name, mut files) in pairing::pair(files) {
+            for same_role in [&files.inputs, &files.answers, &files.outranked] {
+                if let [one, other, ..] = &same_role[..] {
+                    let message =
+                        format!("{} and {} differ only in letter case", one.display(), shown(other, folder));
+                    bail!(with_help(message, "remove one"));
+                }
+            }
+            let answer = files.answers.pop();
+            let Some(input) = files.inputs.pop() else {
+                listing.others.extend(answer.into_iter().chain(files.outranked));
+                continue;
+            };
+            listing.outranked.extend(files.outranked.pop().zip(answer.clone()));
+            let limits_only = name.starts_with("limits/") && answer.is_none();
+            listing.tests.push(TestCase { name, input, answer, limits_only, ..TestCase::default() });
+        }
+        listing.put_in_order();
+        Ok(listing)
+    }
+
+    fn put_in_order(&mut self) {
+        self.tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+        for (number, test) in (1..).zip(&mut self.tests) {
+            test.terms.number = number;
+        }
+    }
+
+    /// A test that the settings promise is listed even if it has no file, so that it is never forgotten.
+    fn add_declared(&mut self, problem: &Problem) {
+        let absent = |name: &str, message: String| {
+            let help = format!("put it in {}, or remove it from problem.toml", problem.tests.display());
+            TestCase {
+                name: name.into(),
+                fault: Some(with_help(message, help).into()),
+                ..TestCase::default()
+            }
+        };
+        let mut known: HashSet<_> = self.tests.iter().map(|test| test.name.clone()).collect();
+        for name in problem
+            .generated
+            .keys()
+            .chain(&problem.required_tests)
+            .filter(|name| known.insert((*name).clone()))
+        {
+            let mut test = absent(name, format!("there is no input for test {name}"));
+            test.answer = pairing::answer_beside(&problem.tests.join(format!("{name}.in")));
+            self.others.retain(|file| Some(file) != test.answer.as_ref());
+            self.tests.push(test);
+        }
+        for (group, pattern) in groups::assign(&problem.groups, &mut self.tests) {
+            let mut test = absent(
+                &pattern,
+                format!("no test matches `{pattern}`, of group {}", problem.groups[group].name),
+            );
+            test.terms.groups.push(group);
+            test.terms.worth = Some(0.0);
+            self.tests.push(test);
+        }
+        self.put_in_order();
+    }
+}

@@ -1,0 +1,36 @@
+//! Which input goes with which answer.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::workspace::endings::{self, ANSWERS};
+
+/// The files that share a test's name. A clear test has one input and at most one answer.
+pub struct TestFiles<F> {
+    pub inputs: Vec<F>,
+    pub answers: Vec<F>,
+    /// Each `.out` that has an `.ans` beside it.
+    pub outranked: Vec<F>,
+}
+
+/// Each file comes with the name of its test, and with `true` if it is an input.
+pub fn pair<F: AsRef<Path>>(files: Vec<(String, bool, F)>) -> BTreeMap<String, TestFiles<F>> {
+    let mut tests = BTreeMap::new();
+    for (name, is_input, file) in files {
+        let empty = TestFiles { inputs: Vec::new(), answers: Vec::new(), outranked: Vec::new() };
+        let test = tests.entry(name).or_insert(empty);
+        if is_input { test.inputs.push(file) } else { test.answers.push(file) }
+    }
+    let [stronger, weaker] = ANSWERS;
+    for test in tests.values_mut() {
+        if test.answers.iter().any(|file| endings::of(file.as_ref()) == stronger) {
+            test.outranked =
+                test.answers.extract_if(.., |file| endings::of(file.as_ref()) == weaker).collect();
+        }
+    }
+    tests
+}
+
+pub fn answer_beside(input: &Path) -> Option<PathBuf> {
+    ANSWERS.into_iter().map(|ending| input.with_extension(ending)).find(|answer| answer.is_file())
+}

@@ -1,0 +1,47 @@
+//! What a file is, by its ending.
+
+use std::path::Path;
+
+pub const INPUT: &str = "in";
+/// The first outranks the second.
+pub const ANSWERS: [&str; 2] = ["ans", "out"];
+
+/// Statements, pictures and notes.
+const DOCUMENTS: [&str; 15] = [
+    "md", "pdf", "tex", "html", "doc", "docx", "odt", "rtf", "png", "jpg", "jpeg", "gif", "svg", "desc",
+    "hint",
+];
+/// Headers, and what compilers and editors leave beside a source.
+const BESIDE_SOURCES: [&str; 16] = [
+    "h", "hpp", "exe", "o", "obj", "pdb", "class", "pyc", "ppu", "bak", "sln", "vcxproj", "cbp", "depend",
+    "layout", "iml",
+];
+const DOCUMENT_STEMS: [&str; 7] =
+    ["readme", "license", "licence", "statement", "notes", "editorial", "makefile"];
+
+/// In lower case.
+pub fn of(file: &Path) -> String {
+    file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn is_test_file(file: &Path) -> bool {
+    let ending = of(file);
+    ending == INPUT || ANSWERS.contains(&&*ending)
+}
+
+/// In one of the built-in languages.
+pub fn is_source(file: &Path) -> bool {
+    crate::languages::Languages::built_in().of(file).is_ok()
+}
+
+pub fn is_beside_source(file: &Path) -> bool {
+    BESIDE_SOURCES.contains(&&*of(file))
+}
+
+/// Nobody expects it to be judged, or to change a verdict.
+pub fn is_harmless(file: &Path) -> bool {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    DOCUMENTS.contains(&&*of(file))
+        || is_beside_source(file)
+        || (DOCUMENT_STEMS.contains(&&*stem) && !is_source(file))
+}
