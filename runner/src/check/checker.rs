@@ -1,7 +1,7 @@
 //! A checker program. Its word counts only once it has rejected an output that is plainly wrong.
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::Result;
@@ -11,9 +11,9 @@ use super::reply::Reply;
 use super::{Texts, diagnose};
 use crate::clean_text::Text;
 use crate::compile::{self, Cache, Context, Purpose, Recipe};
-use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, Terms, TestCase, Verdict, with_help};
+use crate::model::{Diagnostic, Mode, Problem, Protocol, Ruling, Terms, Verdict, with_help};
 use crate::process::{Cancel, Launcher};
-use crate::suite::Cases;
+use crate::workspace::{endings, files_in};
 
 /// A checker that reads a number may take a word for 0, so both kinds are tried.
 const WRONG_OUTPUTS: [&str; 2] = ["-987654321 -987654321\n", "plainly wrong output\n"];
@@ -122,12 +122,16 @@ impl CheckerProgram {
     fn examine(&self, current: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Trust> {
         let mut trial = self.try_on(current, launcher, cancel)?;
         if trial != Trial::Rejects {
-            let saved = Cases::find(&self.problem.tests).map(|cases| cases.all).unwrap_or_default();
-            let is_checked = |case: &&TestCase| case.answer.is_some() || self.problem.judges_lone_input();
-            for case in saved.iter().filter(is_checked).take(TESTS_TRIED) {
+            let tests = &self.problem.tests;
+            let mut saved = files_in(tests, usize::MAX, Some(&tests.join("solutions"))).unwrap_or_default();
+            saved.retain(|file| endings::of(file) == endings::INPUT);
+            let is_checked = |input: &&PathBuf| {
+                self.problem.judges_lone_input() || endings::answer_beside(input).is_some()
+            };
+            for path in saved.iter().filter(is_checked).take(TESTS_TRIED) {
                 let open = |path: &Path| Text::open(path, self.problem.clean_tests);
-                let input = open(&case.input)?;
-                let answer = case.answer.as_deref().map(open).transpose()?;
+                let input = open(path)?;
+                let answer = endings::answer_beside(path).as_deref().map(open).transpose()?;
                 let texts = Texts { input: Some(&input), answer: answer.as_ref(), ..current };
                 if self.try_on(texts, launcher, cancel)? == Trial::Rejects {
                     trial = Trial::Rejects;

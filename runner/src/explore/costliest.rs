@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Search;
 use super::sources::{Blueprint, Input};
 use crate::description::Number;
 use crate::model::{CaseResult, Limits};
@@ -13,8 +14,8 @@ pub struct Costliest {
     /// The slowest first.
     pub by_time: Vec<Cost>,
     pub by_memory: Vec<Cost>,
-    /// The one that wrote most to standard error.
-    pub by_stderr: Option<Cost>,
+    /// Those that wrote most to standard error.
+    pub by_stderr: Vec<Cost>,
 }
 
 #[derive(Clone)]
@@ -53,9 +54,19 @@ impl Costliest {
         };
         insert(&mut self.by_time, &cost, Cost::time_share);
         insert(&mut self.by_memory, &cost, Cost::memory_share);
-        if run.stderr_bytes > self.by_stderr.as_ref().map_or(0, |most| most.run.stderr_bytes) {
-            self.by_stderr = Some(cost);
-        }
+        insert(&mut self.by_stderr, &cost, |cost| cost.run.stderr_bytes as f64);
+    }
+}
+
+impl Search<'_> {
+    /// The first `most` of the saved tests in that list, and then of the generated inputs.
+    pub(super) fn costliest(&self, list: fn(&Costliest) -> &Vec<Cost>, most: usize) -> Vec<Cost> {
+        let record = self.record();
+        [&record.costliest_tests, &record.costliest]
+            .into_iter()
+            .flat_map(|all| list(all).iter().take(most))
+            .cloned()
+            .collect()
     }
 }
 

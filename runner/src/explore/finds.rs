@@ -78,6 +78,13 @@ impl Record {
 }
 
 impl Search<'_> {
+    pub(super) fn doubt_about(&self, Find { failure, input, .. }: &Find) -> Option<String> {
+        if input.kind() == InputKind::Saved {
+            return None;
+        }
+        self.inputs.doubt_about(failure.finding.code, failure.follows_from_size)
+    }
+
     /// Keeps its input, and completes the finding with the path and a command.
     pub(super) fn publish(&self, find: &Find, reporting: &Reporting) -> Result<Diagnostic> {
         let problem = self.judge.problem;
@@ -118,7 +125,7 @@ impl Search<'_> {
             finding.quote = lines.iter().map(|line| visible::data(line, false) + "\n").collect();
         }
         if finding.severity >= Severity::Warning
-            && let Some(doubt) = self.inputs.doubt_about(finding.code, failure.follows_from_size)
+            && let Some(doubt) = self.doubt_about(find)
         {
             let code = finding.code.name();
             finding.severity = Severity::Unknown;

@@ -97,7 +97,7 @@ impl<'a> Inputs<'a> {
         if problem.reference.is_some() && problem.interactor.is_none() {
             let reference =
                 Reference::build(context, problem, problem.limits.time.max(Duration::from_secs(1)))?;
-            reference.try_on_saved_tests(worker)?;
+            reference.try_on_saved_tests(&self.validation, worker)?;
             self.reference = Some(reference);
         }
         Ok(())

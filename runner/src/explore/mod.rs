@@ -62,6 +62,8 @@ pub struct Record {
     /// The failures that were looked into, so that none is reported twice.
     examined: Vec<(Signature, InputKind)>,
     costliest: Costliest,
+    /// They are kept apart, since nobody can doubt a finding on them.
+    costliest_tests: Costliest,
     /// After this long, a run on a generated input is stopped. It may be less than the limit.
     run_time: Duration,
     /// The smallest kind of input that the solution is known to be too slow for.
@@ -115,6 +117,12 @@ impl<'a> Search<'a> {
 
     fn has_found(&self, code: Code) -> bool {
         self.record().finds.iter().any(|find| find.failure.finding.code == code)
+    }
+
+    /// The same, if no doubt about its input makes the finding `unknown`.
+    fn has_proved(&self, code: Code) -> bool {
+        let is_proved = |find: &Find| find.failure.finding.code == code && self.doubt_about(find).is_none();
+        self.record().finds.iter().any(is_proved)
     }
 
     /// Whether the judge's own build has failed in this way.

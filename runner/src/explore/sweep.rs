@@ -180,11 +180,12 @@ impl Search<'_> {
         }
         let limits =
             self.saved_test(input).map_or(self.judge.limits, |(case, _)| self.judge.limits_for(case));
-        record.costliest.note(
-            input,
-            run,
-            limits.with_time(self.judge.problem.profile.time_here(limits.time)),
-        );
+        let costliest = if input.kind() == InputKind::Saved {
+            &mut record.costliest_tests
+        } else {
+            &mut record.costliest
+        };
+        costliest.note(input, run, limits.with_time(self.judge.problem.profile.time_here(limits.time)));
     }
 
     fn is_over(&self, progress: &Progress) -> bool {

@@ -10,7 +10,7 @@ use super::package::{Content, Package, Test, scalar};
 use crate::clean_text::{read_bytes, read_settings};
 use crate::compile::bundle::libraries::{joined, manifests_above};
 use crate::model::with_help;
-use crate::suite::pairing::answer_beside;
+use crate::workspace::endings::answer_beside;
 use crate::workspace::files_in;
 
 pub const PLACES: &str = "tests are looked for in .cph/, in testcases/NAME.yml of a Cargo package, \

@@ -134,7 +134,13 @@ impl Profile {
             super::Time(limit),
             super::Time(self.time_here(limit))
         );
-        Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message))
+        let brief = format!(
+            "{}'s limit of {} is {} here",
+            self.name,
+            super::Time(limit),
+            super::Time(self.time_here(limit))
+        );
+        Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message).briefly(brief))
     }
 
     pub fn has_header(&self, name: &str) -> bool {

@@ -86,7 +86,7 @@ fn passes(page: &mut Page, findings: &[Diagnostic]) {
         let text = match passed.len() - names.len() {
             0 => names.join(", "),
             others if names.is_empty() => count(others, "check"),
-            others => format!("{}, and {others} more", names.join(", ")),
+            others => format!("{}, and {others} more checks", names.join(", ")),
         };
         if text.chars().count() <= ROOM || names.pop().is_none() {
             return row(page, Severity::Ok, &text);
@@ -182,7 +182,7 @@ pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
             (YELLOW, format!("by --force, although {failed} failed"))
         }
         _ if warnings > 0 => {
-            (YELLOW, format!("read the {} above before you submit", count(warnings, "warning")))
+            (YELLOW, format!("{} above, so the judge may reject it", count(warnings, "warning")))
         }
         Delivery::SentToTerminal => {
             (GREEN, "no problem found. If your terminal ignored the copy, use --stdout".into())

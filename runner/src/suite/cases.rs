@@ -147,7 +147,7 @@ impl Listing {
             .filter(|name| known.insert((*name).clone()))
         {
             let mut test = absent(name, format!("there is no input for test {name}"));
-            test.answer = pairing::answer_beside(&problem.tests.join(format!("{name}.in")));
+            test.answer = endings::answer_beside(&problem.tests.join(format!("{name}.in")));
             self.others.retain(|file| Some(file) != test.answer.as_ref());
             self.tests.push(test);
         }

@@ -1,7 +1,7 @@
 //! Which input goes with which answer.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::workspace::endings::{self, ANSWERS};
 
@@ -29,8 +29,4 @@ pub fn pair<F: AsRef<Path>>(files: Vec<(String, bool, F)>) -> BTreeMap<String, T
         }
     }
     tests
-}
-
-pub fn answer_beside(input: &Path) -> Option<PathBuf> {
-    ANSWERS.into_iter().map(|ending| input.with_extension(ending)).find(|answer| answer.is_file())
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 
-use super::Cases;
+use super::{Cases, Validation};
+use crate::clean_text::Text;
 use crate::compile::Context;
 use crate::judge::{Judge, Worker};
 use crate::model::{CaseResult, Limits, Problem, TestCase, Verdict, with_help};
@@ -38,8 +39,8 @@ impl<'a> Reference<'a> {
         Ok(Reference { judge: Judge::helper(context, problem, "reference", source, limits.with_time(time))? })
     }
 
-    /// Fails if it is wrong on a saved test. It may be too slow for the larger ones.
-    pub fn try_on_saved_tests(&self, worker: &mut Worker) -> Result<()> {
+    /// Fails if it is wrong on a valid saved test. It may be too slow for the larger ones.
+    pub fn try_on_saved_tests(&self, validation: &Validation, worker: &mut Worker) -> Result<()> {
         let problem = self.judge.problem;
         let cancel = &self.judge.context.cancel;
         let mut cases = Cases::of(problem)?.all;
@@ -55,6 +56,10 @@ impl<'a> Reference<'a> {
             cancel.check()?;
             match result.verdict() {
                 Verdict::WrongAnswer | Verdict::RuntimeError => {
+                    let input = Text::open(&case.input, problem.clean_tests)?;
+                    if validation.flaw(&input, &mut worker.launcher, cancel)?.is_some() {
+                        continue;
+                    }
                     let source = judge.solution.source().display();
                     let why = result.ruling.gist();
                     bail!(with_help(

@@ -1,6 +1,6 @@
 //! What a file is, by its ending.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const INPUT: &str = "in";
 /// The first outranks the second.
@@ -44,4 +44,8 @@ pub fn is_harmless(file: &Path) -> bool {
     DOCUMENTS.contains(&&*of(file))
         || is_beside_source(file)
         || (DOCUMENT_STEMS.contains(&&*stem) && !is_source(file))
+}
+
+pub fn answer_beside(input: &Path) -> Option<PathBuf> {
+    ANSWERS.into_iter().map(|ending| input.with_extension(ending)).find(|answer| answer.is_file())
 }

@@ -30,7 +30,7 @@ fn only_a_used_crate_is_built_and_it_is_pasted_unbundled() {
     let desk = school();
     run(&desk, "test").exits(0);
     std::fs::remove_dir_all(desk.path("registry")).unwrap();
-    assert_eq!(run(&desk, "paste a --stdout").exits(0).tells("uses tiny-sum 1.2.0").out, SOLUTION);
+    assert_eq!(run(&desk, "paste a --stdout -v").exits(0).tells("uses tiny-sum 1.2.0").out, SOLUTION);
 }
 
 #[test]

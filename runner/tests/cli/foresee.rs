@@ -9,11 +9,11 @@ const FAULTY: usize = 0;
 const MENDED: usize = 1;
 
 /// `body` may call `int()` and `ints(n)`, and writes to `out`.
-fn rust(body: &str) -> String {
+pub fn rust(body: &str) -> String {
     CORPUS.parse::<toml::Table>().unwrap()["rust"].as_str().unwrap().replace("BODY", body)
 }
 
-fn described(body: &str, description: &str) -> Desk {
+pub fn described(body: &str, description: &str) -> Desk {
     let desk = Desk::with(&rust(body));
     desk.described(description);
     desk
@@ -39,7 +39,7 @@ fn foresee(desk: &Desk, flags: &str) -> Run {
     desk.run(&format!("foresee a --seed 1 --time 3s --format json {flags}"))
 }
 
-fn text(finding: &Value, field: &str) -> String {
+pub fn text(finding: &Value, field: &str) -> String {
     finding[field].as_str().unwrap_or_else(|| panic!("no {field} in {finding}")).into()
 }
 
@@ -48,7 +48,7 @@ fn input_of(finding: &Value) -> String {
 }
 
 #[track_caller]
-fn replays(desk: &Desk, finding: &Value) -> Run {
+pub fn replays(desk: &Desk, finding: &Value) -> Run {
     let command = text(finding, "replay").replace(['\'', '"'], "");
     let run = desk.run(command.strip_prefix("runner ").unwrap());
     run.exits(1);
@@ -75,8 +75,11 @@ fn exponential_growth_is_called_that() {
 #[test]
 fn a_quiet_result_says_what_was_tried_and_claims_no_more() {
     let desk = planted("sum_in_32_bits", MENDED);
-    let run = desk.run("foresee a --time 2s");
-    run.exits(0).prints("no crash on").prints("untested: whether the answers are right").omits("warning");
+    let run = desk.run("foresee a --time 2s --verbose");
+    run.exits(0)
+        .prints("no crash on")
+        .prints("untested: whether answers to new inputs are right")
+        .omits("warning");
 }
 
 #[test]

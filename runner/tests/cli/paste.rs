@@ -30,9 +30,9 @@ fn warned(desk: &Desk, words: &str) -> Run {
 #[test]
 fn a_clean_solution_is_handed_over_with_its_url() {
     let desk = desk(SUM);
-    let run = desk.settings("url = \"https://example.com/1\"").run("paste a --stdout");
+    let run = desk.settings("url = \"https://example.com/1\"").run("paste a --stdout --verbose");
     assert_eq!(run.exits(0).omits("warning").says("unknown  eolymp's edition, flags, stack").out, SUM);
-    assert!(run.err.ends_with("https://example.com/1\n"));
+    run.tells("submit at https://example.com/1\nprinted: no problem found in 1 sample");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn modules_are_inlined_by_rusts_own_rules() {
     desk.file("problems/lib/deep.rs", "pub const N: u8 = 1;")
         .file("problems/outer/inner/mod.rs", "pub const N: u8 = 1;");
     desk.file("common/far.rs", "pub mod near;").file("common/near.rs", "pub const N: u8 = 3;");
-    let run = desk.run("paste a --stdout");
+    let run = desk.run("paste a --stdout --verbose");
     run.exits(0).says("5 modules inlined").says("\"mod text;\"");
     self::desk(&run.out).run("").exits(0);
 }
@@ -128,7 +128,7 @@ fn a_new_library_call_is_refused_with_the_date_and_the_line_to_change() {
         let desk = main_is("println!(\"{}\", black_box(25u32).isqrt());");
         refused(&desk, "too new for Rust 1.78").says("June 2026").says("[judges.eolymp]").says("rust = \"1.");
         desk.file("runner.toml", "[judges.eolymp]\nrust = \"1.84\"")
-            .run("paste a --stdout")
+            .run("paste a --stdout --verbose")
             .exits(0)
             .says("only the common forms");
     }
@@ -144,7 +144,7 @@ fn new_syntax_is_caught_by_the_judges_own_compiler() {
         refused(modern.file("runner.toml", &profile), "rustc 1.63 itself");
         desk(SUM)
             .file("runner.toml", &profile)
-            .run("paste a --stdout")
+            .run("paste a --stdout --verbose")
             .exits(0)
             .says("builds with rustc 1.63");
     }
@@ -173,8 +173,8 @@ fn a_fragile_reader_is_named() {
 #[test]
 fn deep_recursion_matters_where_the_stack_is_unknown() {
     let desk = Desk::acting(&["recurse 200000\nsay ok"]);
-    warned(&desk, "passes 8 MiB of stack");
-    desk.run("paste a --stdout --judge codeforces").exits(0).omits("passes 8 MiB");
+    warned(&desk, "over 8 MiB of stack");
+    desk.run("paste a --stdout --judge codeforces").exits(0).omits("over 8 MiB");
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn time_near_the_limit_is_named() {
 
 #[test]
 fn a_lenient_pass_is_noted() {
-    main_is("println!(\"5 \");").run("paste a --stdout").exits(0).says("as lenient as `lines`");
+    main_is("println!(\"5 \");").run("paste a --stdout").exits(0).says("is not exactly the answer");
 }
 
 #[cfg(target_os = "linux")]

@@ -117,7 +117,7 @@ fn tests_under_limits_are_counted_apart() {
         desk.file(&format!("testdata/a/limits/{number}.in"), "9 9\n");
     }
     desk.run("").exits(0).prints("1/1 passed").prints("and 3/3 for limits only").omits("4/4");
-    desk.run("paste a --stdout").tells("1 of 1 test passed, and 3 of 3 for limits only");
+    desk.run("paste a --stdout -v").tells("1 of 1 test passed, and 3 of 3 for limits only");
     desk.run("test a --solution problems").prints("passed 1 of 1, and 3 of 3 for limits only");
     let problem = desk.judged("");
     assert_eq!((&problem["passed"], &problem["checked"]), (&4.into(), &1.into()));

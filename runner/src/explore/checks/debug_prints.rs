@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::Check;
+use crate::explore::costliest::Cost;
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
 use crate::judge::classify::COSTLY_STDERR;
@@ -15,11 +16,12 @@ pub struct DebugPrints;
 
 impl Check for DebugPrints {
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
-        let Some(top) = search.record().costliest.by_stderr.clone() else { return Ok(None) };
-        if top.run.stderr_bytes < COSTLY_STDERR
-            || top.time_share() < SHARE_THAT_MATTERS
-            || search.has_found(Code::Time)
-        {
+        let is_costly =
+            |top: &Cost| top.run.stderr_bytes >= COSTLY_STDERR && top.time_share() >= SHARE_THAT_MATTERS;
+        let Some(top) = search.costliest(|all| &all.by_stderr, 1).into_iter().find(is_costly) else {
+            return Ok(None);
+        };
+        if search.has_proved(Code::Time) {
             return Ok(None);
         }
         let printed = Size(top.run.stderr_bytes);

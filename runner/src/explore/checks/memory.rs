@@ -12,8 +12,10 @@ pub struct Memory;
 
 impl Check for Memory {
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
-        let Some(top) = search.record().costliest.by_memory.first().cloned() else { return Ok(None) };
-        if top.memory_share() <= NEAR || search.judge.solution.facts().runtime == Runtime::VirtualMachine {
+        let tops = search.costliest(|all| &all.by_memory, 1);
+        let Some(top) = tops.into_iter().find(|top| top.memory_share() > NEAR) else { return Ok(None) };
+        if search.has_proved(Code::Memory) || search.judge.solution.facts().runtime == Runtime::VirtualMachine
+        {
             return Ok(None);
         }
         let message = format!(
@@ -33,7 +35,8 @@ impl Check for Memory {
         if !search.reaches_full_size() || !search.has_run_main_shapes() {
             return Vec::new();
         }
-        let Some(top) = search.record().costliest.by_memory.first().cloned() else { return Vec::new() };
+        let tops = search.costliest(|all| &all.by_memory, 1);
+        let Some(top) = tops.iter().max_by_key(|top| top.memory) else { return Vec::new() };
         let message = format!("the most memory was {} of {}", Size(top.memory), Size(top.limits.memory));
         vec![Diagnostic::ok(Code::Memory, message).briefly(format!("memory {}", Size(top.memory)))]
     }

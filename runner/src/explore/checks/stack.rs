@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::Check;
+use super::{Check, Passes};
 use crate::explore::{Find, Search};
 use crate::judge::{Variant, Worker};
-use crate::model::{Cause, Code, Diagnostic, Limits, MIB, Protocol, Verdict, flag};
+use crate::model::{Cause, Code, Diagnostic, Limits, MIB, Problem, Protocol, Verdict, flag};
 
 /// Of the inputs that took most memory. A deep stack is memory too.
 const MOST_TRIED: usize = 3;
@@ -15,14 +15,12 @@ pub struct Stack;
 impl Check for Stack {
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
         let problem = search.judge.problem;
-        // The ICPC format promises as much stack as memory.
-        let is_known = problem.stack_is_known || problem.protocol == Protocol::Icpc;
-        if is_known || problem.limits.stack <= Limits::USUAL_STACK || search.has_found(Code::Stack) {
+        if !may_be_smaller(problem) || search.has_proved(Code::Stack) {
             return Ok(None);
         }
-        let mut deep = search.record().costliest.by_memory.clone();
+        let mut deep = search.costliest(|all| &all.by_memory, MOST_TRIED);
         deep.retain(|cost| cost.memory > Limits::USUAL_STACK + MIB);
-        for cost in deep.iter().take(MOST_TRIED) {
+        for cost in &deep {
             let limits = Limits { stack: Limits::USUAL_STACK, ..search.judge.limits };
             let variant = Variant { limits: Some(limits), ..Variant::default() };
             let Some(judge) = search.judge.variant(variant)?.ready() else { break };
@@ -40,4 +38,18 @@ impl Check for Stack {
         }
         Ok(None)
     }
+
+    fn summary(&self, search: &Search, _: Passes) -> Vec<Diagnostic> {
+        if may_be_smaller(search.judge.problem) && search.reaches_full_size() && search.has_run_main_shapes()
+        {
+            return vec![Diagnostic::ok(Code::Stack, "recursion fits in a stack of 8 MiB")];
+        }
+        Vec::new()
+    }
+}
+
+fn may_be_smaller(problem: &Problem) -> bool {
+    // The ICPC format promises as much stack as memory.
+    let is_known = problem.stack_is_known || problem.protocol == Protocol::Icpc;
+    !is_known && problem.limits.stack > Limits::USUAL_STACK
 }

@@ -24,11 +24,14 @@ pub struct Unsteady {
 impl Check for Unsteady {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         let search = trial.search;
-        if !trial.passed() || search.judge.problem.interactor.is_some() || search.has_found(Code::Unsteady) {
+        if !trial.passed() || search.judge.problem.interactor.is_some() || search.has_proved(Code::Unsteady) {
             return Ok(CheckResult::Skipped);
         }
         if let Some(case) = trial.passed_test() {
             return on_saved_test(trial, case);
+        }
+        if search.has_found(Code::Unsteady) {
+            return Ok(CheckResult::Skipped);
         }
         if trial.input.is_shrunk {
             return proved_difference(trial);

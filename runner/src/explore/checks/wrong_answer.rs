@@ -45,9 +45,6 @@ impl Check for WrongAnswer {
             return Vec::new();
         }
         let why = if search.inputs.has_answers() { "none could be checked" } else { "there is no reference" };
-        vec![Diagnostic::unknown(
-            Code::Untested,
-            format!("whether the answers to new inputs are right: {why}"),
-        )]
+        vec![Diagnostic::unknown(Code::Untested, format!("whether answers to new inputs are right: {why}"))]
     }
 }

@@ -78,6 +78,13 @@ impl Check for TimeLimit {
 
     /// The slowest input that passed may still be too near the limit.
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
+        let slowest_test = search.record().costliest_tests.by_time.first().cloned();
+        if let Some(test) = slowest_test
+            && test.time_share() > NEAR
+            && !search.has_proved(Code::Time)
+        {
+            return search.find_on(worker, &test, words::near_limit(search, &test));
+        }
         if search.has_found(Code::Time) {
             return Ok(None);
         }
@@ -90,9 +97,6 @@ impl Check for TimeLimit {
         let Some(mut find) = search.find_on(worker, &top, words::near_limit(search, &top))? else {
             return Ok(None);
         };
-        if find.input.kind() == InputKind::Saved {
-            return Ok(is_near.then_some(find));
-        }
         let solo = solo(search, worker, &find.input, top.limits.time.mul_f64(SURE_IF_CROWDED))?;
         search.record().costliest.by_time[0].time = top.time.min(solo.cpu);
         let is_near = is_near && solo.cpu > top.limits.time.mul_f64(NEAR) && !solo.was_crowded;
@@ -115,7 +119,8 @@ impl Check for TimeLimit {
         if !search.has_run_main_shapes() {
             return Vec::from_iter(words::shapes_missed(search));
         }
-        let Some(top) = search.record().costliest.by_time.first().cloned() else { return Vec::new() };
+        let tops = search.costliest(|all| &all.by_time, 1);
+        let Some(top) = tops.iter().max_by_key(|top| top.time) else { return Vec::new() };
         let law = self.law.lock().unwrap().as_ref().map(|law| format!("; {law}")).unwrap_or_default();
         let figures = format!("{} of {}", Time(top.time), Time(top.limits.time));
         let message = format!("the slowest run took {figures}, on {}{law}", top.title);

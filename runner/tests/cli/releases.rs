@@ -1,6 +1,6 @@
-//! A workspace that the first release made, and what that release said about it.
+//! Workspaces that earlier releases made, and what those releases said about them.
 //!
-//! Neither is ever edited: a later release may add fields and reword its prose, and no more.
+//! They are never edited: a later release may add fields and reword its prose, and no more.
 
 use serde_json::Value;
 
@@ -23,6 +23,14 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
                 }
             }
         }
+        // A later release looks for more, so each old finding must only be among the new ones.
+        (Value::Array(old), Value::Array(new)) if path.ends_with(".findings") => {
+            for old in old {
+                let is_same = |new: &&Value| new["code"] == old["code"] && new["severity"] == old["severity"];
+                let kept = new.iter().find(is_same).unwrap_or_else(|| panic!("{path} lacks {old}"));
+                assert!(old.as_object().unwrap().keys().all(|key| kept.get(key).is_some()), "{path}: {kept}");
+            }
+        }
         (Value::Array(old), Value::Array(new)) => {
             assert_eq!(old.len(), new.len(), "{path}");
             old.iter().zip(new).for_each(|(old, new)| assert_kept(old, new, path));
@@ -32,9 +40,19 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
 }
 
 #[test]
-fn it_opens_whole_with_the_same_verdicts_statuses_and_fields() {
-    let desk = Desk::copy_of(&checkout().join("runner/tests/fixtures/version-1/workspace"));
-    let calls = include_str!("../fixtures/version-1/calls.jsonl");
+fn the_first_release_keeps_its_verdicts_statuses_and_fields() {
+    assert_opens_whole("version-1");
+}
+
+#[test]
+fn so_does_the_one_with_groups_generated_tests_and_libraries() {
+    assert_opens_whole("version-1-groups");
+}
+
+fn assert_opens_whole(fixture: &str) {
+    let folder = checkout().join("runner/tests/fixtures").join(fixture);
+    let desk = Desk::copy_of(&folder.join("workspace"));
+    let calls = std::fs::read_to_string(folder.join("calls.jsonl")).unwrap();
     for call in calls.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         let command = call["command"].as_str().unwrap();
         let run = desk.run(command);
