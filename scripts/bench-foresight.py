@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures what `runner foresee` sees of the planted faults, its false alarms, its laws and its cost.
 
-Needs Linux, the compilers of all six languages, and a quiet machine.
+Needs Linux, the compilers of all six languages, and a quiet machine. The variable RUNNER names
+another build to measure.
 """
 
 import argparse
@@ -20,7 +21,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = tomllib.loads((ROOT / "runner/tests/fixtures/foresight.toml").read_text())
-RUNNER = ROOT / "target/release/runner"
+RUNNER = Path(os.environ.get("RUNNER", ROOT / "target/release/runner")).resolve()
 Finding = dict[str, Any]
 
 # The greatest n, the work to be done for it, and the exponent that should be fitted.
@@ -155,11 +156,42 @@ def cost_to_paste(_: list[str]) -> None:
     print(f"foresight adds {added:.1f} s to paste, at n = 200,000 (target 3 s)")
 
 
+def cpp_paste(_: list[str]) -> None:
+    source = """#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    int n;
+    cin >> n;
+    vector<long long> a(n);
+    for (auto& x : a) cin >> x;
+    sort(a.begin(), a.end());
+    cout << a[n / 2] << endl;
+}
+"""
+    problem("median", "cpp", source, "n in 1..200000\na[n] in 1..10^9")
+    Path("testdata/median/1.in").write_text("3\n5 1 9\n")
+    Path("testdata/median/1.out").write_text("5\n")
+    plain, pasted = [], []
+    for edit in range(6):
+        Path("problems/median.cpp").write_text(f"{source}// edit {edit}\n")
+        start = time.perf_counter()
+        subprocess.run(["g++", "-O2", "problems/median.cpp"], check=True)
+        middle = time.perf_counter()
+        runner("paste", "median", "--stdout")
+        plain.append(middle - start)
+        pasted.append(time.perf_counter() - middle)
+    # The first pays for the precompiled headers.
+    build, paste = statistics.median(plain[1:]), statistics.median(pasted[1:])
+    print(f"paste after an edit: {paste:.1f} s, {paste / build:.2f} times one g++ -O2")
+    print(f"the first paste: {pasted[0]:.1f} s")
+
+
 PARTS: dict[str, Callable[[list[str]], None]] = {
     "corpus": corpus,
     "laws": laws,
     "load": under_load,
     "paste": cost_to_paste,
+    "cpp": cpp_paste,
 }
 
 
@@ -173,7 +205,8 @@ def main() -> None:
     if unknown := {*options.parts, *options.only} - {*PARTS, *CORPUS["faults"]}:
         parser.error(f"unknown: {', '.join(unknown)}")
     build = ["cargo", "build", "--release", "--target-dir", "target"]
-    subprocess.run(build, cwd=ROOT, check=True)
+    if "RUNNER" not in os.environ:
+        subprocess.run(build, cwd=ROOT, check=True)
     for name in options.parts or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)

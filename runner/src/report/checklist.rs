@@ -54,9 +54,15 @@ fn row(page: &mut Page, severity: Severity, text: &str) {
 /// A row for each unknown and each note, as far as there are `rows`.
 fn doubts(page: &mut Page, findings: &[Diagnostic], rows: usize) {
     let mut doubts = Vec::new();
+    let mut has_doubtful_failure = false;
     for finding in
         findings.iter().filter(|found| matches!(found.severity, Severity::Unknown | Severity::Note))
     {
+        // They mostly share one cause, which is the doubt itself.
+        if is_doubtful_failure(finding) && std::mem::replace(&mut has_doubtful_failure, true) {
+            continue;
+        }
+
         match &finding.brief {
             Brief::Usual => {
                 doubts.push((finding.severity, finding.message.lines().next().unwrap_or_default()))
@@ -102,6 +108,10 @@ fn tips(findings: &[Diagnostic]) -> Option<String> {
         }
     }
     (!commands.is_empty()).then(|| format!("to check more: {}", commands.join(", ")))
+}
+
+fn is_doubtful_failure(finding: &Diagnostic) -> bool {
+    finding.severity == Severity::Unknown && finding.replay.is_some()
 }
 
 fn is_trouble(finding: &&Diagnostic) -> bool {

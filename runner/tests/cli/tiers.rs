@@ -12,7 +12,7 @@ fn sources() -> Vec<(String, String, String)> {
     let mut sources = Vec::new();
     for entry in WalkDir::new(&root).into_iter().map(Result::unwrap) {
         let path = entry.path().strip_prefix(&root).unwrap().to_string_lossy().replace('\\', "/");
-        if path.ends_with(".rs") && !path.contains("tests") {
+        if path.ends_with(".rs") && !path.contains("/tests") {
             let text = std::fs::read_to_string(entry.path()).unwrap();
             let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
             let code: Vec<_> = code.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
