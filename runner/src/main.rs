@@ -17,6 +17,7 @@ mod judge;
 mod languages;
 mod model;
 mod new_tests;
+mod page;
 mod process;
 mod report;
 mod rounds;

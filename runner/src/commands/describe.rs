@@ -37,7 +37,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     if text.trim().is_empty() && args.statement.is_none() {
         text = statement::saved(&problem.tests)?.unwrap_or_default();
     }
-    let described = description::describe(&problem, &text, args.replace)?;
+    let described = description::describe(&problem, &text, args.replace, super::shared::asker())?;
     saved::described(&described, replay).print();
     Ok(described.status())
 }

@@ -9,6 +9,7 @@ use crate::model::{Diagnostic, Replay, Status, with_help};
 use crate::process::{self, Cancelled};
 use crate::report::progress::Progress;
 use crate::report::{console, saved};
+use crate::statement::Asker;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -29,7 +30,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
     let total = packages.len();
     if total == 1 {
-        return bring_in(packages.remove(0)?, args.name.as_deref(), replay).map(|()| Status::Accepted);
+        bring_in(packages.remove(0)?, args.name.as_deref(), super::shared::asker(), replay)?;
+        return Ok(Status::Accepted);
     }
     ensure!(
         args.name.is_none(),
@@ -40,7 +42,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     );
     let mut failures = 0;
     for package in packages {
-        match package.and_then(|package| bring_in(package, None, replay)) {
+        match package.and_then(|package| bring_in(package, None, None, replay)) {
             Ok(()) => {}
             Err(error) if error.is::<Cancelled>() => return Err(error),
             Err(error) => {
@@ -53,9 +55,14 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     Ok(if failures == 0 { Status::Accepted } else { Status::NotJudged })
 }
 
-pub(super) fn bring_in(package: Package, name: Option<&str>, replay: &Replay) -> Result<()> {
+pub(super) fn bring_in(
+    package: Package,
+    name: Option<&str>,
+    asker: Option<Asker>,
+    replay: &Replay,
+) -> Result<()> {
     let progress = Progress::default();
-    let imported = import::install(package, name, &progress)?;
+    let imported = import::install(package, name, &progress, asker)?;
     progress.clear();
     saved::imported(&imported, replay).print();
     Ok(())

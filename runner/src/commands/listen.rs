@@ -26,9 +26,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     console::prompt("Click Competitive Companion's green plus on a problem or a contest; Ctrl-C stops");
     while !process::interrupted() {
         let outcome = match deliveries.recv_timeout(Duration::from_millis(100)) {
-            Ok(Ok(body)) => {
-                import::from_json(&body).and_then(|package| super::import::bring_in(package, None, replay))
-            }
+            Ok(Ok(body)) => import::from_json(&body)
+                .and_then(|package| super::import::bring_in(package, None, None, replay)),
             Ok(Err(reason)) => Err(anyhow::anyhow!("refused a request: {reason}")),
             Err(_) => Ok(()),
         };

@@ -1,12 +1,14 @@
 //! The arguments that several commands share.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use crate::import;
-use crate::model::Problem;
-use crate::report::console;
+use crate::model::{Problem, Question};
+use crate::report::{console, saved};
+use crate::statement::Asker;
 use crate::workspace::{Settings, Workspace};
 
 // Plain comments, since clap would take a doc comment for the command's own description.
@@ -68,6 +70,17 @@ impl Subject {
         };
         Ok((workspace, problem))
     }
+}
+
+/// `None` unless somebody sits at a terminal.
+pub fn asker() -> Option<Asker<'static>> {
+    fn ask(question: &Question) -> Result<String> {
+        saved::question(question).tell();
+        let mut answer = String::new();
+        std::io::stdin().read_line(&mut answer)?;
+        Ok(answer.trim().into())
+    }
+    (std::io::stdin().is_terminal() && std::io::stderr().is_terminal()).then_some(&ask)
 }
 
 /// With no word, it is the current problem, and a note says which that is.

@@ -18,6 +18,12 @@ pub struct ManyCases<'a> {
     pub is_certain: bool,
 }
 
+/// A repeat with such a count needs no word `cases`.
+pub(super) fn is_name_of_cases(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["t", "tc", "tt", "nt"].contains(&&*name) || name.contains("test") || name.contains("case")
+}
+
 impl Description {
     /// The repeat that is the whole input, but for its count.
     pub(super) fn case_block(&self) -> Option<(Option<VarId>, BlockId)> {
@@ -48,12 +54,11 @@ impl Description {
         matches!(&self.vars[rows].range.low.node, Node::Operation(_, sides) if matches!(sides.0, Node::Var(_)))
     }
 
-    /// By the name of the count, or by sizes of each case's own.
+    /// By the word `cases`, by the name of the count, or by sizes of each case's own.
     pub fn surely_has_cases(&self) -> bool {
         let Some((count, block)) = self.case_block() else { return false };
-        let name = count.map(|count| self.vars[count].name.to_lowercase()).unwrap_or_default();
-        let is_named =
-            ["t", "tc", "tt", "nt"].contains(&&*name) || name.contains("test") || name.contains("case");
+        let is_named = self.blocks[block].is_of_cases
+            || count.is_some_and(|count| is_name_of_cases(&self.vars[count].name));
         let lines = self.blocks[block].body.iter().filter(|step| matches!(step, Step::EndLine)).count();
         let has_own_size = self.inside(block).any(|id| self.vars[id].role == Role::Count);
         is_named

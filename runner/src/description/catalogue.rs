@@ -152,7 +152,9 @@ impl Generator {
         let greatest = self.full(Pattern::Greatest);
         let mut shapes = self.largest();
         // Random data is the likeliest to be slow.
-        shapes.swap(0, 1);
+        if shapes.len() > 1 {
+            shapes.swap(0, 1);
+        }
         shapes.extend(self.pairs_as_graphs(&random));
         for id in self.of_sort(&[Sort::Single, Sort::Limit, Sort::Size, Sort::Kind]) {
             shapes.extend([Pattern::Greatest, Pattern::Least].map(|pattern| random.with(id, pattern)));

@@ -26,6 +26,8 @@ pub struct Rules {
     pub is_acyclic: bool,
     pub forbids_loops: bool,
     pub forbids_twins: bool,
+    /// Each edge is written with its smaller end first.
+    pub is_ordered: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,11 +69,17 @@ impl Rules {
         is_acyclic: true,
         forbids_loops: true,
         forbids_twins: true,
+        is_ordered: false,
     };
 
     /// The same for an edge and its twin.
     pub fn identity(self, (from, to): Edge) -> Edge {
         if self.is_directed { (from, to) } else { (from.min(to), from.max(to)) }
+    }
+
+    /// The edge with its ends in an order that is allowed.
+    pub fn written(self, (from, to): Edge) -> Edge {
+        if self.is_ordered { (from.min(to), from.max(to)) } else { (from, to) }
     }
 
     pub fn is_forest(self) -> bool {
@@ -102,6 +110,9 @@ impl Rules {
         for (index, &(from, to)) in edges.iter().enumerate() {
             if self.forbids_loops && from == to {
                 return Some((Some(index), "is a loop, and the graph may have none"));
+            }
+            if self.is_ordered && from > to {
+                return Some((Some(index), "must have its smaller end first"));
             }
             if self.forbids_twins && !seen.insert(self.identity((from, to))) {
                 return Some((Some(index), "is there twice, and the graph must be simple"));
@@ -140,7 +151,7 @@ impl Rules {
             !(self.forbids_loops && edge.0 == edge.1)
                 && (!self.forbids_twins || seen.insert(self.identity(edge)))
         };
-        let rest = rest.into_iter().map(|(index, (a, b))| (index, (renumber(a), renumber(b))));
+        let rest = rest.into_iter().map(|(index, (a, b))| (index, self.written((renumber(a), renumber(b)))));
         rest.filter(|(_, edge)| is_allowed(*edge)).collect()
     }
 }

@@ -20,6 +20,7 @@ mod span;
 mod state;
 mod structure;
 mod syntax;
+pub mod tree;
 
 pub use cases::ManyCases;
 pub use generate::{Generator, Made, Number};

@@ -140,6 +140,8 @@ pub struct Block {
     pub index: VarId,
     pub body: Vec<Step>,
     pub ending: Ending,
+    /// It is marked as a repeat of test cases.
+    pub is_of_cases: bool,
     pub graph: Option<Graph>,
     pub parent: Option<BlockId>,
     /// One past the last variable in it.

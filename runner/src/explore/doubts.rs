@@ -8,8 +8,8 @@ use super::inputs::{Basis, Inputs};
 use crate::description::Description;
 use crate::judge::{Judge, Worker};
 use crate::model::{Checker, Code, Diagnostic, FormatText, some_of};
-use crate::statement::{self, Page};
-use crate::suite;
+use crate::page::Page;
+use crate::{statement, suite};
 
 /// A brute force that needs longer is given smaller inputs.
 const REFERENCE_TIME: Duration = Duration::from_millis(500);
@@ -48,7 +48,7 @@ impl<'a> Inputs<'a> {
         if statement.is_none() && samples.is_empty() {
             return Ok(());
         }
-        let draft = statement::draft(statement.unwrap_or_default(), &samples)?;
+        let (draft, _) = statement::draft(statement.unwrap_or_default(), &samples, None)?;
         if !draft.is_shapeless {
             self.drafted_from = Some(if statement.is_some() { Basis::Statement } else { Basis::Samples });
             self.describe(&FormatText::new(draft.text(), "the drafted description"))?;

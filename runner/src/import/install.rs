@@ -17,8 +17,10 @@ use crate::files::NewFiles;
 use crate::model::{
     Diagnostic, Draft, Event, FormatText, Imported, Listener, MIB, Problem, TestCase, count, some_of,
 };
+use crate::process::Cancelled;
 use crate::scaffold::source::{Needs, first_source};
 use crate::scaffold::{self, template};
+use crate::statement::{Asker, Plan};
 use crate::suite::Cases;
 use crate::workspace::{Settings, Workspace};
 use crate::{statement, suite};
@@ -30,11 +32,18 @@ struct Installer<'a> {
     listener: &'a dyn Listener,
     files: &'a mut NewFiles,
     took: Vec<String>,
+    asker: Option<Asker<'a>>,
     draft: Option<Draft>,
+    plan: Option<Plan>,
 }
 
-/// Makes a workspace if there is none.
-pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener) -> Result<Imported> {
+/// Makes a workspace if there is none. The `asker` is asked what a statement leaves open.
+pub fn install(
+    mut package: Package,
+    name: Option<&str>,
+    listener: &dyn Listener,
+    asker: Option<Asker>,
+) -> Result<Imported> {
     let mut files = NewFiles::default();
     let workspace = &scaffold::workspace_or_new(&mut files)?;
     let context = &workspace.context(listener);
@@ -68,8 +77,17 @@ pub fn install(mut package: Package, name: Option<&str>, listener: &dyn Listener
     }
 
     let folder = workspace.tests_folder(&name)?;
-    let mut installer =
-        Installer { package, workspace, context, listener, files: &mut files, took: Vec::new(), draft: None };
+    let mut installer = Installer {
+        package,
+        workspace,
+        context,
+        listener,
+        files: &mut files,
+        took: Vec::new(),
+        asker,
+        draft: None,
+        plan: None,
+    };
     match folder.is_dir() {
         true => installer.extend(&name, &folder)?,
         false => installer.create(&name, &folder)?,
@@ -206,7 +224,7 @@ impl Installer<'_> {
             input_file: self.package.setting("input_file"),
             output_file: self.package.setting("output_file"),
             is_interactive: self.package.is_interactive,
-            starter: self.draft.as_ref().and_then(|draft| draft.starter.as_ref()),
+            plan: self.plan.as_ref(),
         };
         self.files.write(&root.join(format!("problems/{name}.rs")), first_source(name, &needs)?.as_bytes())
     }
@@ -220,8 +238,12 @@ impl Installer<'_> {
             return Ok(None);
         }
         let problem = self.workspace.problem_in(folder, name, &Settings::default())?;
-        let draft = match statement::draft(&text, &suite::samples(&problem)) {
-            Ok(draft) => draft,
+        // The jury's own tests settle more than the user's answers would.
+        let asker = self.asker.filter(|_| !self.package.has_hidden_tests);
+        self.context.announce(Event::Asking);
+        let (draft, plan) = match statement::draft(&text, &suite::samples(&problem), asker) {
+            Ok(drafted) => drafted,
+            Err(error) if error.is::<Cancelled>() => return Err(error),
             Err(error) => {
                 self.package
                     .left_out
@@ -240,6 +262,7 @@ impl Installer<'_> {
             folder,
             &format!("input_format = {}\n", scaffold::description::quoted(&draft.text())),
         )?;
+        self.plan = plan;
         Ok(Some(draft))
     }
 

@@ -28,7 +28,8 @@ use crate::archive::Archive;
 use crate::clean_text::Text;
 use crate::languages::Languages;
 use crate::model::{MIB, with_help};
-use crate::statement::{self, Page};
+use crate::page::Page;
+use crate::statement;
 use crate::workspace::sources_in;
 use contest::FORMATS;
 
@@ -130,6 +131,7 @@ pub fn from_text(text: &Text, path: &Path) -> Result<Package> {
     let Some(page) = Page::read(&statement) else {
         let help = match is_text {
             true => "a statement needs a heading such as `Input`, on a line of its own",
+            false if ends_in(&["txt", "md"]) => "it has zero bytes, as text in UTF-16 has: save it as UTF-8",
             false => "unpack any other archive, and give the folder",
         };
         bail!(with_help(

@@ -3,12 +3,13 @@
 use anyhow::Result;
 
 use super::package::{Content, Package, Test};
-use crate::statement::Page;
+use crate::page::Page;
 
 pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> {
     package.format = "a statement";
     package.title = page.title;
     package.statement = Some(statement);
+    package.notes.extend(page.doubts);
     match page.seconds {
         Some(seconds) => package.set_limit("time_limit", &seconds.to_string(), "s")?,
         None => package.settings_notes.push("it states no time limit, so 1 s is assumed".into()),
@@ -19,9 +20,12 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
         }
         None => package.settings_notes.push("it states no memory limit, so 128 MiB is assumed".into()),
     }
-    for (key, value) in
-        [("url", page.url), ("input_file", page.input_file), ("output_file", page.output_file)]
-    {
+    for (key, value) in [
+        ("url", page.url),
+        ("judge", page.judge.map(String::from)),
+        ("input_file", page.input_file),
+        ("output_file", page.output_file),
+    ] {
         if let Some(value) = value {
             package.set(key, value);
         }
@@ -44,11 +48,6 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
     }
     for (number, sample) in (1..).zip(page.samples) {
         let name = format!("{number:02}");
-        if sample.was_cut {
-            package
-                .notes
-                .push(format!("the text after the answer of test {name} was taken for an explanation"));
-        }
         package.tests.push(Test {
             name,
             input: Content::Text(sample.input),

@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use super::{Status, count, some_of};
 
+#[derive(Default)]
 pub struct Draft {
-    pub description: String,
+    /// Each line of the description, and where its bounds come from.
+    pub lines: Vec<(String, String)>,
     /// The names that have a `?` for a bound.
     pub open_bounds: Vec<String>,
     /// Sentences with a condition that the description lacks.
@@ -14,15 +16,15 @@ pub struct Draft {
     pub guesses: Vec<String>,
     /// It takes any text, so its inputs are worth nothing.
     pub is_shapeless: bool,
-    pub starter: Option<Starter>,
 }
 
-/// Rust that reads the input.
-pub struct Starter {
-    /// Of `solve`.
-    pub body: String,
-    /// What that needs of `Input` beyond `read`.
-    pub methods: String,
+/// Something that a draft leaves open.
+pub struct Question {
+    pub text: String,
+    /// The words that it is about.
+    pub sentence: String,
+    /// Why the last answer was not taken.
+    pub retry: Option<&'static str>,
 }
 
 const UNUSED: &str = "# not used: ";
@@ -53,11 +55,19 @@ impl Draft {
         (!parts.is_empty()).then(|| parts.join("; "))
     }
 
-    /// With what it asks about as comments.
+    /// What it asks about.
+    pub fn comments(&self) -> impl Iterator<Item = String> {
+        let unused = self.unused.iter().map(|sentence| format!("{UNUSED}{sentence}"));
+        unused.chain(self.guesses.iter().map(|guess| format!("{GUESSED}{guess}")))
+    }
+
     pub fn text(&self) -> String {
-        let unused = self.unused.iter().map(|sentence| format!("{UNUSED}{sentence}\n"));
-        let guesses = self.guesses.iter().map(|guess| format!("{GUESSED}{guess}\n"));
-        unused.chain(guesses).fold(self.description.clone(), |text, comment| text + &comment)
+        self.lines
+            .iter()
+            .map(|(line, _)| line.clone())
+            .chain(self.comments())
+            .map(|line| line + "\n")
+            .collect()
     }
 }
 

@@ -20,6 +20,8 @@ pub enum Event<'a> {
     Tried(&'a Tally, usize),
     /// The runs so far, and the bytes of the smallest input.
     Shrinking(usize, usize),
+    /// A question may come next, and nothing must be drawn over it.
+    Asking,
 }
 
 pub trait Listener: Sync {

@@ -30,7 +30,7 @@ pub use cause::*;
 pub use checklist::*;
 pub use class::*;
 pub use diagnostic::*;
-pub use draft::{Described, Draft, Starter};
+pub use draft::{Described, Draft, Question};
 pub use event::*;
 pub use evidence::*;
 pub use execution::*;

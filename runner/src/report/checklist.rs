@@ -194,6 +194,9 @@ pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
         _ if warnings > 0 => {
             (YELLOW, format!("{} above, so the judge may reject it", count(warnings, "warning")))
         }
+        _ if inspection.findings.iter().any(is_doubtful_failure) => {
+            (YELLOW, "nothing proved, but --verbose shows a failure that may be real".into())
+        }
         Delivery::SentToTerminal => {
             (GREEN, "no problem found. If your terminal ignored the copy, use --stdout".into())
         }

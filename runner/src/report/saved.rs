@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, CYAN, GREEN, PLAIN, Page, YELLOW};
+use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, Page, YELLOW};
 use crate::model::{
-    Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Replay, SavedAnswer,
-    SavedTest, Size, count, shown,
+    Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Question, Replay,
+    SavedAnswer, SavedTest, Size, count, shown,
 };
+
+/// A longer line of a draft does not push the notes of the others aside.
+const WIDEST_ALIGNED: usize = 40;
 
 fn files(made: &Made) -> Page {
     made.note.iter().for_each(console::tell);
@@ -62,9 +65,29 @@ pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
 }
 
 fn draft(page: &mut Page, margin: &str, draft: &Draft) {
-    for line in draft.text().lines() {
-        page.line(if line.starts_with('#') { YELLOW } else { PLAIN }, format!("{margin}{line}"));
+    let lines = draft.lines.iter().filter(|(_, origins)| !origins.is_empty());
+    let width = lines.map(|(line, _)| line.chars().count()).max().unwrap_or(0).min(WIDEST_ALIGNED);
+    for (line, origins) in &draft.lines {
+        if origins.is_empty() {
+            page.line(PLAIN, format!("{margin}{line}"));
+        } else {
+            page.put(PLAIN, format!("{margin}{line:width$}"))
+                .line(DIM, console::clipped(&format!("  # {origins}")));
+        }
     }
+    for comment in draft.comments() {
+        page.line(YELLOW, format!("{margin}{comment}"));
+    }
+}
+
+pub fn question(question: &Question) -> Page {
+    let mut page = Page::default();
+    match question.retry {
+        Some(why) => page.item(YELLOW, "  ", why),
+        None => page.blank().item(DIM, "| ", &question.sentence).item(BOLD, "", &question.text),
+    };
+    page.put(CYAN, "[Enter leaves it open] > ");
+    page
 }
 
 pub fn described(described: &Described, replay: &Replay) -> Page {

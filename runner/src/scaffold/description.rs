@@ -8,13 +8,18 @@ use anyhow::{Context, Result, ensure};
 
 use crate::clean_text::{self, Text};
 use crate::model::{Described, MIB, Problem, with_help};
-use crate::statement;
+use crate::statement::{self, Asker};
 use crate::suite;
 use crate::workspace::toml_file;
 
 const KEY: &str = "input_format";
 
-pub fn describe(problem: &Problem, statement: &str, replaces: bool) -> Result<Described> {
+pub fn describe(
+    problem: &Problem,
+    statement: &str,
+    replaces: bool,
+    asker: Option<Asker>,
+) -> Result<Described> {
     let samples = suite::samples(problem);
     ensure!(
         !statement.trim().is_empty() || !samples.is_empty(),
@@ -23,7 +28,9 @@ pub fn describe(problem: &Problem, statement: &str, replaces: bool) -> Result<De
             "paste the statement, or name its file with --statement"
         )
     );
-    let draft = statement::draft(statement, &samples)?;
+    // Answers would be lost where the old description stays.
+    let asker = if replaces || problem.input_format.is_none() { asker } else { None };
+    let (draft, _) = statement::draft(statement, &samples, asker)?;
     let path = toml_file::find(&problem.tests.join("problem.toml"))?;
     let is_there = problem.input_format.as_ref().map(|format| format.text.trim() == draft.text().trim());
     let is_saved = is_there != Some(false) || replaces;

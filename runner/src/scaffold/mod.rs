@@ -5,6 +5,7 @@ pub mod description;
 mod edit_toml;
 mod manifest;
 mod name;
+mod reading_code;
 pub mod skeleton;
 pub mod source;
 pub mod template;

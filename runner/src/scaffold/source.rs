@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result};
 
+use super::reading_code::{Starter, starter};
 use super::template;
-use crate::model::Starter;
+use crate::statement::Plan;
 
 #[derive(Default)]
 pub struct Needs<'a> {
@@ -12,7 +13,7 @@ pub struct Needs<'a> {
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
     pub is_interactive: bool,
-    pub starter: Option<&'a Starter>,
+    pub plan: Option<&'a Plan>,
 }
 
 /// From the template that fits, with the problem's own file names.
@@ -41,7 +42,7 @@ pub fn first_source(name: &str, needs: &Needs) -> Result<String> {
         .replace("use std::fs::{self, File};", imports)
         .replace("fs::read(\"input.txt\")?", &read)
         .replace("File::create(\"output.txt\")?", &write);
-    Ok(needs.starter.and_then(|starter| with_starter(&source, starter)).unwrap_or(source))
+    Ok(needs.plan.and_then(|plan| with_starter(&source, &starter(plan))).unwrap_or(source))
 }
 
 /// `solve` gets the new body, and `impl Input`, which ends the file, the methods that it calls.

@@ -5,16 +5,14 @@
 
 mod facts;
 mod naming;
-mod page;
-mod phrases;
+pub mod phrases;
 mod plan;
-mod starter;
+mod questions;
 mod structure;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 mod unused;
-mod write;
 
 use std::path::Path;
 
@@ -23,10 +21,12 @@ use anyhow::{Context, Result, ensure};
 use crate::clean_text;
 use crate::description::Description;
 use crate::model::{Draft, FormatText, with_help};
-use facts::Drafter;
-pub use page::Page;
-use phrases::Heading;
-use text::{Text, sections};
+use facts::{Drafter, Side};
+use phrases::{Heading, Sense};
+pub use plan::Plan;
+pub use questions::Asker;
+use text::Text;
+use text::sections::{self, Section};
 
 pub const LARGEST: u64 = 1 << 20;
 /// Of the input section with the constraints, and of the story that is searched for bounds.
@@ -80,10 +80,7 @@ struct Parts {
 impl Parts {
     fn of(statement: &str) -> Parts {
         let sections = sections::split(statement);
-        let joined = |headings: &[Heading]| {
-            let chosen = sections.iter().filter(|section| headings.contains(&section.heading));
-            chosen.map(|section| section.text() + "\n\n").collect::<String>().replace("```", "")
-        };
+        let joined = |headings: &[Heading]| joined(&sections, headings);
         let constraints = joined(&[Heading::Constraints]);
         match joined(&[Heading::Input]) {
             input if input.trim().is_empty() => {
@@ -94,20 +91,47 @@ impl Parts {
     }
 }
 
-/// For samples that no arrangement of values and repeats reads.
-fn shapeless() -> Draft {
-    Draft {
-        description: "repeat 0..?\n  line[0..?] of \" -~\"\nend\n".into(),
-        open_bounds: Vec::new(),
-        unused: Vec::new(),
-        guesses: vec!["no pattern fits the samples, so this takes any lines of text".into()],
-        is_shapeless: true,
-        starter: None,
+/// What a statement says outside its input section.
+pub struct Prose {
+    pub story: Text,
+    pub output: Text,
+}
+
+impl Prose {
+    pub fn of(statement: &str) -> Prose {
+        let sections = sections::split(statement);
+        let read = |heading| read_short(&joined(&sections, &[heading]));
+        Prose { story: read(Heading::Story), output: read(Heading::Output) }
+    }
+
+    pub fn says(&self, sense: Sense) -> bool {
+        [&self.story, &self.output].iter().any(|text| text.has(text.whole(), &[sense]))
     }
 }
 
-/// Either may be empty.
-pub fn draft(statement: &str, samples: &[Vec<u8>]) -> Result<Draft> {
+/// Only its start, if it is long.
+pub fn read_short(text: &str) -> Text {
+    Text::read(&text[..text.floor_char_boundary(LONGEST_SECTION)])
+}
+
+fn joined(sections: &[Section], headings: &[Heading]) -> String {
+    let chosen = sections.iter().filter(|section| headings.contains(&section.heading));
+    chosen.map(|section| section.text() + "\n\n").collect::<String>().replace("```", "")
+}
+
+/// For samples that no arrangement of values and repeats reads.
+fn shapeless() -> Draft {
+    let lines = ["repeat 0..?", "  line[0..?] of \" -~\"", "end"];
+    Draft {
+        lines: lines.map(|line| (line.into(), String::new())).into(),
+        guesses: vec!["no pattern fits the samples, so this takes any lines of text".into()],
+        is_shapeless: true,
+        ..Draft::default()
+    }
+}
+
+/// Either may be empty. With an `asker`, the user is asked what the statement leaves open.
+pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Result<(Draft, Option<Plan>)> {
     let parts = Parts::of(statement);
     let help = "give only the part that describes the input, with its constraints";
     ensure!(
@@ -116,7 +140,7 @@ pub fn draft(statement: &str, samples: &[Vec<u8>]) -> Result<Draft> {
     );
     let described = Text::read(&parts.input).tokens.len();
     let text = Text::read(&format!("{}\n\n{}", parts.input, parts.constraints));
-    let story = Text::read(&parts.story[..parts.story.floor_char_boundary(LONGEST_SECTION)]);
+    let story = read_short(&parts.story);
 
     let mut samples: Vec<_> =
         samples.iter().map(|sample| String::from_utf8_lossy(sample).into_owned()).collect();
@@ -129,33 +153,47 @@ pub fn draft(statement: &str, samples: &[Vec<u8>]) -> Result<Draft> {
     let searched = samples.iter().take_while(is_small).count().max(1).min(samples.len());
 
     let small = &samples[..searched];
-    let from =
-        |text, described| Drafter::complete(text, &story, small, structure::find(text, described, small)?);
+    let from = |text, described| {
+        Drafter::complete(text, &story, small, structure::find(text, described, &story, small)?)
+    };
     // The samples may have a shape that the statement's words only obscure.
     let nothing = Text::read("");
     let drafter = from(&text, described.min(text.tokens.len())).or_else(|| from(&nothing, 0));
-    let Some(drafter) = drafter else { return Ok(shapeless()) };
-    let description = drafter.plan.text();
-    let mut guesses = drafter.guesses;
-    guesses.extend(
-        drafter
-            .plan
-            .fields
-            .iter()
-            .filter(|field| field.is_bound_assumed)
-            .map(|field| format!("{} is no longer than in the samples", field.name)),
-    );
-    guesses.extend(samples.is_empty().then(|| "there is no sample to check the layout by".into()));
-    guesses.extend(
-        (!reads_all(&description, &samples[searched..]))
-            .then(|| "a larger test does not fit; `runner verify` names it".into()),
-    );
-    Ok(Draft {
-        open_bounds: parsed(&description).map(|parsed| parsed.open_bounds()).unwrap_or_default(),
-        unused: unused::conditions(&text),
-        guesses,
+    let Some(mut drafter) = drafter else { return Ok((shapeless(), None)) };
+    if samples.is_empty() {
+        drafter.doubts.push("there is no sample to check the layout by".into());
+    }
+    if !reads_all(&drafter.plan.text(), &samples[searched..]) {
+        drafter.doubts.push("a larger test does not fit; `runner verify` names it".into());
+    }
+    let mut unused = unused::conditions(&text, described, &drafter.plan);
+    if let Some(asker) = asker {
+        questions::ask(&mut drafter, &mut unused, asker)?;
+    }
+    let lines = drafter.plan.lines().into_iter().map(|line| (line.text, origins(&drafter, &line.fields)));
+    let draft = Draft {
+        lines: lines.collect(),
+        open_bounds: parsed(&drafter.plan.text()).map(|parsed| parsed.open_bounds()).unwrap_or_default(),
+        unused: unused
+            .into_iter()
+            .map(|sentence| text.written(sentence).trim_start_matches("• ").into())
+            .collect(),
+        guesses: drafter.doubts,
         is_shapeless: false,
-        starter: Some(starter::starter(&drafter.plan)),
-        description,
-    })
+    };
+    Ok((draft, Some(drafter.plan)))
+}
+
+/// Where the bounds of these fields come from.
+fn origins(drafter: &Drafter, fields: &[usize]) -> String {
+    let mut quotes: Vec<&str> = Vec::new();
+    for (&id, side) in fields.iter().flat_map(|id| [(id, Side::Low), (id, Side::High)]) {
+        if let Some(held) = drafter.held(id, side)
+            && !held.quote.is_empty()
+            && !quotes.contains(&&*held.quote)
+        {
+            quotes.push(&held.quote);
+        }
+    }
+    quotes.join("; ")
 }

@@ -14,7 +14,7 @@ fn usual_names(field: &Field) -> &'static str {
 
 pub fn name_fields(plan: &mut Plan) {
     let stated: Vec<_> =
-        plan.fields.iter().filter_map(|field| field.stated.as_ref()).map(|name| name.key()).collect();
+        plan.fields.iter().filter_map(|field| field.said.name.as_ref()).map(|name| name.key()).collect();
     for id in plan.ids() {
         let field = &plan.fields[id];
         // The names of one kind of line end with it.
@@ -24,7 +24,8 @@ pub fn name_fields(plan: &mut Plan) {
                 .any(|other| other.name == *name && !(other.is_of_a_kind && other.line < field.line))
         };
         let own = field
-            .stated
+            .said
+            .name
             .as_ref()
             .map(|name| name.key().replace(|letter: char| !letter.is_ascii_alphanumeric(), ""));
         let usual = usual_names(field)

@@ -2,7 +2,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 
-use super::{Page, draft, reads_all};
+use super::phrases::Sense;
+use super::text::Text;
+use super::{draft, reads_all};
+use crate::page::Page;
 
 #[derive(Clone, Debug, Deserialize)]
 struct Case {
@@ -15,9 +18,22 @@ fn cases() -> std::collections::BTreeMap<String, Case> {
     toml::from_str(include_str!("../../tests/fixtures/statements.toml")).unwrap()
 }
 
+#[test]
+fn every_sense_has_a_fixture() {
+    let texts = cases()
+        .into_values()
+        .map(|case| case.statement)
+        .chain([include_str!("../../tests/fixtures/pages.toml").into()]);
+    let texts: Vec<_> = texts.map(|text| Text::read(&text)).collect();
+    let is_shown =
+        |sense: &Sense| texts.iter().any(|text| text.whole().any(|at| text.sense(at) == Some(*sense)));
+    assert_eq!(Vec::from_iter(super::phrases::senses().into_iter().filter(|sense| !is_shown(sense))), []);
+}
+
 fn drafted(statement: &str, samples: &[String]) -> String {
-    draft(statement, &samples.iter().map(|sample| sample.clone().into_bytes()).collect::<Vec<_>>())
+    draft(statement, &samples.iter().map(|sample| sample.clone().into_bytes()).collect::<Vec<_>>(), None)
         .unwrap()
+        .0
         .text()
 }
 
@@ -42,22 +58,6 @@ fn with_no_sample_the_words_give_the_layout_and_it_is_marked() {
             case.draft.clone() + "# check: there is no sample to check the layout by\n"
         );
     }
-}
-
-#[test]
-fn a_tolerance_is_read_in_every_notation_and_a_format_is_none() {
-    let tolerance = |words: &str| Page::read(&format!("A\nInput\nn\nOutput\n{words}")).unwrap().tolerance;
-    for words in [
-        "The absolute or relative error must not exceed $10^{-6}$.",
-        "Your answer is accepted if its error is at most 10−6.",
-        "An error of 1e-6 is allowed.",
-        "Print at least 6 digits after the decimal point.",
-        "Відповідь виведіть з точністю до 0.000001.",
-        "Выведите ответ с точностью не менее 6 знаков после запятой.",
-    ] {
-        assert!(tolerance(words).is_some_and(|error| (error / 1e-6 - 1.0).abs() < 1e-9), "{words}");
-    }
-    assert_eq!(tolerance("Print the mean with 2 digits after the decimal point."), None);
 }
 
 const SCRAPS: [&str; 24] = [
@@ -99,8 +99,62 @@ fn mangled(text: &str, edits: &[(usize, usize, usize)]) -> String {
     letters.into_iter().collect()
 }
 
+/// As a browser copies TeX. Only a text that shows no power can hold a true 105, so that is left alone.
+fn flattened(text: &str) -> String {
+    let signs = [
+        ("\\ldots", "…"),
+        ("\\dots", "…"),
+        ("\\vdots", "⋮"),
+        ("\\cdot", "⋅"),
+        ("\\leq", "≤"),
+        ("\\le", "≤"),
+        ("\\neq", "≠"),
+    ];
+    if !text.contains('$') || text.contains("105") {
+        return text.into();
+    }
+    let flat = |(at, part): (usize, &str)| match at % 2 {
+        0 => part.to_owned(),
+        _ => signs
+            .iter()
+            .fold(part.to_owned(), |part, (tex, sign)| part.replace(tex, sign))
+            .replace(['^', '_', '{', '}'], ""),
+    };
+    text.split('$').enumerate().map(flat).collect()
+}
+
+/// Each line is broken at the first space after so many characters.
+fn wrapped(text: &str, width: usize) -> String {
+    let mut column = 0;
+    let wrap = |letter: char| {
+        let letter = if letter == ' ' && column >= width { '\n' } else { letter };
+        column = if letter == '\n' { 0 } else { column + 1 };
+        letter
+    };
+    text.chars().map(wrap).collect()
+}
+
 proptest! {
     #![proptest_config(Config { cases: 400, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn another_copy_of_a_statement_gets_the_same_draft_or_a_question(
+        case in prop::sample::select(Vec::from_iter(cases().into_values())),
+        width in 15..200usize,
+        [has_crlf, has_no_breaks, is_flat] in any::<[bool; 3]>(),
+    ) {
+        let mut copy = if is_flat { flattened(&case.statement) } else { case.statement.clone() };
+        copy = wrapped(&copy, width);
+        if has_no_breaks {
+            copy = copy.replace(' ', "\u{a0}");
+        }
+        if has_crlf {
+            copy = copy.replace('\n', "\r\n");
+        }
+        let text = drafted(&copy, &case.samples);
+        let asks = |draft: &str| draft.contains("# ") || draft.contains("..?") || draft.contains("?..");
+        prop_assert!(text == case.draft || asks(&text), "{copy}\n{text}");
+    }
 
     #[test]
     fn a_mangled_statement_still_gets_a_draft_that_reads_the_samples(

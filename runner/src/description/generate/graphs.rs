@@ -30,7 +30,7 @@ pub fn draw(graph: &Graph, vertices: i64, rows: usize, shape: GraphShape, rng: &
     if is_shuffled && !rules.is_directed && graph.listing == Listing::Edges {
         edges.iter_mut().filter(|_| rng.bool()).for_each(|edge| *edge = (edge.1, edge.0));
     }
-    edges
+    edges.into_iter().map(|edge| rules.written(edge)).collect()
 }
 
 fn parent(child: i64, last: i64, shape: GraphShape, rng: &mut Rng) -> i64 {

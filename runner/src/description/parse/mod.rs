@@ -143,7 +143,7 @@ impl<'a> Parser<'a> {
             }
             false => Rows { position, ..self.rows()? },
         };
-        self.tokens.eat("times");
+        let is_of_cases = self.tokens.take_if(|word| matches!(word, "times" | "cases")) == Some("cases");
         let mut rules = RowRules { distinct: false, sorted: false };
         let mut ending = Ending::Input;
         while let Some(word) = self.tokens.take_if(|word| matches!(word, "distinct" | "sorted" | "until")) {
@@ -157,7 +157,9 @@ impl<'a> Parser<'a> {
             return mistake(position, format!("repeats nest too deep: the limit is {DEEPEST}"));
         }
         self.row_rules.push(rules);
-        self.open_block("the repeat", rows, ending).map(drop)
+        let block = self.open_block("the repeat", rows, ending)?;
+        self.description.blocks[block].is_of_cases = is_of_cases;
+        Ok(())
     }
 
     /// After `until`: numbers, or a quoted text.
@@ -229,6 +231,12 @@ impl<'a> Parser<'a> {
             is_from_zero |= self.is_from_zero()?;
             edges
         };
+        if self.tokens.eat("smaller") {
+            self.tokens.expect("first")?;
+            rules.is_ordered = true;
+            rules.forbids_loops = true;
+            rules.is_acyclic |= rules.is_directed;
+        }
         let first_vertex = if is_from_zero { 0 } else { 1 };
 
         let id =

@@ -201,6 +201,7 @@ impl Parser<'_> {
             graph: None,
             parent,
             end: 0,
+            is_of_cases: false,
         });
         if let Some(name) = index_name {
             self.give_name(&name, index, Kind::Single, position)?;

@@ -296,7 +296,7 @@ fn alphabet(written: &str, position: Position) -> Parsed<Vec<char>> {
         rest = match rest {
             [from, '-', to, rest @ ..]
                 if (from.is_alphanumeric() && to.is_alphanumeric() && from < to)
-                    || (*from, *to) == (' ', '~') =>
+                    || matches!((from, to), (' ' | '!', '~')) =>
             {
                 all.extend((*from..=*to).take(1000));
                 rest

@@ -3,77 +3,66 @@
 
 use std::collections::HashSet;
 
-use super::Drafter;
+use super::order::sorting;
 use super::relations::{Relation, relations};
-use crate::statement::plan::{Form, Plan};
-use crate::statement::text::Expr;
+use super::totals::total_rule;
+use super::{Claim, Drafter, Fact, KnownBy, Side};
+use crate::description::tree::{Expr, Property, Rule, Sign};
 
 const LONGEST_PATH: usize = 6;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Side {
-    Low,
-    High,
-}
-
-impl Side {
-    pub fn of(self, plan: &mut Plan, id: usize) -> &mut Option<Expr> {
-        let field = &mut plan.fields[id];
-        if self == Side::Low { &mut field.low } else { &mut field.high }
-    }
-
-    /// The bound that `<` leaves.
-    pub fn inside(self, bound: Expr, plan: &Plan, id: usize) -> Expr {
-        let field = &plan.fields[id];
-        let step = if self == Side::Low { 1 } else { -1 };
-        let decimals =
-            field.words.iter().flat_map(|word| word.split(' ')).find_map(|word| word.parse::<usize>().ok());
-        match (decimals.filter(|_| field.form == Form::Real), bound.constant()) {
-            (Some(decimals), Some(value)) => {
-                Expr::number(format!("{:.decimals$}", value + step as f64 / 10f64.powi(decimals as i32)))
-            }
-            (Some(_), None) => bound,
-            (None, _) => bound.plus(step),
-        }
-    }
-}
 
 struct Limit {
     bound: Expr,
     /// The relation that it settles in full, if any.
     settles: Option<usize>,
+    is_exact: bool,
     at: usize,
 }
 
 impl Drafter<'_> {
-    pub fn add_chains(&mut self) {
+    pub(super) fn resolve_formulas(&mut self) {
         let all = relations(self.text);
         let from_story = relations(self.story);
         let mut settled = HashSet::new();
         for id in self.plan.ids() {
             for side in [Side::High, Side::Low] {
                 let mut limits = self.limits(&all, id, id, side, &mut vec![]);
+                let mut source = self.text;
                 if limits.is_empty() {
+                    source = self.story;
                     limits = self.limits(&from_story, id, id, side, &mut vec![]);
                     limits.retain_mut(|limit| {
                         limit.settles.take().is_some() && limit.bound.constant().is_some()
                     });
                 }
-                if self.set_bound(id, side, &limits) {
+                // In `|s| = |t| = n`, one equation says it all.
+                let mut equal = limits.iter_mut().filter(|limit| limit.is_exact);
+                if let Some(first) = equal.next() {
+                    equal.for_each(|other| other.bound = first.bound.clone());
+                }
+                let quote = limits.first().map(|limit| source.written(limit.at..limit.at + 1));
+                let claim = |drafter: &Drafter, limits: &[Limit]| {
+                    let fact = Fact::Bound(id, side, drafter.tightest(side, limits)?);
+                    Some(Claim { quote: quote.clone(), ..Claim::new(KnownBy::Formula, [fact]) })
+                };
+                if self.resolve(claim(self, &limits)) {
                     settled.extend(limits.iter().filter_map(|limit| limit.settles));
                 } else {
                     limits.retain(|limit| limit.bound.constant().is_some());
-                    self.set_bound(id, side, &limits);
+                    self.resolve(claim(self, &limits));
                 }
             }
         }
+        // A chain is accounted for only if each of its comparisons is.
         let mut unsettled = HashSet::new();
         for (number, relation) in all.iter().enumerate() {
-            if !settled.contains(&number) && !self.add_relation(relation) {
+            let claim = || Some(Claim::new(KnownBy::Formula, self.other_relation(relation)?));
+            if !settled.contains(&number) && !self.resolve(claim()) {
                 unsettled.insert(relation.at);
             }
         }
-        self.text.mark_used(all.iter().map(|relation| relation.at).filter(|at| !unsettled.contains(at)));
+        let chains = all.iter().map(|relation| relation.at).filter(|at| !unsettled.contains(at));
+        self.resolve(Some(Claim::worded([], chains)));
     }
 
     /// What bounds `subject` on one side, in values that are read before `target`.
@@ -100,6 +89,7 @@ impl Drafter<'_> {
                 limits.push(Limit {
                     bound: tightened(other),
                     settles: (subject == target).then_some(number),
+                    is_exact: relation.sign == '=' && subject == target,
                     at: relation.at,
                 });
             } else if let [later] = fields[..] {
@@ -113,6 +103,7 @@ impl Drafter<'_> {
                     limits.extend(bound.map(|bound| Limit {
                         bound: tightened(bound),
                         settles: None,
+                        is_exact: false,
                         at: relation.at,
                     }));
                 }
@@ -129,7 +120,11 @@ impl Drafter<'_> {
         let own = Expr::Field(id);
         let whole = if field.is_text() { Expr::Call("len", vec![own.clone()]) } else { own.clone() };
         let mut found = Vec::new();
-        for (number, relation) in all.iter().enumerate().filter(|(_, relation)| relation.sign != '≠') {
+        for (number, relation) in all
+            .iter()
+            .enumerate()
+            .filter(|(_, relation)| relation.sign != '≠' && !self.is_on_indices(relation))
+        {
             let Some((left, right)) = self.sides(relation, id) else {
                 continue;
             };
@@ -162,6 +157,10 @@ impl Drafter<'_> {
             .collect()
     }
 
+    fn is_on_indices(&self, relation: &Relation) -> bool {
+        relation.is_about_indices(|side| side.as_name().is_some_and(|name| !self.named(name).is_empty()))
+    }
+
     fn sides(&self, relation: &Relation, from: usize) -> Option<(Expr, Expr)> {
         self.resolved_at(&relation.left, from, relation.at).zip(self.resolved_at(
             &relation.right,
@@ -170,11 +169,9 @@ impl Drafter<'_> {
         ))
     }
 
-    fn set_bound(&mut self, id: usize, side: Side, limits: &[Limit]) -> bool {
-        // Signed so that the smaller is always the tighter.
-        let signed = |value: f64| if side == Side::High { value } else { -value };
+    fn tightest(&self, side: Side, limits: &[Limit]) -> Option<Expr> {
         let mut constants: Vec<_> =
-            limits.iter().filter_map(|limit| Some((signed(limit.bound.constant()?), limit))).collect();
+            limits.iter().filter_map(|limit| Some((side.signed(limit.bound.constant()?), limit))).collect();
         constants.sort_by(|a, b| a.0.total_cmp(&b.0));
         // Subtasks bound a value again and again, and the widest is the problem's.
         let stated: Vec<_> = constants.iter().filter(|(_, limit)| limit.settles.is_some()).collect();
@@ -193,99 +190,72 @@ impl Drafter<'_> {
             if side == Side::High { self.plan.greatest(bound) } else { self.plan.least(bound) }
         };
         let is_needed = |(value, _): &&(f64, &Limit)| {
-            !bounds.iter().any(|bound| reach(bound).is_some_and(|reach| signed(reach) <= *value))
+            !bounds.iter().any(|bound| reach(bound).is_some_and(|reach| side.signed(reach) <= *value))
         };
         if let Some((_, limit)) = constant.filter(is_needed) {
             bounds.push(limit.bound.clone());
         }
-        let function = if side == Side::High { "min" } else { "max" };
-        let Some(bound) = bounds.into_iter().reduce(|a, b| Expr::Call(function, vec![a, b])) else {
-            return false;
-        };
-        self.set_side(id, side, bound)
-    }
-
-    pub fn set_side(&mut self, id: usize, side: Side, bound: Expr) -> bool {
-        self.attempt(|plan| {
-            *side.of(plan, id) = Some(bound);
-            plan.fields[id].is_low_stated |= side == Side::Low;
-            plan.fields[id].is_bound_assumed &= side == Side::Low;
-        })
-    }
-
-    pub fn set_both(&mut self, id: usize, low: Expr, high: Expr) -> bool {
-        self.attempt(|plan| {
-            let field = &mut plan.fields[id];
-            field.low = Some(low);
-            field.high = Some(high);
-            field.is_low_stated = true;
-            field.is_bound_assumed = false;
-        })
+        bounds.into_iter().reduce(|one, other| side.tighter(one, other))
     }
 
     /// One that is no bound: `u ≠ v`, `n * m ≤ 10^6`, `a_i < a_{i+1}`, or a sum.
-    fn add_relation(&mut self, relation: &Relation) -> bool {
+    fn other_relation(&self, relation: &Relation) -> Option<Vec<Fact>> {
         let names: Vec<_> = [&relation.left, &relation.right].into_iter().flat_map(Expr::names).collect();
-        let is_selector = self
-            .plan
-            .selector
-            .as_ref()
-            .is_some_and(|selector| names.iter().any(|name| name.key() == selector.key()));
-        let is_field = |side: &Expr| side.as_name().is_some_and(|name| !self.named(name).is_empty());
-        let is_truism = relation
-            .left
-            .constant()
-            .zip(relation.right.constant())
-            .is_some_and(|(left, right)| left == right || relation.sign != '=');
-        if is_selector || is_truism || relation.is_about_indices(is_field) {
-            return true;
+        let mut selectors = self.plan.fields.iter().filter_map(|field| field.said.selector.as_ref());
+        let is_selector = selectors.any(|selector| names.iter().any(|name| name.key() == selector.key()));
+        let constants = relation.left.constant().zip(relation.right.constant());
+        let is_truism = constants.is_some_and(|(left, right)| left == right || relation.sign != '=');
+        if is_selector || is_truism || self.is_on_indices(relation) {
+            return Some(Vec::new());
         }
-        let Some(last) = names.iter().flat_map(|name| self.named_at(name, relation.at)).max() else {
-            return false;
+        let last = names.iter().flat_map(|name| self.named_at(name, relation.at)).max().unwrap_or(0);
+        let (left, right) = self.sides(relation, last)?;
+        let sign = match relation.sign {
+            '≤' => Sign::AtMost,
+            '≠' => Sign::Unequal,
+            '=' => Sign::Equal,
+            _ => Sign::Below,
         };
-        let Some((left, right)) = self.sides(relation, last) else {
-            return false;
-        };
-        match (&left, &right) {
-            (Expr::Field(_), _) if left == right => self.add_neighbours(last, relation),
+        let rule = match (&left, &right) {
+            (Expr::Call("tuple", one), Expr::Call("tuple", other)) if one == other => {
+                Rule::Distinct(left.fields())
+            }
+            // `(u_i, v_i) ≠ (v_j, u_j)` is left to the graph.
+            (Expr::Call("tuple", one), Expr::Call("tuple", other)) if one.iter().rev().eq(other) => {
+                return None;
+            }
+            (Expr::Call("tuple", one), Expr::Call("tuple", other)) => {
+                Rule::AnyDiffer(one.iter().cloned().zip(other.clone()).collect())
+            }
+            // A flattened `ti ≤ ti+1`.
+            (Expr::Field(_), _) if right == left.clone().plus(1) => {
+                return sorting(self, last, true, sign == Sign::Below);
+            }
+            (Expr::Field(_), _) if left == right => return self.neighbours(last, relation),
             // Its bound, which names another value, says as much.
             (Expr::Number(_), Expr::Field(_))
-                if relation.sign == '≤' && self.plan.least(&right) >= left.constant() =>
+                if sign == Sign::AtMost && self.plan.least(&right) >= left.constant() =>
             {
-                true
+                return Some(Vec::new());
             }
-            (Expr::Call("sum", term), _) => self.add_total(&term[0], relation.sign, &right, relation.at),
-            _ => {
-                let sign = match relation.sign {
-                    '≤' => "<=",
-                    '≠' => "!=",
-                    '=' => "==",
-                    _ => "<",
-                };
-                let text =
-                    format!("{} {sign} {}", self.plan.formula(&left, last), self.plan.formula(&right, last));
-                let fields = [left.fields(), right.fields()].concat();
-                if sign.starts_with('<') && right.constant().is_some() && left.only_grows() {
-                    self.ceilings.extend(fields.iter().map(|&id| (id, right.clone())));
-                }
-                let pair = left.as_field().zip(right.as_field()).filter(|_| sign == "!=");
-                self.attempt(|plan| match pair {
-                    Some((first, second)) => plan.set_apart(first, second),
-                    None => plan.add_rule(text, fields),
-                })
-            }
-        }
+            (Expr::Call("sum", term), _) => total_rule(self, &term[0], sign, right.clone(), relation.at)?,
+            (&Expr::Field(one), &Expr::Field(other)) if sign == Sign::Unequal => Rule::apart(one, other),
+            _ => Rule::Compare(left, sign, right),
+        };
+        Some(vec![Fact::Rule(rule)])
     }
 
     /// `a_i ≠ a_j`, or an order of neighbours.
-    fn add_neighbours(&mut self, id: usize, relation: &Relation) -> bool {
-        let Some((left, right)) = relation.left.as_name().zip(relation.right.as_name()) else { return false };
+    fn neighbours(&self, id: usize, relation: &Relation) -> Option<Vec<Fact>> {
+        let (left, right) = relation.left.as_name().zip(relation.right.as_name())?;
         let has_two_indices = left.index.contains('j') != right.index.contains('j');
+        let is_mirrored = left.index.chars().rev().eq(right.index.chars());
         let rises = right.index.contains(['+', 'j']) || left.index.contains('-');
         match relation.sign {
-            '≠' => has_two_indices && self.add_words(id, &["distinct"]),
-            '=' => left.index.chars().rev().eq(right.index.chars()) && self.add_words(id, &["symmetric"]),
-            sign => self.add_sorting(id, rises, sign == '<'),
+            '≠' if has_two_indices => Some(vec![Fact::Property(id, Property::Distinct)]),
+            '=' if is_mirrored => Some(vec![Fact::Property(id, Property::Symmetric)]),
+            '≠' | '=' => None,
+            sign => sorting(self, id, rises, sign == '<'),
         }
     }
 }

@@ -2,100 +2,126 @@
 
 use std::ops::Range;
 
-use super::Drafter;
-use super::bounds::Side;
 use super::worded::Worded;
+use super::{Claim, Drafter, Fact, KnownBy};
+use crate::description::tree::{Count, Expr, Form, Graph, Property, Rule};
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Count, Form, Graph};
-use crate::statement::text::Expr;
+use crate::statement::text::{Piece, Text};
 
 /// A repeat whose rows start with two vertices.
 struct EdgeList {
-    repeat: usize,
     ends: [usize; 2],
-    graph: Graph,
+    vertices: Expr,
+    is_from_zero: bool,
+    is_ordered: bool,
+}
+
+/// The sentences on one list of edges.
+struct Passage<'a> {
+    text: &'a Text,
+    sentences: Vec<Range<usize>>,
+    /// The one that brings the edges in.
+    own: Range<usize>,
+}
+
+impl Passage<'_> {
+    fn find(&self, senses: &[Sense]) -> Vec<usize> {
+        self.sentences.iter().flat_map(|sentence| self.text.find(sentence.clone(), senses)).collect()
+    }
+
+    fn is_excused(&self, at: usize) -> bool {
+        self.text.has(self.text.clause(at), &[Sense::Excuse])
+    }
+
+    fn says(&self, senses: &[Sense]) -> bool {
+        let text = self.text;
+        let is_meant = |at: usize| {
+            !text.is_negated(at) && !self.is_excused(at) && !text.has(text.clause(at), &[Sense::AtMost])
+        };
+        self.find(senses).into_iter().any(is_meant)
+    }
+
+    fn forbids(&self, senses: &[Sense]) -> bool {
+        let text = self.text;
+        let is_denied = |at: usize| text.has(text.sentence(at).start..at, &[Sense::Not, Sense::Condition]);
+        self.find(senses).into_iter().any(|at| is_denied(at) && !self.is_excused(at))
+    }
+
+    /// "At most one road between two towns", or "all the edges are different".
+    fn forbids_twins_in(&self, sentence: &Range<usize>) -> bool {
+        let text = self.text;
+        let has = |senses: &[Sense]| text.has(sentence.clone(), senses);
+        let is_limit_of_one = |at: usize| {
+            let is_limit =
+                text.is(at, &[Sense::AtMost]) || (text.is(at, &[Sense::Above]) && text.is_negated(at));
+            let is_one = text.amount(at + 1).and_then(|amount| amount.constant()) == Some(1.0);
+            text.is(at, &[Sense::Once]) || (is_limit && is_one && !text.has(at..at + 4, &[Sense::Cycles]))
+        };
+        let is_limited =
+            has(&[Sense::Edges, Sense::Pairs, Sense::Between]) && sentence.clone().any(is_limit_of_one);
+        let are_distinct = has(&[Sense::Edges]) && has(&[Sense::Distinct]) && *sentence != self.own;
+        (is_limited || are_distinct) && !has(&[Sense::Excuse])
+    }
+
+    /// "A road from u to v".
+    fn leads_one_way(&self) -> bool {
+        let text = self.text;
+        let is_a_range = |from: usize| {
+            Worded::at(text, from).is_some_and(|range| range.low.is_none_or(|low| low.constant().is_some()))
+        };
+        let froms = text.find(self.own.clone(), &[Sense::From]);
+        froms.into_iter().any(|from| text.has(from..self.own.end, &[Sense::To]) && !is_a_range(from))
+    }
+
+    /// The words that say no more than the graph does.
+    fn words_of(&self, drafter: &Drafter, graph: &Graph) -> Vec<usize> {
+        let text = self.text;
+        let is_simple = graph.is_simple || graph.is_tree;
+        let is_connected = graph.is_connected || graph.is_tree;
+        let is_settled = |at: usize| {
+            let sentence = text.sentence(at);
+            let is_on_twins =
+                is_simple && text.has(sentence.clone(), &[Sense::Edges, Sense::Pairs, Sense::Between]);
+            let is_on_no_value =
+                drafter.fields_in(&sentence).is_empty() && drafter.names_in(sentence.clone()).is_empty();
+            match text.sense(at) {
+                Some(Sense::Loops | Sense::Directed | Sense::Undirected) => true,
+                Some(Sense::Twins | Sense::Simple) => is_simple,
+                Some(Sense::Cycles | Sense::Acyclic) => graph.is_acyclic || graph.is_tree,
+                Some(Sense::Tree) => graph.is_tree,
+                Some(Sense::Connected) => {
+                    is_connected || (is_on_twins && text.has(text.clause(at), &[Sense::AtMost, Sense::Not]))
+                }
+                Some(Sense::AtMost | Sense::Above) => is_on_twins && !text.has(at..at + 4, &[Sense::Cycles]),
+                Some(Sense::Once | Sense::Same) => is_on_twins,
+                Some(Sense::Distinct) => is_on_twins || (graph.is_tree && is_on_no_value),
+                // "Exactly one path", "at least one path".
+                Some(Sense::Exactly) => graph.is_tree && is_on_no_value,
+                Some(Sense::AtLeast) => {
+                    is_connected && is_on_no_value && text.has(sentence, &[Sense::Connected])
+                }
+                _ => false,
+            }
+        };
+        let settled =
+            self.sentences.iter().flat_map(|sentence| sentence.clone()).filter(|&at| is_settled(at));
+        settled
+            .flat_map(|at| with_company(text, at, &[Sense::Condition, Sense::Property, Sense::Not]))
+            .collect()
+    }
+}
+
+/// A token, and those of these senses in its clause.
+fn with_company(text: &Text, at: usize, senses: &[Sense]) -> Vec<usize> {
+    text.clause(at).filter(|&other| other == at || text.is(other, senses)).collect()
 }
 
 impl Drafter<'_> {
-    fn speaks_of(&self, senses: &[Sense]) -> bool {
-        self.text.has(self.text.whole(), senses) || self.story.has(self.story.whole(), senses)
-    }
-
-    /// What goes without saying: an adjacency matrix holds 0 and 1, and the ends of an edge are vertices.
-    pub fn add_usual_bounds(&mut self) {
-        let text = self.text;
-        for id in self.plan.ids().filter(|&id| self.is_an_amount(id)).collect::<Vec<_>>() {
-            let is_never_zero = self.plan.fields[id].numbers().all(|number| number > 0.0);
-            self.set_side(id, Side::Low, Expr::number(u8::from(is_never_zero)));
-        }
-        let Some(first) = self.plan.fields.first().filter(|first| first.form == Form::Integer) else {
-            return;
-        };
-        let first = usize::from(first.counts_cases);
-        for id in first + 1..self.plan.fields.len() {
-            let field = &self.plan.fields[id];
-            if field.form != Form::Integer || field.is_count || !self.lacks(id, Side::High) {
-                continue;
-            }
-            let is_square = self.is_square(id);
-            let is_an_end = self
-                .plan
-                .rows_of(id)
-                .is_some_and(|repeat| self.plan.row(repeat).iter().take(2).any(|&own| own == id));
-            let sentence = self.passage(id);
-            let is_a_vertex = !is_square
-                && (is_an_end || field.length.is_some())
-                && text.has(sentence, &[Sense::Edges, Sense::Parent]);
-            let is_from_zero = field.numbers().any(|number| number == 0.0);
-            let (low, high) = match () {
-                _ if is_square && text.has(text.whole(), &[Sense::Adjacency]) => (0, Expr::number(1)),
-                _ if is_a_vertex && text.has(text.whole(), &[Sense::Parent]) => {
-                    (u8::from(!is_from_zero), Expr::Field(first))
-                }
-                _ if is_a_vertex => {
-                    (u8::from(!is_from_zero), Expr::Field(first).plus(-i64::from(is_from_zero)))
-                }
-                _ => continue,
-            };
-            if self.set_side(id, Side::High, high) {
-                self.set_side(id, Side::Low, Expr::number(low));
-            }
-        }
-    }
-
-    /// A number of things, or a size, that has no least value yet.
-    fn is_an_amount(&self, id: usize) -> bool {
-        let field = &self.plan.fields[id];
-        let sentence = self.text.sentence(field.at);
-        let amounts = self.text.find(sentence.clone(), &[Sense::CountOf, Sense::Length]);
-        let covers_all =
-            amounts.len() >= self.fields_in(&sentence).len() || self.text.has(sentence, &[Sense::Length]);
-        field.form == Form::Integer
-            && field.low.is_none()
-            && field.high.is_some()
-            && (field.noun == Some(Sense::CountOf) || !amounts.is_empty() && covers_all)
-    }
-
-    fn is_square(&self, id: usize) -> bool {
+    pub(super) fn is_square(&self, id: usize) -> bool {
         let rows = self.plan.rows_of(id).filter(|&repeat| self.plan.is_grid(repeat));
         rows.is_some_and(|repeat| {
             Some(&self.plan.repeats[repeat].count) == self.plan.fields[id].length.as_ref()
         })
-    }
-
-    pub fn add_graphs(&mut self) {
-        for repeat in 0..self.plan.repeats.len() {
-            if let Some(edges) = self.edge_list(repeat) {
-                self.add_edges(&edges);
-            }
-        }
-        for id in self.plan.ids() {
-            if self.is_square(id) {
-                self.add_matrix(id);
-            } else if self.plan.fields[id].length.is_some() {
-                self.add_parents(id);
-            }
-        }
     }
 
     fn edge_list(&self, repeat: usize) -> Option<EdgeList> {
@@ -110,7 +136,8 @@ impl Drafter<'_> {
             .all(|field| field.line == from.line && !field.is_of_a_kind);
         let is_plain = [from, to].iter().all(|end| end.form == Form::Integer && end.length.is_none());
         let low = from.low.as_ref()?.constant().filter(|low| *low == 0.0 || *low == 1.0)?;
-        let vertices = from.high.clone()?.plus(i64::from(low == 0.0));
+        let vertices = to.high.clone()?.plus(i64::from(low == 0.0));
+        let is_ordered = to.low == Some(Expr::Field(ends[0]).plus(1));
         let is_named_later = row[2..]
             .iter()
             .flat_map(|&id| [&self.plan.fields[id].low, &self.plan.fields[id].high])
@@ -118,22 +145,25 @@ impl Drafter<'_> {
             .any(|bound| bound.fields().iter().any(|id| ends.contains(id)));
         let is_a_list = is_one_line
             && is_plain
-            && from.low == to.low
-            && from.high == to.high
+            && (is_ordered || (from.low == to.low && from.high == to.high))
             && !is_named_later
             && !self.plan.repeats_cases(repeat);
-        let graph = Graph { vertices, is_from_zero: low == 0.0, is_tree: false, words: Vec::new() };
-        (is_a_list && graph.vertices.as_field().is_some() && self.plan.repeats[repeat].count.expr().is_some())
-            .then_some(EdgeList { repeat, ends, graph })
+        let is_counted = self.plan.repeats[repeat].count.expr().is_some();
+        (is_a_list && is_counted && vertices.as_field().is_some()).then_some(EdgeList {
+            ends,
+            vertices,
+            is_from_zero: low == 0.0,
+            is_ordered,
+        })
     }
 
     /// The sentences on these edges: their own, and those after them that bring in no other value.
     fn sentences_on(&self, id: usize) -> Vec<Range<usize>> {
-        let at = self.plan.fields[id].at;
+        let at = self.plan.fields[id].said.at;
         let lists = (0..self.plan.repeats.len()).filter_map(|repeat| self.edge_list(repeat));
         let is_of_edges = |at: &usize| self.text.has(self.text.sentence(*at), &[Sense::Edges]);
         let others: Vec<_> = lists
-            .map(|list| self.plan.fields[list.ends[0]].at)
+            .map(|list| self.plan.fields[list.ends[0]].said.at)
             .filter(|other| *other != at)
             .filter(is_of_edges)
             .collect();
@@ -147,175 +177,118 @@ impl Drafter<'_> {
             })
             .collect()
     }
+}
 
-    fn add_edges(&mut self, edges: &EdgeList) {
-        let text = self.text;
-        let sentences = self.sentences_on(edges.ends[0]);
-        let own = text.sentence(self.plan.fields[edges.ends[0]].at);
-        let is_forbidden = |senses: &[Sense]| {
-            let forbids = |at: &usize| {
-                text.has(text.sentence(*at).start..*at, &[Sense::Not, Sense::Condition, Sense::AtMost])
-                    && !text.has(text.clause(*at), &[Sense::Excuse])
-            };
-            sentences.iter().flat_map(|sentence| text.find(sentence.clone(), senses)).any(|at| forbids(&at))
-        };
-        let is_said = |senses: &[Sense]| {
-            sentences
-                .iter()
-                .flat_map(|sentence| text.find(sentence.clone(), senses))
-                .any(|at| !text.is_negated(at) && !text.has(text.clause(at), &[Sense::Excuse, Sense::AtMost]))
-        };
-        let limits_twins = |sentence: &Range<usize>| {
-            let is_one = |at: usize| {
-                text.amount(at + 1).and_then(|amount| amount.constant()) == Some(1.0)
-                    || text.is(at, &[Sense::Once])
-            };
-            let is_limit = |at: usize| {
-                text.is(at, &[Sense::AtMost, Sense::Once])
-                    || text.is(at, &[Sense::Above]) && text.is_negated(at)
-            };
-            text.has(sentence.clone(), &[Sense::Edges, Sense::Pairs, Sense::Between])
-                && sentence.clone().any(|at| is_limit(at) && is_one(at))
-        };
-        let are_pairs_distinct = |sentence: &Range<usize>| {
-            text.has(sentence.clone(), &[Sense::Edges])
-                && text.has(sentence.clone(), &[Sense::Distinct])
-                && *sentence != own
-        };
-        let is_simple = is_said(&[Sense::Simple])
-            || is_forbidden(&[Sense::Twins, Sense::Same])
-            || sentences.iter().any(|sentence| limits_twins(sentence) || are_pairs_distinct(sentence));
-        let apart =
-            self.plan.rules.iter().position(|rule| rule.fields == edges.ends && rule.text.contains("!="));
-        let has_other_rule = self.plan.rules.iter().enumerate().any(|(number, rule)| {
-            Some(number) != apart && rule.fields.iter().any(|id| edges.ends.contains(id))
-        });
-        let is_acyclic = is_said(&[Sense::Acyclic]) || is_forbidden(&[Sense::Cycles]);
-        let leads = text.find(own.clone(), &[Sense::From]).iter().any(|&from| {
-            text.has(from..own.end, &[Sense::To])
-                && Worded::at(text, from)
-                    .is_none_or(|range| range.low.is_some_and(|low| low.constant().is_none()))
-        });
-        let is_directed =
-            (leads || self.speaks_of(&[Sense::Directed])) && !self.speaks_of(&[Sense::Undirected]);
-        let rules = [
-            (is_simple, "simple"),
-            (!is_simple && (apart.is_some() || is_forbidden(&[Sense::Loops])), "loopless"),
-            (is_said(&[Sense::Connected]) && !is_directed, "connected"),
-            (is_directed, "directed"),
-            (is_acyclic, "acyclic"),
-        ];
-        let words: Vec<_> = rules.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word).collect();
-        let is_one_short =
-            self.plan.repeats[edges.repeat].count == Count::Of(edges.graph.vertices.clone().plus(-1));
-        let around =
-            text.sentence(own.start.saturating_sub(1)).start..text.sentence(own.end).end.max(own.end);
-        let is_first = self.plan.repeats.iter().all(|repeat| repeat.graph.is_none());
-        let is_a_graph = text.has(own.clone(), &[Sense::Edges])
-            || is_first
-                && (text.has(around, &[Sense::Edges])
-                    || is_simple && (apart.is_some() || is_forbidden(&[Sense::Loops, Sense::Twins]))
-                    || words.contains(&"connected"));
-        let mut add = |graph: Graph| {
-            self.attempt(|plan| {
-                plan.rules.retain(|rule| rule.fields != edges.ends);
-                plan.repeats[edges.repeat].graph = Some(graph);
-            })
-        };
-        // n - 1 edges that form a tree in every sample are meant to.
-        let is_tree = !has_other_rule && is_one_short && add(Graph { is_tree: true, ..edges.graph.clone() });
-        if !is_tree
-            && (has_other_rule || !is_a_graph || !add(Graph { words: words.clone(), ..edges.graph.clone() }))
-        {
-            return;
-        }
-        let mut settled = vec![Sense::Loops, Sense::Directed, Sense::Undirected];
-        settled.extend([Sense::Twins, Sense::Simple].iter().filter(|_| is_simple || is_tree));
-        settled.extend([Sense::Cycles, Sense::Acyclic].iter().filter(|_| is_acyclic || is_tree));
-        settled.extend((words.contains(&"connected") || is_tree).then_some(Sense::Connected));
-        settled.extend(is_tree.then_some(Sense::Tree));
-        for sentence in &sentences {
-            let is_on_twins = (is_simple || is_tree)
-                && (limits_twins(sentence)
-                    || are_pairs_distinct(sentence)
-                    || text.has(sentence.clone(), &[Sense::Edges, Sense::Pairs]));
-            let twins = text.find(
-                sentence.clone(),
-                &[Sense::Connected, Sense::AtMost, Sense::Above, Sense::Once, Sense::Same, Sense::Distinct],
-            );
-            let twins: Vec<_> = twins
-                .into_iter()
-                .filter(|&at| {
-                    !text.is(at, &[Sense::Connected])
-                        || text.has(text.clause(at), &[Sense::AtMost, Sense::Not])
-                })
-                .collect();
-            let is_of_paths = |at: &usize| {
-                is_tree && text.is(*at, &[Sense::Exactly, Sense::Distinct])
-                    || settled.contains(&Sense::Connected)
-                        && text.is(*at, &[Sense::AtLeast])
-                        && text.has(sentence.clone(), &[Sense::Connected])
-            };
-            let paths = sentence.clone().filter(is_of_paths).filter(|_| {
-                self.fields_in(sentence).is_empty() && self.names_in(sentence.clone()).is_empty()
-            });
-            for at in text
-                .find(sentence.clone(), &settled)
-                .into_iter()
-                .chain(twins.into_iter().filter(|_| is_on_twins))
-                .chain(paths)
-            {
-                text.mark_used(text.clause(at).filter(|&other| {
-                    other == at || text.is(other, &[Sense::Condition, Sense::Property, Sense::Not])
-                }));
-            }
-        }
+pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
+    let (text, plan) = (drafter.text, &drafter.plan);
+    let EdgeList { ends, vertices, is_from_zero, is_ordered } = drafter.edge_list(repeat)?;
+    let apart = Rule::apart(ends[0], ends[1]);
+    let distinct = Rule::Distinct(ends.into());
+    if plan.rules.iter().any(|rule| {
+        *rule != apart
+            && !(is_ordered && *rule == distinct)
+            && rule.fields().iter().any(|id| ends.contains(id))
+    }) {
+        return None;
     }
+    let own = text.sentence(plan.fields[ends[0]].said.at);
+    let passage = Passage { text, sentences: drafter.sentences_on(ends[0]), own: own.clone() };
+    let is_directed = (passage.leads_one_way() || drafter.speaks_of(&[Sense::Directed]))
+        && !drafter.speaks_of(&[Sense::Undirected]);
+    // "You are given a connected graph", in the story.
+    let story = drafter.story;
+    let is_given = |sense| {
+        let is_said = |at: usize| {
+            story.has(story.sentence(at).start..at, &[Sense::Input])
+                && story.has(at..at + 4, &[Sense::Edges])
+                && !story.has(story.sentence(at), &[Sense::Not, Sense::Excuse])
+        };
+        plan.repeats.iter().all(|repeat| repeat.graph.is_none())
+            && story.find(story.whole(), &[sense]).into_iter().any(is_said)
+    };
+    let graph = Graph {
+        vertices,
+        is_from_zero,
+        is_tree: false,
+        is_ordered,
+        is_simple: plan.rules.contains(&distinct)
+            || passage.says(&[Sense::Simple])
+            || is_given(Sense::Simple)
+            || passage.forbids(&[Sense::Twins, Sense::Same])
+            || passage.sentences.iter().any(|sentence| passage.forbids_twins_in(sentence)),
+        is_loopless: is_ordered || plan.rules.contains(&apart) || passage.forbids(&[Sense::Loops]),
+        is_connected: (passage.says(&[Sense::Connected]) || is_given(Sense::Connected)) && !is_directed,
+        is_directed,
+        is_acyclic: passage.says(&[Sense::Acyclic]) || passage.forbids(&[Sense::Cycles]),
+    };
 
-    fn add_matrix(&mut self, id: usize) {
-        let text = self.text;
-        let is_of_a_graph = text.has(text.whole(), &[Sense::Adjacency, Sense::Edges, Sense::Connected]);
-        // The samples have the last word on what such a matrix only implies.
-        let is_symmetric = text.has(text.whole(), &[Sense::Symmetric])
-            || (is_of_a_graph && !self.speaks_of(&[Sense::Directed]));
-        if is_symmetric && self.add_words(id, &["symmetric"]) {
-            text.mark_used(text.find(text.whole(), &[Sense::Symmetric, Sense::Undirected]));
-        }
-        let is_diagonal = |at: usize| matches!(text.piece(at), Some(crate::statement::text::Piece::Chain(chain)) if chain.signs == ['='] && chain.groups[0][0].as_name().is_some_and(|name| name.index.replace(',', "") == "ii"));
-        let told: Vec<_> = text
-            .whole()
-            .filter(|&at| text.is(at, &[Sense::Diagonal, Sense::Loops]) || is_diagonal(at))
-            .collect();
-        if (is_of_a_graph || !told.is_empty()) && self.add_words(id, &["with diagonal 0"]) {
-            text.mark_used(told);
-        }
+    let mut graphs = Vec::new();
+    // n - 1 edges that form a tree in every sample are meant to.
+    if plan.repeats[repeat].count == Count::Of(graph.vertices.clone().plus(-1)) {
+        graphs.push(Graph { is_tree: true, ..graph.clone() });
     }
+    let around = text.sentence(own.start.saturating_sub(1)).start..text.sentence(own.end).end.max(own.end);
+    let is_first = plan.repeats.iter().all(|repeat| repeat.graph.is_none());
+    let has_graphs_rules =
+        graph.is_connected || (graph.is_simple && (graph.is_loopless || passage.forbids(&[Sense::Twins])));
+    if text.has(own, &[Sense::Edges]) || (is_first && (text.has(around, &[Sense::Edges]) || has_graphs_rules))
+    {
+        graphs.push(graph);
+    }
+    let claim =
+        |graph: Graph| Claim::worded([Fact::Graph(repeat, graph.clone())], passage.words_of(drafter, &graph));
+    Claim::first_of(graphs.into_iter().map(claim).collect())
+}
 
-    fn add_parents(&mut self, id: usize) {
-        let text = self.text;
-        let field = &self.plan.fields[id];
-        let sentences = self.sentences_on(id);
-        let is_told = sentences
-            .iter()
-            .any(|sentence| sentence.end > field.at && text.has(sentence.clone(), &[Sense::Parent]));
-        let Some(length) = field.length.as_ref().and_then(Count::expr).filter(|_| is_told) else { return };
-        let lacks_root = length.as_field().is_none();
-        let names_place = field.high.as_ref().is_some_and(|high| !high.names().is_empty());
-        let form = Form::Whole(
-            if field.numbers().any(|number| number < 0.0) { "parents from 0" } else { "parents" }.into(),
-        );
-        let holds = names_place
-            || self.attempt(|plan| {
-                plan.fields[id].form = form;
-                plan.fields[id].first_index = 1 + i64::from(lacks_root);
-            });
-        for at in sentences.into_iter().filter(|_| holds).flat_map(|sentence| {
-            text.find(sentence, &[Sense::Tree, Sense::Parent, Sense::Cycles, Sense::Connected])
-        }) {
-            text.mark_used(
-                text.clause(at)
-                    .filter(|&other| other == at || text.is(other, &[Sense::Property, Sense::Exactly])),
-            );
-        }
+fn is_matrix_of_a_graph(text: &Text) -> bool {
+    text.has(text.whole(), &[Sense::Adjacency, Sense::Edges, Sense::Connected])
+}
+
+/// The samples have the last word on what the matrix of a graph only implies.
+pub fn symmetry(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let text = drafter.text;
+    let is_implied = is_matrix_of_a_graph(text) && !drafter.speaks_of(&[Sense::Directed]);
+    if !drafter.is_square(id) || !(is_implied || text.has(text.whole(), &[Sense::Symmetric])) {
+        return None;
     }
+    let words = text.find(text.whole(), &[Sense::Symmetric, Sense::Undirected]);
+    Some(Claim::worded([Fact::Property(id, Property::Symmetric)], words))
+}
+
+pub fn diagonal(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let text = drafter.text;
+    let is_on_diagonal = |at: &usize| match text.piece(*at) {
+        Some(Piece::Chain(chain)) if chain.signs == ['='] => {
+            chain.groups[0][0].as_name().is_some_and(|name| name.index.replace(',', "") == "ii")
+        }
+        _ => text.is(*at, &[Sense::Diagonal, Sense::Loops]),
+    };
+    if !drafter.is_square(id) {
+        return None;
+    }
+    let words: Vec<_> = text.whole().filter(is_on_diagonal).collect();
+    let known_by = if words.is_empty() { KnownBy::Habit } else { KnownBy::Words };
+    let claim = Claim { known_by, ..Claim::worded([Fact::Property(id, Property::ZeroDiagonal)], words) };
+    (known_by == KnownBy::Words || is_matrix_of_a_graph(text)).then_some(claim)
+}
+
+pub fn parents(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let (text, field) = (drafter.text, &drafter.plan.fields[id]);
+    field.length.as_ref()?.expr()?;
+    let sentences = drafter.sentences_on(id);
+    let is_told = |sentence: &Range<usize>| {
+        sentence.end > field.said.at && text.has(sentence.clone(), &[Sense::Parent])
+    };
+    if drafter.is_square(id) || !sentences.iter().any(is_told) {
+        return None;
+    }
+    let senses = [Sense::Tree, Sense::Parent, Sense::Cycles, Sense::Connected];
+    let words = sentences.into_iter().flat_map(|sentence| text.find(sentence, &senses));
+    let words = words.flat_map(|at| with_company(text, at, &[Sense::Property, Sense::Exactly, Sense::Not]));
+    // With a bound such as p < i, the array is a tree already.
+    if field.high.as_ref().is_some_and(|high| !high.names().is_empty()) {
+        return Some(Claim::worded([], words));
+    }
+    let is_from_zero = field.said.numbers().any(|number| number < 0.0);
+    Some(Claim::worded([Fact::Form(id, Form::Parents { is_from_zero })], words))
 }

@@ -1,11 +1,13 @@
-//! Adds what the statement says of the values to a plan: bounds, alphabets, order, totals and graphs.
+//! What the statement says of the values: bounds, alphabets, order, totals and graphs.
 //!
-//! Each fact is tried against the samples by the real validator. One that they contradict, or that the
-//! language cannot say, is left out, and its words stay unused.
+//! A rule reads the text and the plan so far, and returns a claim. A claim that the samples contradict,
+//! or that the language cannot say, is left out, and its words stay unused.
 
 mod bounds;
+mod claims;
 mod forms;
 mod graphs;
+mod habits;
 mod order;
 mod relations;
 mod strings;
@@ -13,26 +15,62 @@ mod subjects;
 mod totals;
 mod worded;
 
-use super::phrases::Sense;
-use super::plan::{Field, Part, Plan};
-use super::text::{Expr, Text};
-use super::{naming, reads_all};
+pub use claims::{Claim, Fact, KnownBy, Side};
 
-/// Each costs a parse, and a reading of the samples.
-const MOST_ATTEMPTS: usize = 400;
+use super::naming;
+use super::phrases::Sense;
+use super::plan::Plan;
+use super::text::Text;
+use crate::description::tree::Part;
+use claims::Held;
 
 pub struct Drafter<'a> {
-    text: &'a Text,
+    pub text: &'a Text,
     /// The rest of the statement, which may speak of a tree or hold a bound.
     story: &'a Text,
     samples: &'a [String],
     pub plan: Plan,
-    /// What was taken from the samples, for lack of a word in the statement.
-    pub guesses: Vec<String>,
-    /// A bound on a sum or a product, which also holds for a part that nothing else bounds.
-    ceilings: Vec<(usize, Expr)>,
-    attempts: usize,
+    held: Vec<Held>,
+    /// What the user is asked to check.
+    pub doubts: Vec<String>,
+    tries: usize,
 }
+
+/// What a rule is asked about, one at a time.
+enum Each {
+    Token,
+    Field,
+    Repeat,
+}
+
+type Rule = fn(&Drafter, usize) -> Option<Claim>;
+
+/// A rule may build on what those before it found. The resolver ranks their claims, whatever the order.
+const RULES: [(Each, Rule); 23] = [
+    (Each::Token, totals::total),
+    (Each::Token, worded::bound),
+    (Each::Token, worded::width),
+    (Each::Token, worded::sign),
+    (Each::Field, worded::choice),
+    (Each::Field, strings::choice),
+    (Each::Field, strings::length),
+    (Each::Field, strings::alphabet),
+    (Each::Field, habits::amount),
+    (Each::Field, habits::part_of_a_total),
+    (Each::Field, habits::radius),
+    (Each::Field, habits::vertex),
+    (Each::Repeat, graphs::edges),
+    (Each::Field, graphs::symmetry),
+    (Each::Field, graphs::diagonal),
+    (Each::Field, graphs::parents),
+    (Each::Repeat, habits::edges_of_a_simple_graph),
+    (Each::Token, order::order),
+    (Each::Field, habits::permutation),
+    (Each::Token, totals::tally),
+    (Each::Field, habits::long_number),
+    (Each::Field, habits::dotted_bound),
+    (Each::Field, habits::invented_count),
+];
 
 impl<'a> Drafter<'a> {
     /// `None` if the plan does not read the samples even with no bounds.
@@ -43,45 +81,34 @@ impl<'a> Drafter<'a> {
         plan: Plan,
     ) -> Option<Drafter<'a>> {
         let mut drafter =
-            Drafter { text, story, samples, plan, guesses: Vec::new(), ceilings: Vec::new(), attempts: 0 };
+            Drafter { text, story, samples, plan, held: Vec::new(), doubts: Vec::new(), tries: 0 };
         drafter.choose_forms();
         naming::name_fields(&mut drafter.plan);
-        drafter.settle_layout().then_some(())?;
-        drafter.add_chains();
-        drafter.add_totals();
-        drafter.add_worded_bounds();
-        drafter.add_strings();
-        drafter.add_ceilings();
-        drafter.add_usual_bounds();
-        drafter.add_graphs();
-        drafter.add_order();
-        drafter.add_tallies();
-        let is_invented =
-            |field: &Field| field.is_count && field.stated.is_none() && field.noun != Some(Sense::CountOf);
-        if drafter.plan.fields.iter().any(is_invented) && !text.tokens.is_empty() {
-            drafter.guesses.push("the statement names no such count, so the layout is the samples'".into());
+        drafter.plan = drafter.layouts().into_iter().find(|plan| drafter.fits_samples(plan))?;
+        drafter.resolve_formulas();
+        for (each, rule) in RULES {
+            let subjects = match each {
+                Each::Token => text.tokens.len(),
+                Each::Field => drafter.plan.fields.len(),
+                Each::Repeat => drafter.plan.repeats.len(),
+            };
+            for subject in 0..subjects {
+                drafter.resolve(rule(&drafter, subject));
+            }
         }
         Some(drafter)
     }
 
-    /// Keeps the change if the plan still reads every sample.
-    fn attempt(&mut self, change: impl FnOnce(&mut Plan)) -> bool {
-        self.attempts += 1;
-        let mut changed = self.plan.clone();
-        change(&mut changed);
-        let holds = self.attempts <= MOST_ATTEMPTS && reads_all(&changed.text(), self.samples);
-        if holds {
-            self.plan = changed;
-        }
-        holds
-    }
-
     /// The search passes over empty lines. Mostly one stands before each case.
-    fn settle_layout(&mut self) -> bool {
+    fn layouts(&self) -> [Plan; 3] {
         let first_row =
             self.plan.parts.iter().position(|part| matches!(part, Part::Open(_))).map_or(0, |open| open + 1);
-        self.attempt(|_| {})
-            || self.attempt(|plan| plan.parts.insert(first_row, Part::EmptyLine))
-            || self.attempt(|plan| plan.is_free = true)
+        let mut with_empty_line = self.plan.clone();
+        with_empty_line.parts.insert(first_row, Part::EmptyLine);
+        [self.plan.clone(), with_empty_line, Plan { is_free: true, ..self.plan.clone() }]
+    }
+
+    fn speaks_of(&self, senses: &[Sense]) -> bool {
+        self.text.has(self.text.whole(), senses) || self.story.has(self.story.whole(), senses)
     }
 }

@@ -1,160 +1,142 @@
 //! Values that differ, are in order, are odd, even or prime, or form a permutation.
 
-use super::Drafter;
-use super::bounds::Side;
+use super::{Claim, Drafter, Fact, Side};
+use crate::description::tree::{Count, Expr, Form, Property, Rule, Sign};
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Count, Form, Plan};
-use crate::statement::text::{Expr, Piece};
+use crate::statement::text::Piece;
 
-impl Plan {
-    pub fn set_apart(&mut self, first: usize, second: usize) {
-        let last = first.max(second);
-        let rule =
-            format!("{} != {}", self.formula(&Expr::Field(first.min(second)), last), self.fields[last].name);
-        self.add_rule(rule, vec![first.min(second), last]);
+const ORDERS: [Sense; 4] = [Sense::Ascending, Sense::Increasing, Sense::Descending, Sense::Decreasing];
+/// Single values that are all to differ. Each pair takes a rule.
+const MOST_APART: usize = 5;
+
+pub fn order(drafter: &Drafter, at: usize) -> Option<Claim> {
+    let text = drafter.text;
+    let before = text.sentence(at).start..at;
+    // "A unique answer" is one answer.
+    let is_single = text.written(at.saturating_sub(1)..at + 1) == "a unique";
+    let is_excused = is_single
+        || text.has(before.clone(), &[Sense::Excuse])
+        || text.has(text.clause(at), &[Sense::If, Sense::AtLeast]);
+    if text.is_used(at) || is_excused {
+        return None;
     }
+    let is_its_own = |other: &usize| {
+        let is_no_two = *other < at
+            && text.is(*other, &[Sense::Condition])
+            && text.written(*other..other + 1).contains(' ');
+        *other == at || is_no_two || text.is(*other, &[Sense::Strictly, Sense::Not])
+    };
+    let claim = |facts: Vec<Fact>| Claim::worded(facts, text.clause(at).filter(is_its_own));
+    if let Some(Piece::Listed(listed)) = text.piece(at) {
+        let (sign, id) = (listed.order?, *drafter.named_at(&listed.member(), at).first()?);
+        return sorting(drafter, id, "<≤".contains(sign), "<>".contains(sign)).map(claim);
+    }
+    let explains = text.tokens[at].explains;
+    let is_denied = text.has(before, &[Sense::Not, Sense::Condition]);
+    let facts = match text.sense(at)? {
+        Sense::Distinct if !text.has(at.saturating_sub(2)..at, &[Sense::CountOf]) && !text.is_negated(at) => {
+            drafter.distinct(at)
+        }
+        Sense::Same if is_denied && (!explains || text.is_negated(at) && drafter.plan.fields.len() > 2) => {
+            drafter.distinct(at)
+        }
+        Sense::Once if !explains => drafter.distinct(at),
+        sense if ORDERS.contains(&sense) => {
+            return Claim::first_of(drafter.told_order(at, sense).into_iter().map(claim).collect());
+        }
+        // Of a column of times, and not of queries that are simply made one by one.
+        Sense::Chronological if drafter.fields_in(&text.sentence(at)).is_empty() => {
+            drafter.told_order(at, Sense::Ascending).pop()
+        }
+        Sense::Odd if !explains => drafter.filter(at, Property::Odd),
+        Sense::Even if !explains => drafter.filter(at, Property::Even),
+        Sense::Prime if !explains && !text.is_negated(at) => drafter.filter(at, Property::Prime),
+        Sense::NonZero if !explains => for_each(drafter.subjects(at), |id| Fact::Rule(non_zero(id))),
+        Sense::Permutation => drafter.permutation(at),
+        _ => None,
+    };
+    facts.map(claim)
+}
+
+pub fn non_zero(id: usize) -> Rule {
+    Rule::Compare(Expr::Field(id), Sign::Unequal, Expr::number(0))
+}
+
+/// `None` if there are no fields.
+fn for_each(ids: Vec<usize>, fact: impl Fn(usize) -> Fact) -> Option<Vec<Fact>> {
+    (!ids.is_empty()).then(|| ids.into_iter().map(fact).collect())
+}
+
+pub fn sorting(drafter: &Drafter, id: usize, rises: bool, is_strict: bool) -> Option<Vec<Fact>> {
+    let mut facts = vec![Fact::Property(id, if rises { Property::Sorted } else { Property::Descending })];
+    if is_strict {
+        facts.push(Fact::Property(id, Property::Distinct));
+    }
+    drafter.plan.is_many(id).then_some(facts)
 }
 
 impl Drafter<'_> {
-    pub fn add_order(&mut self) {
-        let text = self.text;
-        for at in text.whole() {
-            let is_excused = text.has(text.sentence(at).start..at, &[Sense::Excuse])
-                || text.has(text.clause(at), &[Sense::If, Sense::AtLeast]);
-            if text.is_used(at) || is_excused {
-                continue;
-            }
-            let is_negated = text.has(text.sentence(at).start..at, &[Sense::Not, Sense::Condition]);
-            let explains = text.tokens[at].explains;
-            let holds = match (text.piece(at), text.sense(at)) {
-                (Some(Piece::Listed(listed)), _) => {
-                    let ids = self.named_at(&listed.member(), at);
-                    listed.order.zip(ids.first()).is_some_and(|(sign, &id)| {
-                        self.add_sorting(id, "<≤".contains(sign), "<>".contains(sign))
-                    })
-                }
-                (_, Some(Sense::Distinct))
-                    if !text.has(at.saturating_sub(2)..at, &[Sense::CountOf]) && !text.is_negated(at) =>
-                {
-                    self.add_distinct(at)
-                }
-                (_, Some(Sense::Same))
-                    if is_negated && (!explains || text.is_negated(at) && self.plan.fields.len() > 2) =>
-                {
-                    self.add_distinct(at)
-                }
-                (_, Some(Sense::Once)) if !explains => self.add_distinct(at),
-                (
-                    _,
-                    Some(
-                        sense
-                        @ (Sense::Ascending | Sense::Increasing | Sense::Descending | Sense::Decreasing),
-                    ),
-                ) => self.add_told_order(at, sense),
-                // Of a column of times, and not of queries that are simply made one by one.
-                (_, Some(Sense::Chronological)) if self.fields_in(&text.sentence(at)).is_empty() => {
-                    self.add_told_order(at, Sense::Ascending)
-                }
-                (_, Some(Sense::Odd)) if !explains => self.add_filter(at, "odd"),
-                (_, Some(Sense::Even)) if !explains => self.add_filter(at, "even"),
-                (_, Some(Sense::Prime)) if !explains && !text.is_negated(at) => self.add_filter(at, "prime"),
-                (_, Some(Sense::NonZero)) if !explains => self.add_non_zero(at),
-                (_, Some(Sense::Permutation)) => self.add_permutation(at),
-                _ => false,
-            };
-            if holds {
-                let is_its_own = |other: &usize| {
-                    *other == at
-                        || text.is(*other, &[Sense::Strictly])
-                        || text.written(*other..other + 1).to_lowercase().contains(' ')
-                            && text.is(*other, &[Sense::Condition])
-                            && *other < at
-                };
-                text.mark_used(text.clause(at).filter(is_its_own));
-            }
+    /// What the word may mean, the likeliest first.
+    fn told_order(&self, at: usize, sense: Sense) -> Vec<Vec<Fact>> {
+        if self.text.has(at + 1..self.text.clause(at).end, &ORDERS) {
+            return vec![Vec::new()];
         }
-    }
-
-    pub fn add_words(&mut self, id: usize, words: &[&str]) -> bool {
-        let is_implied = matches!(&self.plan.fields[id].form, Form::Whole(form) if form.starts_with("permutation"))
-            && words == ["distinct"];
-        is_implied || self.attempt(|plan| words.iter().for_each(|word| plan.fields[id].add_word(*word)))
-    }
-
-    pub fn add_sorting(&mut self, id: usize, rises: bool, is_strict: bool) -> bool {
-        let order = if rises { "sorted" } else { "descending" };
-        self.plan.is_many(id) && self.add_words(id, &[order, "distinct"][..1 + usize::from(is_strict)])
-    }
-
-    fn add_told_order(&mut self, at: usize, sense: Sense) -> bool {
         let rises = matches!(sense, Sense::Ascending | Sense::Increasing);
-        let is_said_again = self.text.has(
-            at + 1..self.text.clause(at).end,
-            &[Sense::Ascending, Sense::Increasing, Sense::Descending, Sense::Decreasing],
-        );
         let is_loose = matches!(sense, Sense::Ascending | Sense::Descending);
         let mut ids = self.subjects(at);
         ids.retain(|&id| self.plan.is_many(id));
-        match ids[..] {
-            _ if is_said_again => true,
+        let rows = ids.first().and_then(|&first| self.plan.rows_of(first));
+        match (&ids[..], rows) {
             // "Ascending" is often said of a list that has equal values.
-            [id] => self.add_sorting(id, rises, !is_loose) || self.add_sorting(id, rises, false),
-            [first, ..]
-                if rises
-                    && self.plan.rows_of(first).is_some_and(|repeat| self.plan.row(repeat) == ids)
-                    && is_loose =>
-            {
-                let repeat = self.plan.rows_of(first).unwrap_or(0);
-                self.attempt(|plan| plan.repeats[repeat].words.extend(["sorted"]))
+            (&[id], _) => [!is_loose, false]
+                .into_iter()
+                .filter_map(|is_strict| sorting(self, id, rises, is_strict))
+                .collect(),
+            (_, Some(repeat)) if rises && is_loose && self.plan.row(repeat) == ids => {
+                vec![vec![Fact::SortedRows(repeat)]]
             }
-            _ => false,
+            _ => Vec::new(),
         }
     }
 
-    fn add_distinct(&mut self, at: usize) -> bool {
-        let text = self.text;
-        let is_general =
-            self.fields_in(&text.sentence(at)).is_empty() && self.names_in(text.clause(at)).is_empty();
-        let ids = if is_general { self.distinct_things(at) } else { self.subjects(at) };
-        let fields = &self.plan.fields;
+    fn distinct(&self, at: usize) -> Option<Vec<Fact>> {
+        let (text, plan) = (self.text, &self.plan);
+        let clause = text.clause(at);
+        let is_named = !self.names_in(clause.clone()).is_empty();
+        let is_general = self.fields_in(&text.sentence(at)).is_empty() && !is_named;
         let is_before_noun = text.sense(at + 1).is_some_and(|sense| sense.is_value() || sense.is_adjective())
             || text.name(at + 1).is_some();
+        let is_of_letters = text.has(at..at + 4, &[Sense::Letters]);
+        let is_explanation = text.tokens[at].explains && !text.tokens[at].is_bracketed && is_before_noun;
+        if is_explanation || (is_general && text.has(clause.clone(), &[Sense::Letters]) && !is_of_letters) {
+            return None;
+        }
+        let ids = if is_general { self.distinct_things(at) } else { self.subjects(at) };
+        let first = &plan.fields[*ids.first()?];
         let is_declaration = is_before_noun && !self.fields_in(&(at..text.sentence(at).end)).is_empty();
-        let is_named = !self.names_in(text.clause(at)).is_empty();
-        if text.tokens[at].explains && !text.tokens[at].is_bracketed && is_before_noun {
-            return false;
-        }
-        if is_general
-            && text.has(text.clause(at), &[Sense::Letters])
-            && !text.has(at..at + 4, &[Sense::Letters])
-        {
-            return false;
-        }
+        let is_within_row = (is_declaration && first.length.is_none())
+            || (is_named && !text.has(clause, &[Sense::All, Sense::Pairs]));
         match ids[..] {
-            [id] if fields[id].is_text() && text.has(at..at + 4, &[Sense::Letters]) => {
-                let letters = Expr::number(26);
-                self.add_words(id, &["with distinct letters"])
-                    && (!self.lacks(id, Side::High) || self.set_side(id, Side::High, letters))
+            [id] if first.is_text() && is_of_letters => {
+                let mut facts = vec![Fact::Property(id, Property::DistinctLetters)];
+                facts.extend(
+                    self.lacks(id, Side::High).then(|| Fact::Bound(id, Side::High, Expr::number(26))),
+                );
+                Some(facts)
             }
-            [id] => self.plan.is_many(id) && self.add_words(id, &["distinct"]),
-            [first, second]
-                if is_declaration && fields[first].length.is_none()
-                    || !self.plan.is_many(first)
-                    || is_named && !text.has(text.clause(at), &[Sense::All, Sense::Pairs]) =>
-            {
-                self.attempt(|plan| plan.set_apart(first, second))
+            [id] => plan.is_many(id).then(|| vec![Fact::Property(id, Property::Distinct)]),
+            [one, other] if is_within_row && first.length.is_none() => {
+                Some(vec![Fact::Rule(Rule::apart(one, other))])
             }
-            [first, ..] if fields[first].length.is_some() => {
-                ids.iter().all(|&id| self.add_words(id, &["distinct"]))
+            _ if first.length.is_some() => for_each(ids, |id| Fact::Property(id, Property::Distinct)),
+            _ if !plan.is_many(ids[0]) => {
+                let pairs = ids.iter().flat_map(|&one| {
+                    ids.iter().filter(move |&&other| one < other).map(move |&other| (one, other))
+                });
+                (ids.len() <= MOST_APART)
+                    .then(|| pairs.map(|(one, other)| Fact::Rule(Rule::apart(one, other))).collect())
             }
-            [first, ..] if !self.plan.is_many(first) => {
-                ids.len() <= 5
-                    && self.attempt(|plan| {
-                        ids.iter()
-                            .for_each(|&a| ids.iter().filter(|&&b| a < b).for_each(|&b| plan.set_apart(a, b)))
-                    })
-            }
-            _ => self.add_distinct_rows(&ids),
+            _ => self.distinct_rows(ids),
         }
     }
 
@@ -189,53 +171,39 @@ impl Drafter<'_> {
     }
 
     /// Of several columns, only a point is plainly one thing.
-    fn add_distinct_rows(&mut self, ids: &[usize]) -> bool {
-        let is_coordinate = |id: &usize| {
-            self.plan.fields[*id]
-                .stated
-                .as_ref()
-                .is_some_and(|name| ["x", "y", "z"].contains(&name.base.to_lowercase().as_str()))
-        };
-        let point: Vec<_> = ids.iter().copied().filter(is_coordinate).collect();
-        let ids = if ids.len() > 2 && (2..=3).contains(&point.len()) { &point } else { ids };
-        let names: Vec<_> = ids.iter().map(|&id| self.plan.fields[id].name.as_str()).collect();
-        let rule = format!("distinct ({})", names.join(", "));
-        (ids.len() == 2 || ids == point && !ids.is_empty())
-            && self.attempt(|plan| plan.add_rule(rule, ids.into()))
+    fn distinct_rows(&self, ids: Vec<usize>) -> Option<Vec<Fact>> {
+        let mut point = ids.clone();
+        point.retain(|&id| ["x", "y", "z"].contains(&&*self.plan.fields[id].said.base()));
+        let key = if ids.len() == 2 { ids } else { point };
+        (2..=3).contains(&key.len()).then(|| vec![Fact::Rule(Rule::Distinct(key))])
     }
 
-    fn add_filter(&mut self, at: usize, word: &str) -> bool {
-        let term = self.text.clause(at).find_map(|before| {
-            self.text.amount(before).filter(|term| matches!(term, Expr::Op(..)) && !term.names().is_empty())
-        });
-        if let Some(term) =
-            term.filter(|_| word != "prime" && !self.text.sense(at + 1).is_some_and(Sense::is_value))
+    fn filter(&self, at: usize, property: Property) -> Option<Vec<Fact>> {
+        let text = self.text;
+        let is_formula = |term: &Expr| matches!(term, Expr::Op(..)) && !term.names().is_empty();
+        let term = text.clause(at).filter_map(|other| text.amount(other)).find(is_formula);
+        if let Some(term) = term
+            && property != Property::Prime
+            && !text.sense(at + 1).is_some_and(Sense::is_value)
         {
-            let Some(last) = term.names().iter().flat_map(|name| self.named_at(name, at)).max() else {
-                return false;
-            };
-            let Some(term) = self.resolved(&term, last) else { return false };
-            let rule = format!("({}) % 2 == {}", self.plan.formula(&term, last), u8::from(word == "odd"));
-            return self.attempt(|plan| plan.add_rule(rule, term.fields()));
+            let last = term.names().iter().flat_map(|name| self.named_at(name, at)).max()?;
+            let remainder = self.resolved(&term, last)?.op('%', Expr::number(2));
+            return Some(vec![Fact::Rule(Rule::Compare(
+                remainder,
+                Sign::Equal,
+                Expr::number(u8::from(property == Property::Odd)),
+            ))]);
         }
-        let is_of_a_length =
-            self.text.has(self.text.clause(at), &[Sense::Length, Sense::CountOf, Sense::Sum])
-                || self.text.is(at + 1, &[Sense::CountOf]);
+        let is_of_a_length = text.has(text.clause(at), &[Sense::Length, Sense::CountOf, Sense::Sum])
+            || text.is(at + 1, &[Sense::CountOf]);
         let ids = self.subjects(at);
-        !is_of_a_length
-            && !ids.is_empty()
-            && ids.iter().all(|&id| self.plan.fields[id].form == Form::Integer && self.add_words(id, &[word]))
+        if is_of_a_length || ids.iter().any(|&id| self.plan.fields[id].form != Form::Integer) {
+            return None;
+        }
+        for_each(ids, |id| Fact::Property(id, property))
     }
 
-    fn add_non_zero(&mut self, at: usize) -> bool {
-        let ids = self.subjects(at);
-        !ids.is_empty()
-            && self.attempt(|plan| {
-                ids.iter().for_each(|&id| plan.add_rule(format!("{} != 0", plan.fields[id].name), vec![id]))
-            })
-    }
-
-    fn add_permutation(&mut self, at: usize) -> bool {
+    fn permutation(&self, at: usize) -> Option<Vec<Fact>> {
         let is_array = |id: &usize| matches!(self.plan.fields[*id].length, Some(Count::Of(_)));
         let in_sentence = self.fields_in(&self.text.sentence(at));
         let mut ids = self.names_in(self.text.clause(at));
@@ -248,19 +216,16 @@ impl Drafter<'_> {
             };
             ids.retain(is_array);
         }
-        let mut holds = !ids.is_empty();
+        let mut facts = Vec::new();
         for id in ids {
             let field = &self.plan.fields[id];
-            let is_from_zero = field.numbers().any(|number| number == 0.0);
-            let greatest = field
-                .length
-                .as_ref()
-                .and_then(Count::expr)
-                .map(|length| length.clone().plus(-i64::from(is_from_zero)));
-            let form = Form::Whole(if is_from_zero { "permutation from 0" } else { "permutation" }.into());
-            holds &= (field.high.is_none() || field.high == greatest)
-                && self.attempt(|plan| plan.fields[id].form = form);
+            let is_from_zero = field.said.shows_zero();
+            let greatest = field.length.as_ref()?.expr()?.clone().plus(-i64::from(is_from_zero));
+            if field.high.as_ref().is_some_and(|high| *high != greatest) {
+                return None;
+            }
+            facts.push(Fact::Form(id, Form::Permutation { is_from_zero }));
         }
-        holds
+        (!facts.is_empty()).then_some(facts)
     }
 }

@@ -16,11 +16,15 @@ impl Relation {
     /// Such as `1 ≤ i ≤ n`, which says nothing of the input.
     pub fn is_about_indices(&self, is_field: impl Fn(&Expr) -> bool) -> bool {
         let is_index = |side: &Expr| {
-            side.as_name().is_some_and(|name| matches!(name.key().as_str(), "i" | "j" | "k"))
+            side.as_name()
+                .is_some_and(|name| name.index.is_empty() && matches!(name.base.as_str(), "i" | "j" | "k"))
                 && !is_field(side)
         };
         let is_many = |side: &Expr| side.as_name().is_some_and(|name| name.is_indexed());
-        (is_index(&self.left) && !is_many(&self.right)) || (is_index(&self.right) && !is_many(&self.left))
+        // `i ≤ a_i` bounds a, and `j ≤ k_i` does not bound k.
+        let is_inner = self.left.as_name().is_some_and(|name| name.key() == "j");
+        (is_index(&self.left) && (is_inner || !is_many(&self.right)))
+            || (is_index(&self.right) && !is_many(&self.left))
     }
 }
 
@@ -45,5 +49,17 @@ pub fn relations(text: &Text) -> Vec<Relation> {
         }
     }
     relations.truncate(300);
+    // In `1 ≤ u ≠ v ≤ n`, both bounds hold for both.
+    for apart in relations.clone().iter().filter(|relation| relation.sign == '≠') {
+        let beside = |relation: &&Relation| relation.at == apart.at && relation.sign != '≠';
+        for bound in relations.clone().iter().filter(beside) {
+            relations.extend(
+                (bound.right == apart.left).then(|| Relation { right: apart.right.clone(), ..bound.clone() }),
+            );
+            relations.extend(
+                (bound.left == apart.right).then(|| Relation { left: apart.left.clone(), ..bound.clone() }),
+            );
+        }
+    }
     relations
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::Drafter;
-use super::bounds::Side;
+use super::{Claim, Drafter, Fact, KnownBy, Side};
+use crate::description::tree::Form;
 use crate::statement::phrases::Sense;
-use crate::statement::plan::Form;
 use crate::statement::text::{Expr, Piece, Text};
+
+/// That are tried for one string.
+const MOST_LENGTHS: usize = 12;
 
 /// As a description writes it, with runs such as `a-z`.
 pub fn alphabet_text(letters: &BTreeSet<char>) -> String {
@@ -62,178 +64,175 @@ fn classes(text: &Text, tokens: Range<usize>) -> BTreeSet<char> {
     let has = |sense| tokens.clone().any(|at| text.is(at, &[sense]) && !text.is_negated(at));
     let is_caseless = !has(Sense::Lowercase) && !has(Sense::Uppercase);
     let has_both = has(Sense::Alphanumeric) || (is_caseless && has(Sense::Latin));
-    let mut letters = BTreeSet::new();
-    letters.extend(('a'..='z').filter(|_| has(Sense::Lowercase) || has_both));
-    letters.extend(('A'..='Z').filter(|_| has(Sense::Uppercase) || has_both));
-    letters.extend(
-        ('0'..='9').filter(|_| has(Sense::Digits) && !has(Sense::Binary) || has(Sense::Alphanumeric)),
-    );
-    letters.extend("01".chars().filter(|_| has(Sense::Binary)));
-    letters.extend("()".chars().filter(|_| has(Sense::Brackets)));
-    letters.extend(('!'..='~').filter(|_| has(Sense::Ascii) && is_caseless));
-    letters
+    let classes = [
+        (has(Sense::Lowercase) || has_both, 'a'..='z'),
+        (has(Sense::Uppercase) || has_both, 'A'..='Z'),
+        ((has(Sense::Digits) && !has(Sense::Binary)) || has(Sense::Alphanumeric), '0'..='9'),
+        (has(Sense::Binary), '0'..='1'),
+        (has(Sense::Brackets), '('..=')'),
+        (has(Sense::Ascii) && is_caseless, '!'..='~'),
+    ];
+    classes.into_iter().filter(|(is_named, _)| *is_named).flat_map(|(_, letters)| letters).collect()
 }
 
 impl Drafter<'_> {
-    pub fn add_strings(&mut self) {
-        for id in self.plan.ids() {
-            if self.plan.fields[id].is_text() && !self.add_words_to_choose(id) {
-                self.add_length(id);
-                self.add_alphabet(id);
-            }
-        }
+    /// Those after its own, such as a line of the constraints.
+    pub fn sentences_naming(&self, id: usize) -> impl Iterator<Item = Range<usize>> {
+        let sentences = self.text.sentences.iter().map(|sentence| sentence.tokens.clone());
+        sentences.filter(move |sentence| {
+            self.fields_in(sentence).is_empty() && self.names_in(sentence.clone()).contains(&id)
+        })
     }
 
     /// From its own sentence up to the sentence of the next value.
     pub fn passage(&self, id: usize) -> Range<usize> {
-        let own = self.text.sentence(self.plan.fields[id].at);
-        let starts = self.plan.fields.iter().map(|field| self.text.sentence(field.at).start);
+        let own = self.text.sentence(self.plan.fields[id].said.at);
+        let starts = self.plan.fields.iter().map(|field| self.text.sentence(field.said.at).start);
         own.start..starts.filter(|start| *start >= own.end).min().unwrap_or(self.text.tokens.len())
     }
+}
 
-    /// One of a few quoted words.
-    fn add_words_to_choose(&mut self, id: usize) -> bool {
-        let quoted = self
-            .passage(id)
-            .filter_map(|at| if let Piece::Quoted(word) = self.text.piece(at)? { Some(word) } else { None });
-        let words: BTreeSet<_> = quoted
-            .filter(|word| word.len() > 1 && !word.contains('"'))
-            .map(|word| format!("\"{word}\""))
-            .collect();
-        let form = Form::Whole(format!("in {}", Vec::from_iter(words.clone()).join(" | ")));
-        words.len() > 1 && self.lacks(id, Side::High) && self.attempt(|plan| plan.fields[id].form = form)
+/// One of a few words, which are quoted or joined by "or".
+pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let (text, field) = (drafter.text, &drafter.plan.fields[id]);
+    if !field.is_text() || !drafter.lacks(id, Side::High) {
+        return None;
     }
-
-    fn add_length(&mut self, id: usize) {
-        let text = self.text;
-        let field = self.plan.fields[id].clone();
-        if field.high.is_some() && field.length_name.is_some() {
-            return;
-        }
-        let told = self
-            .passage(id)
-            .chain(text.whole())
-            .filter(|&at| {
-                text.is_length(at)
-                    && !text.is(
-                        at.wrapping_sub(1),
-                        &[Sense::Above, Sense::AtMost, Sense::Below, Sense::AtLeast, Sense::To, Sense::And],
-                    )
-                    && !text.is(at + 1, &[Sense::To])
-            })
-            .filter_map(|at| text.amount(at));
-        let told: Vec<_> = field
-            .listed_length
-            .iter()
-            .cloned()
-            .chain(told)
-            .filter_map(|length| self.resolved(&length, id))
-            .collect();
-        let is_as_long = text
-            .find(text.whole(), &[Sense::Same, Sense::Equals])
-            .iter()
-            .any(|&at| text.has(at.saturating_sub(3)..at + 2, &[Sense::Length]));
-        let twin = (0..id).rfind(|&other| self.plan.fields[other].is_text()).filter(|_| is_as_long);
-        let told = told.into_iter().chain(twin.map(|twin| Expr::Call("len", vec![Expr::Field(twin)])));
-        // In a grid, the statement may only call the width a width.
-        let earlier = (0..id).rev().filter(|&other| {
-            self.plan.fields[other].form == Form::Integer && field.high.is_none() && !field.seen.is_empty()
-        });
-        let is_one_letter = field.seen.iter().all(|word| word.len() == 1)
-            && field.high.is_none()
-            && (field.noun != Some(Sense::String) || field.seen.len() > 4);
-        let guessed: Vec<_> = earlier
-            .take(4)
-            .map(Expr::Field)
-            .filter(|_| !is_one_letter)
-            .chain(is_one_letter.then(|| Expr::number(1)))
-            .collect();
-        let is_free = |length: &Expr| {
-            length.fields().iter().all(|&other| other < id)
-                && (field.high.is_none() || length.constant().is_none())
+    let word = |at: usize| {
+        let word = match text.piece(at)? {
+            Piece::Quoted(word) => word,
+            Piece::Word(word)
+                if text.is(at + 1, &[Sense::Or]) || text.is(at.wrapping_sub(1), &[Sense::Or]) =>
+            {
+                word
+            }
+            _ => return None,
         };
-        for length in told.chain(guessed).filter(is_free).take(12) {
-            let holds = self.attempt(|plan| {
-                for other in length.fields().into_iter().filter(|_| !matches!(length, Expr::Call(..))) {
-                    plan.fields[other].is_count = true;
-                    plan.fields[other].low.get_or_insert(Expr::number(1));
-                }
-                plan.fields[id].low = Some(length.clone());
-                plan.fields[id].high = Some(length.clone());
-            });
-            if holds {
-                return;
+        Some(word.clone()).filter(|word| word.len() > 1 && !word.contains('"'))
+    };
+    let claim = |tokens: Range<usize>| {
+        let choices: BTreeSet<_> = tokens.clone().filter_map(word).collect();
+        let words = tokens.filter(|&at| word(at).is_some());
+        (choices.len() > 1)
+            .then(|| Claim::worded([Fact::Form(id, Form::Choice(Vec::from_iter(choices)))], words))
+    };
+    Claim::first_of(drafter.sentences_naming(id).chain([drafter.passage(id)]).filter_map(claim).collect())
+}
+
+pub fn length(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let (text, plan) = (drafter.text, &drafter.plan);
+    let field = &plan.fields[id];
+    if !field.is_text() || (field.high.is_some() && field.said.length_name.is_some()) {
+        return None;
+    }
+    let mut claims = Vec::new();
+    let mut add = |length: Expr, claim: Claim| {
+        let is_known = length.fields().iter().all(|&other| other < id);
+        if is_known && (field.high.is_none() || length.constant().is_none()) && claims.len() < MOST_LENGTHS {
+            claims.push(Claim { facts: vec![Fact::Length(id, length)], ..claim });
+        }
+    };
+    if let Some(listed) = field.said.listed_length.as_ref().and_then(|length| drafter.resolved(length, id)) {
+        add(listed, Claim::worded([], [field.said.at]));
+    }
+    let comparisons = [Sense::Above, Sense::AtMost, Sense::Below, Sense::AtLeast, Sense::To, Sense::And];
+    for at in drafter.passage(id).chain(text.whole()).filter(|&at| text.is_length(at)) {
+        let is_a_bound = text.is(at.wrapping_sub(1), &comparisons) || text.is(at + 1, &[Sense::To]);
+        if let Some(length) = text.amount(at).and_then(|length| drafter.resolved(&length, id))
+            && !is_a_bound
+        {
+            add(length, Claim::worded([], [at]));
+        }
+    }
+    let says_as_long = |at: &usize| text.has(at.saturating_sub(3)..at + 2, &[Sense::Length]);
+    let as_long = text.find(text.whole(), &[Sense::Same, Sense::Equals]).into_iter().find(says_as_long);
+    if let (Some(at), Some(twin)) = (as_long, (0..id).rfind(|&other| plan.fields[other].is_text())) {
+        add(Expr::Call("len", vec![Expr::Field(twin)]), Claim::worded([], [at]));
+    }
+    let seen = &field.said.seen;
+    if field.high.is_none() {
+        if seen.iter().all(|word| word.len() == 1)
+            && (field.said.noun != Some(Sense::String) || seen.len() > 4)
+        {
+            add(Expr::number(1), Claim::new(KnownBy::Samples, []));
+        } else if !seen.is_empty() {
+            // In a grid, the statement may only call the width a width.
+            for other in (0..id).rev().filter(|&other| plan.fields[other].form == Form::Integer).take(4) {
+                add(Expr::Field(other), Claim::new(KnownBy::Samples, []));
             }
         }
     }
+    Claim::first_of(claims)
+}
 
-    fn add_alphabet(&mut self, id: usize) {
-        let text = self.text;
-        let field = self.plan.fields[id].clone();
-        let seen: BTreeSet<char> =
-            field.seen.iter().flat_map(|word| word.chars()).filter(|letter| *letter != ' ').collect();
-        let passage = self.passage(id);
-        let is_seen = |at: usize| text.written(at..at + 1).parse().is_ok_and(|letter| seen.contains(&letter));
-        let is_likely = |at: usize, letter: char| {
-            let is_a_field = text.name(at).is_some_and(|name| {
-                !self.named(&name).is_empty() || matches!(name.key().as_str(), "i" | "j")
-            });
-            let is_in_list = !",.:;()\"'a-".contains(letter) && neighbours(text, at).into_iter().any(is_seen);
-            !is_a_field && text.noun_after(at).is_none() && (seen.contains(&letter) || is_in_list)
-        };
-        let mut candidates = Vec::new();
-        for (source, tokens) in
-            [(text, passage.clone()), (text, text.whole()), (self.story, self.story.whole())]
-        {
-            let is_story = !std::ptr::eq(source, text);
-            let listed = listed(source, tokens.clone(), &|at, letter| !is_story && is_likely(at, letter));
-            let classes = if is_story && seen.len() < 5 { BTreeSet::new() } else { classes(source, tokens) };
-            // "Lowercase letters 'a' and 'b'" means those two. "Lowercase letters and '?'" means more.
-            let is_example = listed.iter().all(|letter| classes.contains(letter)) && listed.len() < 2;
-            candidates.extend(
-                (!is_example
-                    && classes.len() < 90
-                    && (classes.is_empty() || listed.iter().any(|letter| classes.contains(letter))))
-                .then(|| listed.clone()),
-            );
-            candidates.push(&listed | &classes);
-        }
-        let Some(mut letters) =
-            candidates.into_iter().find(|letters| letters.len() > 1 && letters.is_superset(&seen))
-        else {
-            // A few letters of a class stand for all of it.
-            let classes = ['a'..='z', 'A'..='Z', '0'..='9']
-                .into_iter()
-                .filter(|class| seen.range(class.clone()).count() > 2);
-            let letters = classes
-                .flatten()
-                .chain(seen.iter().copied())
-                .chain(field.has_spaces.then_some(' '))
-                .collect();
-            self.attempt(|plan| plan.fields[id].form = Form::Text(alphabet_text(&letters)));
-            self.guesses.push(format!("the letters of {} are guessed from the samples", field.name));
-            return;
-        };
-        let may_have_spaces = text.find(passage, &[Sense::Spaces]).iter().any(|&at| !text.is_negated(at))
-            && self.plan.fields.get(id + 1).is_none_or(|next| next.line > field.line);
-        letters.extend((field.has_spaces || may_have_spaces).then_some(' '));
-        self.attempt(|plan| plan.fields[id].form = Form::Text(alphabet_text(&letters)));
-        let is_about_letters = |at: &usize| {
-            let is_class = text.sense(*at).is_some_and(|sense| {
-                (Sense::Lowercase..=Sense::NonEmpty).contains(&sense)
-                    || matches!(sense, Sense::Letters | Sense::Digits)
-            });
-            let is_its_length = text.is_length(*at) && self.plan.fields[id].high.is_some();
-            is_class
-                || is_its_length
-                || matches!(text.piece(*at), Some(Piece::Quoted(word)) if word.chars().all(|letter| letters.contains(&letter)))
-        };
-        // A promise that names another value says more than which letters there are.
-        let names_more = |at: usize| {
-            self.names_in(text.sentence(at))
-                .iter()
-                .any(|&other| !self.plan.fields[other].is_text() && !self.plan.fields[other].is_count)
-        };
-        text.mark_used(text.whole().filter(is_about_letters).filter(|&at| !names_more(at)));
+pub fn alphabet(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let (text, field) = (drafter.text, &drafter.plan.fields[id]);
+    if !field.is_text() {
+        return None;
     }
+    let seen: BTreeSet<char> =
+        field.said.seen.iter().flat_map(|word| word.chars()).filter(|letter| *letter != ' ').collect();
+    let fact = |letters: &BTreeSet<char>| Fact::Form(id, Form::Text(alphabet_text(letters)));
+    let doubt = Some(format!("the letters of {} are guessed from the samples", field.name));
+    let guessed = |facts: Vec<Fact>| Claim { doubt: doubt.clone(), ..Claim::new(KnownBy::Samples, facts) };
+    let mut told = told_alphabets(drafter, id, &seen).into_iter();
+    let Some(mut letters) = told.find(|letters| letters.len() > 1 && letters.is_superset(&seen)) else {
+        // A few letters of a class stand for all of it.
+        let classes = ['a'..='z', 'A'..='Z', '0'..='9']
+            .into_iter()
+            .filter(|class| seen.range(class.clone()).count() > 2);
+        let letters = classes
+            .flatten()
+            .chain(seen.iter().copied())
+            .chain(field.said.is_whole_line.then_some(' '))
+            .collect();
+        return Claim::first_of(vec![guessed(vec![fact(&letters)]), guessed(Vec::new())]);
+    };
+    let ends_line = drafter.plan.fields.get(id + 1).is_none_or(|next| next.line > field.line);
+    let allows_spaces =
+        text.find(drafter.passage(id), &[Sense::Spaces]).iter().any(|&at| !text.is_negated(at));
+    if field.said.is_whole_line || (allows_spaces && ends_line) {
+        letters.insert(' ');
+    }
+    let is_about_letters = |at: &usize| match text.piece(*at) {
+        Some(Piece::Sense(sense)) => {
+            (Sense::Lowercase..=Sense::NonEmpty).contains(sense)
+                || matches!(sense, Sense::Letters | Sense::Digits)
+        }
+        Some(Piece::Quoted(word)) => word.chars().all(|letter| letters.contains(&letter)),
+        _ => text.is_length(*at) && field.high.is_some(),
+    };
+    // A promise that names another value says more than which letters there are.
+    let is_other =
+        |other: usize| !drafter.plan.fields[other].is_text() && !drafter.plan.fields[other].is_count;
+    let says_no_more = |at: &usize| !drafter.names_in(text.sentence(*at)).into_iter().any(is_other);
+    let told = Claim::worded([fact(&letters)], text.whole().filter(is_about_letters).filter(says_no_more));
+    Claim::first_of(vec![told, guessed(Vec::new())])
+}
+
+/// The alphabets that the words name, the nearest first.
+fn told_alphabets(drafter: &Drafter, id: usize, seen: &BTreeSet<char>) -> Vec<BTreeSet<char>> {
+    let (text, passage) = (drafter.text, drafter.passage(id));
+    let is_seen = |at: usize| text.written(at..at + 1).parse().is_ok_and(|letter| seen.contains(&letter));
+    let is_likely = |at: usize, letter: char| {
+        let is_a_field = text
+            .name(at)
+            .is_some_and(|name| !drafter.named(&name).is_empty() || matches!(name.key().as_str(), "i" | "j"));
+        let is_in_list = letter == 'a' && text.is_mark(at + 1, "…")
+            || !",.:;()\"'a-".contains(letter) && neighbours(text, at).into_iter().any(is_seen);
+        !is_a_field && text.noun_after(at).is_none() && (seen.contains(&letter) || is_in_list)
+    };
+    let mut candidates = Vec::new();
+    for (source, tokens) in [(text, passage), (text, text.whole()), (drafter.story, drafter.story.whole())] {
+        let is_story = !std::ptr::eq(source, text);
+        let listed = listed(source, tokens.clone(), &|at, letter| !is_story && is_likely(at, letter));
+        let classes = if is_story && seen.len() < 5 { BTreeSet::new() } else { classes(source, tokens) };
+        // "Lowercase letters 'a' and 'b'" means those two. "Lowercase letters and '?'" means more.
+        let is_example = listed.iter().all(|letter| classes.contains(letter)) && listed.len() < 2;
+        if !is_example && classes.len() < 90 && (classes.is_empty() || !listed.is_disjoint(&classes)) {
+            candidates.push(listed.clone());
+        }
+        candidates.push(&listed | &classes);
+    }
+    candidates
 }

@@ -14,7 +14,7 @@ impl Drafter<'_> {
         let matching = |fits: &dyn Fn(&Name) -> bool| {
             self.plan
                 .ids()
-                .filter(|&id| self.plan.fields[id].stated.as_ref().is_some_and(fits))
+                .filter(|&id| self.plan.fields[id].said.name.as_ref().is_some_and(fits))
                 .collect::<Vec<_>>()
         };
         let tiers = [
@@ -43,12 +43,13 @@ impl Drafter<'_> {
     pub fn named_at(&self, name: &Name, at: usize) -> Vec<usize> {
         let all = self.named(name);
         let end = self.text.sentence(at).end;
-        let key = |id: usize| self.plan.fields[id].stated.as_ref().map(Name::key);
+        let key = |id: usize| self.plan.fields[id].said.name.as_ref().map(Name::key);
         let is_meant = |id: &usize| {
             let twins = all.iter().copied().filter(|&other| key(other) == key(*id));
-            let latest = |before: usize| twins.clone().rfind(|&other| self.plan.fields[other].at < before);
-            let in_sentence =
-                latest(at + 1).filter(|&twin| self.text.sentence(at).contains(&self.plan.fields[twin].at));
+            let latest =
+                |before: usize| twins.clone().rfind(|&other| self.plan.fields[other].said.at < before);
+            let in_sentence = latest(at + 1)
+                .filter(|&twin| self.text.sentence(at).contains(&self.plan.fields[twin].said.at));
             in_sentence.or(latest(end)).or(twins.clone().next()) == Some(*id)
         };
         all.iter().copied().filter(is_meant).collect()
@@ -56,7 +57,7 @@ impl Drafter<'_> {
 
     /// With its names as the field `from` sees them. An index stays a name.
     pub fn resolved(&self, expr: &Expr, from: usize) -> Option<Expr> {
-        self.resolved_at(expr, from, self.plan.fields.get(from)?.at)
+        self.resolved_at(expr, from, self.plan.fields.get(from)?.said.at)
     }
 
     /// The same for a formula at this token.
@@ -64,7 +65,7 @@ impl Drafter<'_> {
         let find = |name: &Name| {
             let fields = &self.plan.fields;
             let mut ids = self.named(name);
-            let index = |id: usize| fields[id].stated.as_ref().map(|own| &own.index);
+            let index = |id: usize| fields[id].said.name.as_ref().map(|own| &own.index);
             let distance = |id: usize| fields[id].line.abs_diff(fields[from].line);
             let is_hidden = |id: usize| fields[id].is_of_a_kind && distance(id) > 0;
             ids.retain(|&id| !is_hidden(id));
@@ -73,9 +74,9 @@ impl Drafter<'_> {
                 (id != from, distance(id) > 0, !meant.contains(&id), distance(id), index(id) != index(from))
             });
             let length = || {
-                self.plan
-                    .ids()
-                    .find(|&id| fields[id].length_name.as_ref().is_some_and(|own| own.key() == name.key()))
+                self.plan.ids().find(|&id| {
+                    fields[id].said.length_name.as_ref().is_some_and(|own| own.key() == name.key())
+                })
             };
             nearest.map(Expr::Field).or_else(|| Some(Expr::Call("len", vec![Expr::Field(length()?)])))
         };
@@ -103,16 +104,21 @@ impl Drafter<'_> {
         }
     }
 
+    pub fn is_radius(&self, id: usize) -> bool {
+        let field = &self.plan.fields[id];
+        field.said.base() == "r" && field.is_number() && self.text.has(self.text.whole(), &[Sense::Radius])
+    }
+
     pub fn fields_in(&self, tokens: &Range<usize>) -> Vec<usize> {
-        self.plan.ids().filter(|&id| tokens.contains(&self.plan.fields[id].at)).collect()
+        self.plan.ids().filter(|&id| tokens.contains(&self.plan.fields[id].said.at)).collect()
     }
 
     /// The field that was spoken of last before this token.
     pub fn field_before(&self, at: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
         self.plan
             .ids()
-            .filter(|&id| fits(id) && self.plan.fields[id].at <= at)
-            .max_by_key(|&id| self.plan.fields[id].at)
+            .filter(|&id| fits(id) && self.plan.fields[id].said.at <= at)
+            .max_by_key(|&id| self.plan.fields[id].said.at)
     }
 
     /// The fields that names in these tokens stand for. The n of "n numbers" is none of them.
@@ -137,7 +143,11 @@ impl Drafter<'_> {
     /// The field that another sentence calls by the same words as "the number of" here.
     pub fn counter_of(&self, at: usize) -> Option<usize> {
         let text = self.text;
-        let thing = |at: usize| text.written(at + 1..at + 2);
+        let thing = |at: usize| {
+            (at + 1..at + 4)
+                .find(|&next| !text.is(next, &[Sense::Plain]))
+                .map(|next| text.written(next..next + 1))
+        };
         let twin = text
             .find(0..text.sentence(at).start, &[Sense::CountOf])
             .into_iter()
@@ -153,14 +163,14 @@ impl Drafter<'_> {
     pub fn with_companions(&self, id: usize) -> Vec<usize> {
         let fields = &self.plan.fields;
         let are_together = |first: usize| {
-            let between = fields[first].at + 1..fields[first + 1].at;
+            let between = fields[first].said.at + 1..fields[first + 1].said.at;
             let joins = |at: usize| {
                 self.text.tokens[at].is_bracketed
                     || self.text.is_mark(at, ",")
                     || self.text.is(at, &[Sense::And])
             };
             between.into_iter().all(joins)
-                && self.text.sentence(fields[first].at).contains(&fields[first + 1].at)
+                && self.text.sentence(fields[first].said.at).contains(&fields[first + 1].said.at)
         };
         let start = (0..id).rfind(|&before| !are_together(before)).map_or(0, |before| before + 1);
         let end = (id..fields.len() - 1).find(|&last| !are_together(last)).unwrap_or(fields.len() - 1);
@@ -176,11 +186,12 @@ impl Drafter<'_> {
             .find(|&next| text.sense(next).is_some_and(Sense::is_value) || text.name(next).is_some());
         let next_field = self.fields_in(&(at..sentence.end)).first().copied();
         let is_its_own = |id: &usize| {
-            let between = at..self.plan.fields[*id].at;
+            let between = at..self.plan.fields[*id].said.at;
             !text.has(between.clone(), &[Sense::Lines])
-                && !between
-                    .skip(1)
-                    .any(|next| text.noun_after(next).is_some() && self.plan.fields[*id].stated.is_none())
+                && (text.is(at + 1, &[Sense::List])
+                    || !between.skip(1).any(|next| {
+                        text.noun_after(next).is_some() && self.plan.fields[*id].said.name.is_none()
+                    }))
         };
         if let Some(id) =
             next_field.filter(|_| noun.is_some() && !text.tokens[at].explains).filter(is_its_own)
@@ -188,7 +199,7 @@ impl Drafter<'_> {
             let unnamed_rest = self
                 .fields_in(&(at..sentence.end))
                 .into_iter()
-                .filter(|&other| self.plan.fields[other].stated.is_none());
+                .filter(|&other| self.plan.fields[other].said.name.is_none());
             let is_plural = text
                 .amount(at.wrapping_sub(1))
                 .and_then(|amount| amount.constant())
@@ -198,8 +209,8 @@ impl Drafter<'_> {
                 Some(count) if self.plan.fields[id].length.is_none() => {
                     (id..self.plan.fields.len()).take(count as usize).collect()
                 }
-                _ if self.plan.fields[id].stated.is_none()
-                    && self.plan.fields[id].noun != Some(Sense::CountOf) =>
+                _ if self.plan.fields[id].said.name.is_none()
+                    && self.plan.fields[id].said.noun != Some(Sense::CountOf) =>
                 {
                     unnamed_rest.collect()
                 }
@@ -226,7 +237,7 @@ impl Drafter<'_> {
         let covers_counts = !self.text.has(head.clone(), &[Sense::Quantity, Sense::List, Sense::Matrix])
             && self.text.has(head, &[Sense::Input])
             || self.text.is(sentence.start + 1, &[Sense::Number, Sense::Integer])
-                && !self.text.written(sentence.clone()).starts_with("Each");
+                && !self.text.is(sentence.start, &[Sense::Each]);
         Some(
             self.plan
                 .ids()

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::Drafter;
-use super::bounds::Side;
+use super::order::non_zero;
+use super::{Claim, Drafter, Fact, Side};
+use crate::description::tree::{Count, Form, Rule, Sign};
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Count, Form};
 use crate::statement::text::{Expr, Piece, Text};
 
 /// What a phrase such as "between 1 and 100" says.
@@ -23,7 +23,10 @@ impl Worded {
             text.is(next, &[Sense::Plain, Sense::From, Sense::Absolute]) || text.is_mark(next, "[")
         };
         let first = (at + 1..at + 4).find(|&next| !is_filler(next))?;
-        let amount = text.amount(first).filter(|_| text.sentence(at).contains(&first))?;
+        let amount = text.amount(first)?;
+        if !text.sentence(at).contains(&first) {
+            return None;
+        }
         let one = |side: Side, is_strict: bool| {
             let (low, high) =
                 if side == Side::Low { (Some(amount.clone()), None) } else { (None, Some(amount.clone())) };
@@ -54,76 +57,181 @@ impl Worded {
     pub fn unit(&self, text: &Text) -> Option<Sense> {
         text.sense(text.noun_after(self.tokens.end - 1)?)
     }
+
+    /// "At most 100 lines", "at most 100 apples".
+    fn counts_things(&self, text: &Text) -> bool {
+        use Sense::*;
+        let end = self.tokens.end;
+        match self.unit(text) {
+            Some(unit) => matches!(unit, Lines | Cases | Integer | Number | Quantity | String | Pairs),
+            None => {
+                matches!(text.piece(end), Some(Piece::Word(word)) if word.ends_with('s'))
+                    && text.sentence(end - 1).contains(&end)
+            }
+        }
+    }
+
+    /// "At least one digit is not zero" is no length.
+    fn is_a_tally(&self, text: &Text) -> bool {
+        let is_at_least_one = self.high.is_none() && self.low.as_ref().and_then(Expr::constant) == Some(1.0);
+        is_at_least_one && self.tokens.end + 1 < text.clause(self.tokens.start).end
+    }
+}
+
+pub fn bound(drafter: &Drafter, at: usize) -> Option<Claim> {
+    let text = drafter.text;
+    let worded = Worded::at(text, at)?;
+    let head = text.clause(at).start..at;
+    let is_numbering = text.has(at.saturating_sub(8).max(text.sentence(at).start)..at, &[Sense::Numbered]);
+    let names_values =
+        [&worded.low, &worded.high].into_iter().flatten().all(|bound| bound.constant().is_none());
+    let is_something_else = text.has(head, &[Sense::Sum])
+        || worded.is_a_tally(text)
+        || (names_values && text.tokens[at].explains);
+    if text.is_aside(at) || text.is_used(at) || is_numbering || is_something_else {
+        return None;
+    }
+    let ways = [drafter.unwritten_count(&worded), drafter.bounds_of_fields(&worded)];
+    let words =
+        text.find(text.clause(at).start..at, &[Sense::Not]).pop().into_iter().chain(worded.tokens.clone());
+    let quote = Some(text.written(
+        worded.tokens.start - usize::from(text.is(at.wrapping_sub(1), &[Sense::Not]))..worded.tokens.end,
+    ));
+    Claim::first_of(
+        ways.into_iter()
+            .flatten()
+            .map(|facts| Claim { quote: quote.clone(), ..Claim::worded(facts, words.clone()) })
+            .collect(),
+    )
+}
+
+/// "A three-digit number", "a 32-bit integer".
+pub fn width(drafter: &Drafter, at: usize) -> Option<Claim> {
+    let text = drafter.text;
+    let width = text.amount(at.wrapping_sub(1))?;
+    if !text.is(at, &[Sense::Bit, Sense::Digits]) || text.is_used(at - 1) || text.is_used(at) {
+        return None;
+    }
+    let bits = width.constant()? as u32;
+    let mut ids = drafter.fields_in(&text.sentence(at));
+    if ids.is_empty() {
+        ids = drafter.all_meant(at)?;
+    }
+    let fields = &drafter.plan.fields;
+    ids.retain(|&id| {
+        fields[id].form == Form::Integer && !fields[id].is_count && drafter.lacks(id, Side::High)
+    });
+    let mut facts = Vec::new();
+    for id in ids {
+        if text.is(at, &[Sense::Digits]) {
+            facts.extend(drafter.digits(id, Some(&width), Some(&width)));
+        } else if (8..=64).contains(&bits) {
+            facts.push(Fact::Bound(id, Side::High, Expr::power(2, bits - 1).plus(-1)));
+            facts.push(Fact::Bound(id, Side::Low, Expr::power(2, bits - 1).negated()));
+        }
+    }
+    (!facts.is_empty()).then(|| Claim::worded(facts, [at - 1, at]))
+}
+
+/// "Positive", "non-negative".
+pub fn sign(drafter: &Drafter, at: usize) -> Option<Claim> {
+    let (text, plan) = (drafter.text, &drafter.plan);
+    let is_positive = match text.sense(at)? {
+        Sense::Positive if !text.is_negated(at) => true,
+        Sense::NonNegative => false,
+        // No description writes them.
+        Sense::LeadingZeros
+            if text.is_negated(at)
+                && drafter
+                    .field_before(at, |_| true)
+                    .is_none_or(|id| plan.fields[id].is_number() && plan.fields[id].length.is_none()) =>
+        {
+            return Some(Claim::worded([], text.find(text.clause(at), &[Sense::Not, Sense::LeadingZeros])));
+        }
+        _ => return None,
+    };
+    let mut ids = drafter.all_meant(at).unwrap_or_else(|| drafter.subjects(at));
+    if ids.is_empty() {
+        ids = drafter.fields_in(&text.sentence(at));
+    }
+    ids.retain(|&id| plan.fields[id].is_number());
+    if ids.is_empty() || text.is_used(at) {
+        return None;
+    }
+    let is_constant = |id: usize| plan.fields[id].low.as_ref().is_some_and(|low| low.constant().is_some());
+    let is_beside = |id: usize| text.sentence(at).contains(&plan.fields[id].said.at);
+    ids.retain(|&id| {
+        drafter.lacks(id, Side::Low) || (is_constant(id) && is_beside(id) && !text.tokens[at].explains)
+    });
+    let claim = |is_positive: bool| {
+        let low =
+            |id| if is_positive { Side::Low.inside(Expr::number(0), plan, id) } else { Expr::number(0) };
+        Claim::worded(ids.iter().map(|&id| Fact::Bound(id, Side::Low, low(id))), [at])
+    };
+    // "Natural" and "positive" are often said of numbers that a sample shows to include 0.
+    Claim::first_of(vec![claim(is_positive), claim(false)])
+}
+
+/// Values that are named one by one: "0 or 1", "1 if it is red, 2 if it is blue".
+pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
+    let (text, field) = (drafter.text, &drafter.plan.fields[id]);
+    if field.form != Form::Integer || field.is_count || !drafter.lacks(id, Side::High) {
+        return None;
+    }
+    let value = |at: usize| {
+        let is_in_choice = text.is(at - 1, &[Sense::Or]) || text.is(at + 1, &[Sense::Or]);
+        let is_something_else = text.noun_after(at).is_some()
+            || text.is_used(at)
+            || text.is(at - 1, &[Sense::From, Sense::To, Sense::Between]);
+        match text.piece(at)? {
+            Piece::Quoted(word) => word.parse().ok(),
+            Piece::Chain(chain) if chain.signs == ['='] => chain.groups[1][0].constant(),
+            _ if is_something_else => None,
+            Piece::Cardinal(number) if *number > 1 || !is_in_choice => None,
+            _ => text.amount(at)?.constant(),
+        }
+    };
+    let passage = drafter
+        .sentences_naming(id)
+        .find(|sentence| text.has(sentence.clone(), &[Sense::Or]))
+        .unwrap_or(field.said.at + 1..drafter.passage(id).end);
+    let binary = text.find(passage.clone(), &[Sense::Binary]);
+    if !binary.is_empty() && field.length.is_some() {
+        return Some(Claim::worded(
+            [Fact::Bound(id, Side::Low, Expr::number(0)), Fact::Bound(id, Side::High, Expr::number(1))],
+            binary,
+        ));
+    }
+    let words: Vec<_> = passage.filter(|&at| at > 0 && value(at).is_some()).collect();
+    let mut values: Vec<f64> = words.iter().filter_map(|&at| value(at)).collect();
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    let mut facts = vec![
+        Fact::Bound(id, Side::Low, Expr::number(values.first()?)),
+        Fact::Bound(id, Side::High, Expr::number(values.last()?)),
+    ];
+    if values == [-1.0, 1.0] {
+        facts.push(Fact::Rule(non_zero(id)));
+    } else if values.len() < 2 || values[0] > 1.0 || values.windows(2).any(|pair| pair[1] - pair[0] != 1.0) {
+        return None;
+    }
+    Some(Claim::worded(facts, words))
 }
 
 impl Drafter<'_> {
-    pub fn add_worded_bounds(&mut self) {
-        let text = self.text;
-        for at in text.whole().filter(|&at| !text.is_aside(at)) {
-            let is_numbering =
-                text.has(at.saturating_sub(8).max(text.sentence(at).start)..at, &[Sense::Numbered]);
-            let Some(worded) = Worded::at(text, at).filter(|_| !text.is_used(at) && !is_numbering) else {
-                continue;
-            };
-            if self.add_worded(&worded) {
-                text.mark_used(worded.tokens);
-            }
-        }
-        for at in text.whole().filter(|&at| !text.is_used(at)) {
-            if self.add_sign(at)
-                || self.add_width(at)
-                || self.add_choice(at)
-                || text.is(at, &[Sense::LeadingZeros]) && text.is_negated(at)
-            {
-                text.mark_used([at]);
-            }
-        }
-    }
-
-    pub fn lacks(&self, id: usize, side: Side) -> bool {
-        let field = &self.plan.fields[id];
-        if side == Side::Low { !field.is_low_stated } else { field.high.is_none() || field.is_bound_assumed }
-    }
-
-    fn add_worded(&mut self, worded: &Worded) -> bool {
+    fn bounds_of_fields(&self, worded: &Worded) -> Option<Vec<Fact>> {
         let text = self.text;
         let at = worded.tokens.start;
         let sentence = text.sentence(at);
         let head = text.clause(at).start..at;
         let unit = worded.unit(text);
-        let side = if worded.high.is_some() { Side::High } else { Side::Low };
-        let counts_things = matches!(
-            unit,
-            Some(
-                Sense::Lines
-                    | Sense::Cases
-                    | Sense::Integer
-                    | Sense::Number
-                    | Sense::Quantity
-                    | Sense::String
-                    | Sense::Pairs
-            )
-        );
-        let is_of_a_word = matches!(text.piece(worded.tokens.end), Some(Piece::Word(word)) if word.ends_with('s'))
-            && sentence.contains(&worded.tokens.end)
-            && unit.is_none();
-        let counts_things = counts_things || is_of_a_word;
+        let counts_things = worded.counts_things(text);
         let counter = text.find(head.clone(), &[Sense::CountOf]).first().copied();
-        let names_values =
-            [&worded.low, &worded.high].into_iter().flatten().all(|bound| bound.constant().is_none());
-        // "At least one digit is not zero" is no length.
-        let is_a_tally = worded.high.is_none()
-            && worded.low.as_ref().and_then(Expr::constant) == Some(1.0)
-            && worded.tokens.end + 1 < text.clause(at).end;
-        if text.has(head.clone(), &[Sense::Sum]) || is_a_tally || (names_values && text.tokens[at].explains) {
-            return false;
-        }
-        if (counts_things || counter.is_some()) && self.bound_unwritten_count(worded) {
-            return true;
-        }
         let has_text = self.plan.fields.iter().any(|field| field.is_text());
+        let counts_letters = counter.is_some_and(|counter| text.has(counter..counter + 3, &[Sense::Letters]));
         let is_length = matches!(unit, Some(Sense::Letters | Sense::Digits))
-            || (has_text && text.has(sentence.start..worded.tokens.end + 2, &[Sense::Length]));
+            || (has_text
+                && (counts_letters || text.has(sentence.start..worded.tokens.end + 2, &[Sense::Length])));
         let fits = |id: usize| {
             let field = &self.plan.fields[id];
             match unit {
@@ -133,43 +241,48 @@ impl Drafter<'_> {
                 _ => field.is_number(),
             }
         };
-        let mut ids = self.names_in(head.clone());
-        ids.retain(|&id| fits(id) && !counts_things);
-        ids.extend(counter.filter(|_| ids.is_empty()).and_then(|counter| self.counter_of(counter)));
+        let side = if worded.high.is_some() { Side::High } else { Side::Low };
+        let mut ids = if counts_things { Vec::new() } else { self.names_in(head) };
+        ids.retain(|&id| fits(id));
+        if ids.is_empty() {
+            ids.extend(counter.and_then(|counter| self.counter_of(counter)));
+        }
         let is_named = !ids.is_empty();
         if !is_named {
             ids = self.unnamed_subjects(at, &|id| fits(id) && self.lacks(id, side));
         }
+        if ids.is_empty() {
+            let is_plain = !counts_things && counter.is_none() && !text.has(sentence, &[Sense::Promise]);
+            let is_said_again =
+                worded.high.is_some() && self.plan.fields.iter().any(|field| field.high == worded.high);
+            return (is_plain && is_said_again).then(Vec::new);
+        }
         let is_absolute = text.has(sentence, &[Sense::Absolute]) && !is_length;
-        let is_said_again = worded.high.is_some()
-            && !counts_things
-            && counter.is_none()
-            && !text.has(text.sentence(at), &[Sense::Promise])
-            && self.plan.fields.iter().any(|field| field.high == worded.high);
-        let mut holds = !ids.is_empty() || is_said_again;
+        let low = if is_absolute && worded.low.is_none() {
+            worded.high.clone().map(Expr::negated)
+        } else {
+            worded.low.clone()
+        };
+        let mut facts = Vec::new();
         for id in ids {
             if unit == Some(Sense::Digits) && !self.plan.fields[id].is_text() {
-                holds &= self.bound_digits(id, worded.low.as_ref(), worded.high.as_ref());
+                facts.extend(self.digits(id, worded.low.as_ref(), worded.high.as_ref()));
                 continue;
             }
-            let low = worded.low.clone().or(worded.high.clone().filter(|_| is_absolute).map(Expr::negated));
-            for (side, bound) in [(Side::High, worded.high.clone()), (Side::Low, low)] {
-                let Some(bound) = bound else { continue };
-                let Some(bound) = self.resolved(&bound, id) else { return false };
-                let bound = if worded.is_strict { side.inside(bound, &self.plan, id) } else { bound };
-                let known = side.of(&mut self.plan, id).clone().filter(|_| !self.lacks(id, side));
-                holds &= match known {
-                    None => self.set_side(id, side, bound),
-                    Some(known) if known == bound || !is_named => true,
-                    Some(known) => self.set_side(
+            for (side, bound) in [(Side::High, &worded.high), (Side::Low, &low)] {
+                let is_a_radius = side == Side::Low && worded.low.is_none() && self.is_radius(id);
+                let Some(bound) = bound.as_ref().filter(|_| !is_a_radius) else { continue };
+                let bound = self.resolved(bound, id)?;
+                if is_named || self.lacks(id, side) {
+                    facts.push(Fact::Bound(
                         id,
                         side,
-                        Expr::Call(if side == Side::High { "min" } else { "max" }, vec![known, bound]),
-                    ),
-                };
+                        if worded.is_strict { side.inside(bound, &self.plan, id) } else { bound },
+                    ));
+                }
             }
         }
-        holds
+        Some(facts)
     }
 
     /// The values that lack the bound: all of them if the sentence says so, and else the nearest.
@@ -178,51 +291,70 @@ impl Drafter<'_> {
             return all.into_iter().filter(|&id| lacks(id)).collect();
         }
         let sentence = self.text.sentence(at);
+        // "The number of marks (at most 100), and then the marks".
+        let is_counted = |id: usize| {
+            lacks(id)
+                && self.plan.fields[id].is_count
+                && sentence.contains(&self.plan.fields[id].said.at)
+                && self.text.tokens[at].is_bracketed
+        };
+        if let Some(count) = self.field_before(at, is_counted) {
+            return vec![count];
+        }
         let following = self.fields_in(&(at..sentence.end)).into_iter().find(|&id| lacks(id));
         let before = self.field_before(at, lacks);
         let nearest =
-            before.filter(|&id| sentence.contains(&self.plan.fields[id].at)).or(following).or(before);
+            before.filter(|&id| sentence.contains(&self.plan.fields[id].said.at)).or(following).or(before);
         let Some(nearest) = nearest else { return Vec::new() };
         let field = &self.plan.fields[nearest];
+        // "Its ends, and its weight (from 1 to 100)" bounds the weight alone.
+        let is_on_one = self.text.tokens[at].is_bracketed && self.text.has(sentence.clone(), &[Sense::Edges]);
         let is_alike = |id: usize| {
             let other = &self.plan.fields[id];
+            if is_on_one
+                && self
+                    .plan
+                    .rows_of(id)
+                    .is_some_and(|repeat| self.plan.row(repeat).iter().position(|&own| own == id) < Some(2))
+                && id != nearest
+            {
+                return false;
+            }
             lacks(id)
                 && other.is_count == field.is_count
-                && (other.is_text() || self.text.sentence(field.at).contains(&other.at))
+                && (other.is_text() || self.text.sentence(field.said.at).contains(&other.said.at))
         };
         let last = (nearest..self.plan.fields.len())
-            .take_while(|&id| is_alike(id) && self.plan.fields[id].at <= at.max(field.at))
+            .take_while(|&id| is_alike(id) && self.plan.fields[id].said.at <= at.max(field.said.at))
             .last();
         (0..=last.unwrap_or(nearest)).rev().take_while(|&id| is_alike(id)).collect()
     }
 
     /// "At most 100 lines", where the input does not say how many there are.
-    fn bound_unwritten_count(&mut self, worded: &Worded) -> bool {
-        let Some(most) = worded.high.clone().filter(|most| most.constant().is_some()) else { return false };
-        let most = most.plus(-i64::from(worded.is_strict));
-        let repeat = self
-            .plan
-            .repeats
-            .iter()
-            .position(|repeat| repeat.count.expr().is_none() && repeat.most.is_none());
-        let array = self
-            .plan
-            .fields
-            .iter()
-            .position(|field| field.length == Some(Count::Rest) && field.most.is_none());
-        let counts_values =
-            matches!(worded.unit(self.text), Some(Sense::Integer | Sense::Number | Sense::Quantity));
-        match (repeat, array) {
-            (_, Some(id)) if counts_values || repeat.is_none() => {
-                self.attempt(|plan| plan.fields[id].most = Some(most))
-            }
-            (Some(id), _) => self.attempt(|plan| plan.repeats[id].most = Some(most)),
-            _ => false,
+    fn unwritten_count(&self, worded: &Worded) -> Option<Vec<Fact>> {
+        let (text, plan) = (self.text, &self.plan);
+        let at = worded.tokens.start;
+        let counter = text.find(text.clause(at).start..at, &[Sense::CountOf]).first().copied();
+        let has_counter = counter.is_some_and(|counter| !text.has(counter..counter + 3, &[Sense::Letters]));
+        if !worded.counts_things(text) && !has_counter {
+            return None;
         }
+        let most =
+            worded.high.clone().filter(|most| most.constant().is_some())?.plus(-i64::from(worded.is_strict));
+        let repeat =
+            plan.repeats.iter().position(|repeat| repeat.count.expr().is_none() && repeat.most.is_none());
+        let array =
+            plan.fields.iter().position(|field| field.length == Some(Count::Rest) && field.most.is_none());
+        let counts_values =
+            matches!(worded.unit(text), Some(Sense::Integer | Sense::Number | Sense::Quantity));
+        Some(vec![match array {
+            Some(id) if counts_values || repeat.is_none() => Fact::MostValues(id, most),
+            _ => Fact::MostRows(repeat?, most),
+        }])
     }
 
     /// Of a number with so many digits, whose sign is the statement's.
-    fn bound_digits(&mut self, id: usize, least: Option<&Expr>, most: Option<&Expr>) -> bool {
+    fn digits(&self, id: usize, least: Option<&Expr>, most: Option<&Expr>) -> Vec<Fact> {
         let digits = |count: Option<&Expr>| {
             count?.constant().map(|count| count as u32).filter(|count| (1..=1_000_000).contains(count))
         };
@@ -230,138 +362,31 @@ impl Drafter<'_> {
             if exponent <= 6 { Expr::number(10u32.pow(exponent)) } else { Expr::power(10, exponent) }
         };
         let may_be_negative = self.text.has(self.text.whole(), &[Sense::Negative])
-            || self.plan.fields[id].numbers().any(|number| number < 0.0);
-        let mut holds = true;
+            || self.plan.fields[id].said.numbers().any(|number| number < 0.0);
+        let mut facts = Vec::new();
+        let least = digits(least).filter(|least| *least > 1).map(|least| power(least - 1));
+        let mut low = least.clone();
         if let Some(most) = digits(most) {
             let high = power(most).plus(-1);
+            facts.push(Fact::Bound(id, Side::High, high.clone()));
             let is_positive = self.text.has(self.text.whole(), &[Sense::Positive]);
-            let low =
-                if may_be_negative { high.clone().negated() } else { Expr::number(u8::from(is_positive)) };
-            holds &= self.set_both(id, low, high);
-        }
-        if let Some(least) = digits(least).filter(|least| *least > 1) {
-            let low = power(least - 1);
-            holds &= match may_be_negative {
-                true => {
-                    let rule =
-                        format!("abs({}) >= {}", self.plan.fields[id].name, self.plan.formula(&low, id));
-                    self.attempt(|plan| plan.add_rule(rule, vec![id]))
-                }
-                false => self.set_side(id, Side::Low, low),
+            low = if may_be_negative {
+                Some(high.negated())
+            } else {
+                low.or(Some(Expr::number(u8::from(is_positive))))
             };
         }
-        holds
-    }
-
-    /// "A three-digit number", "a 32-bit integer".
-    fn add_width(&mut self, at: usize) -> bool {
-        let text = self.text;
-        let Some(width) = text
-            .amount(at.wrapping_sub(1))
-            .filter(|_| text.is(at, &[Sense::Bit, Sense::Digits]) && !text.is_used(at - 1))
-        else {
-            return false;
-        };
-        let Some(count) = width.constant().map(|count| count as u32) else { return false };
-        let mut ids = self.fields_in(&text.sentence(at));
-        ids = if ids.is_empty() { self.all_meant(at).unwrap_or_default() } else { ids };
-        ids.retain(|&id| {
-            self.plan.fields[id].form == Form::Integer
-                && !self.plan.fields[id].is_count
-                && self.lacks(id, Side::High)
-        });
-        let mut holds = !ids.is_empty();
-        for id in ids {
-            if text.is(at, &[Sense::Digits]) {
-                holds &= self.bound_digits(id, Some(&width), Some(&width));
-            } else if (8..=64).contains(&count) {
-                holds &= self.set_side(id, Side::High, Expr::power(2, count - 1).plus(-1));
-                if self.lacks(id, Side::Low) {
-                    self.set_side(id, Side::Low, Expr::power(2, count - 1).negated());
-                }
-            }
+        if let Some(least) = least
+            && may_be_negative
+        {
+            facts.push(Fact::Rule(Rule::Compare(
+                Expr::Call("abs", vec![Expr::Field(id)]),
+                Sign::AtLeast,
+                least.clone(),
+            )));
+            low.take_if(|low| *low == least);
         }
-        holds
-    }
-
-    fn add_sign(&mut self, at: usize) -> bool {
-        let text = self.text;
-        let least = match text.sense(at) {
-            Some(Sense::Positive | Sense::Radius) if !text.is_negated(at) => 1,
-            Some(Sense::NonNegative) => 0,
-            _ => return false,
-        };
-        let mut ids = self.all_meant(at).unwrap_or_else(|| self.subjects(at));
-        if text.has(text.clause(at), &[Sense::Radius]) {
-            ids = self
-                .plan
-                .ids()
-                .filter(|&id| {
-                    self.plan.fields[id]
-                        .stated
-                        .as_ref()
-                        .is_some_and(|name| name.base.eq_ignore_ascii_case("r"))
-                })
-                .collect();
-        }
-        ids.retain(|&id| self.plan.fields[id].is_number());
-        for &id in &ids {
-            let low = self.plan.fields[id].low.as_ref().and_then(Expr::constant);
-            if self.lacks(id, Side::Low)
-                || low.is_some_and(|low| low < f64::from(least)) && !text.tokens[at].explains
-            {
-                let low = if least == 1 {
-                    Side::Low.inside(Expr::number(0), &self.plan, id)
-                } else {
-                    Expr::number(0)
-                };
-                self.set_side(id, Side::Low, low);
-            }
-        }
-        !ids.is_empty()
-    }
-
-    /// Values that are named one by one: "0 or 1", "1 if it is red, 2 if it is blue".
-    fn add_choice(&mut self, at: usize) -> bool {
-        let text = self.text;
-        let Some(id) = self.plan.ids().find(|&id| self.plan.fields[id].at == at) else { return false };
-        let field = &self.plan.fields[id];
-        if field.form != Form::Integer || field.is_count || !self.lacks(id, Side::High) {
-            return false;
-        }
-        let end = self
-            .plan
-            .fields
-            .iter()
-            .map(|other| text.sentence(other.at).start)
-            .find(|start| *start > at)
-            .unwrap_or(text.tokens.len());
-        let value = |next: usize| match text.piece(next)? {
-            Piece::Quoted(word) => word.parse().ok(),
-            Piece::Chain(chain) if chain.signs == ['='] => chain.groups[1][0].constant(),
-            _ if text.noun_after(next).is_some()
-                || text.is_used(next)
-                || text.is(next - 1, &[Sense::From, Sense::To, Sense::Between]) =>
-            {
-                None
-            }
-            Piece::Cardinal(number)
-                if *number > 1 || !text.is(next - 1, &[Sense::Or]) && !text.is(next + 1, &[Sense::Or]) =>
-            {
-                None
-            }
-            _ => text.amount(next)?.constant(),
-        };
-        let mut values: Vec<f64> = (at + 1..end).filter_map(value).collect();
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        if values == [-1.0, 1.0] {
-            let rule = format!("{} != 0", field.name);
-            return self.set_both(id, Expr::number(-1), Expr::number(1))
-                && self.attempt(|plan| plan.add_rule(rule, vec![id]));
-        }
-        let is_a_run =
-            values.len() >= 2 && values[0] <= 1.0 && values.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
-        is_a_run && self.set_both(id, Expr::number(values[0]), Expr::number(values[values.len() - 1]))
+        facts.extend(low.map(|low| Fact::Bound(id, Side::Low, low)));
+        facts
     }
 }

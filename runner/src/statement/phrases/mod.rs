@@ -25,10 +25,10 @@ pub enum Sense {
     Edges, Tree, Parent, Connected, Loops, Twins, Simple, Directed, Undirected, Cycles, Acyclic, Symmetric,
     Diagonal, Numbered,
 
-    Promise, Condition, Property, Excuse, Aside, Scoring, Meaning, Restating, If, All, And, Or, Separated, NoInput,
-    UntilEnd, Terminator, Plain,
+    Promise, Condition, Property, Excuse, Aside, Scoring, Meaning, Restating, If, All, Each, And, Or, Separated, NoInput,
+    UntilEnd, Terminator, Otherwise, Plain,
 
-    TimeLimit, MemoryLimit, Milliseconds, Kilobytes, Gigabytes, Tolerance, AnyAnswer,
+    TimeLimit, MemoryLimit, Tolerance, AnyAnswer,
     Standard, Interactive,
 }
 
@@ -136,4 +136,10 @@ pub fn meaning(words: &[String]) -> Option<(Meaning, usize)> {
 /// The same for a heading.
 pub fn heading(words: &[String]) -> Option<(Heading, usize)> {
     PHRASES.headings.longest(words)
+}
+
+/// Those that the English table has phrases for.
+#[cfg(test)]
+pub fn senses() -> Vec<Sense> {
+    toml::from_str::<Table>(TABLES[0]).unwrap().senses.into_keys().collect()
 }

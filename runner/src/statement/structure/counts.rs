@@ -2,8 +2,9 @@
 
 use super::search::{Node, Search};
 use super::{Hint, Slot, Step};
+use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Count, product_of_letters};
+use crate::statement::plan::product_of_letters;
 use crate::statement::text::{Expr, Name};
 
 /// Only the latest numbers are tried as counts without a hint.
@@ -123,7 +124,13 @@ impl Search<'_> {
         if let Some(left) = self.words_left(node).filter(|left| *left > 1) {
             add(&mut guesses, Count::Of(Expr::number(left)), 4);
         }
-        add(&mut guesses, Count::Rest, 5);
+        // "At most 100 numbers" is no count.
+        let is_a_limit = |hint: &Hint| {
+            sentence.contains(&hint.at)
+                && hint.noun.is_some_and(Sense::is_value)
+                && self.text.is(hint.at.wrapping_sub(1), &[Sense::Above, Sense::AtMost])
+        };
+        add(&mut guesses, Count::Rest, if self.offer.hints.iter().any(is_a_limit) { 3 } else { 5 });
         guesses
     }
 
@@ -139,7 +146,11 @@ impl Search<'_> {
                 matches!(hint.noun, None | Some(Sense::Lines | Sense::Cases | Sense::Pairs | Sense::String));
             match count.constant() {
                 Some(rows) if rows > 1.0 && hint.at >= from => {
-                    add(&mut guesses, Count::Of(count), if counts_rows { 1 } else { 5 })
+                    // "Each case has two lines" repeats nothing twice.
+                    let is_of_a_case =
+                        self.text.has(self.text.sentence(hint.at).start..hint.at, &[Sense::Cases])
+                            && node.steps.is_empty();
+                    add(&mut guesses, Count::Of(count), if counts_rows && !is_of_a_case { 1 } else { 5 })
                 }
                 Some(_) => {}
                 None if counts_rows

@@ -15,18 +15,31 @@ struct Found {
 }
 
 /// Puts one slot in the place of those that the kinds hold.
-pub fn gather(text: &Text, described: usize, offer: &mut Offer) {
-    let mut all: Vec<Found> = Vec::new();
-    for at in 0..described {
-        let is_taken = all.last().is_some_and(|last| last.tokens.contains(&at));
-        let Some(found) = drawn(text, at).or_else(|| told(text, at)).filter(|_| !is_taken) else { continue };
-        if all.iter().all(|known| known.kind.literal != found.kind.literal) {
-            all.push(found);
+pub fn gather(text: &Text, described: usize, story: &Text, offer: &mut Offer) {
+    let Some(all) = kinds_in(text, described) else {
+        // Those of the story come last, and only where the samples have them.
+        let at = described.saturating_sub(1);
+        let mut kinds =
+            Vec::from_iter(kinds_in(story, story.tokens.len()).into_iter().flatten().map(|found| found.kind));
+        kinds.iter_mut().flat_map(|kind| &mut kind.values).for_each(|value| value.at = at);
+        let is_theirs = |slot: &Slot| {
+            slot.skip_cost < 9
+                && kinds
+                    .iter()
+                    .flat_map(|kind| &kind.values)
+                    .any(|value| value.name.as_ref().map(Name::key) == slot.name.as_ref().map(Name::key))
+        };
+        offer
+            .slots
+            .iter_mut()
+            .filter(|slot| slot.at >= described && is_theirs(slot))
+            .for_each(|slot| slot.skip_cost = 0);
+        let place = offer.slots.partition_point(|slot| slot.at <= at);
+        if !kinds.is_empty() {
+            offer.slots.insert(place, Slot { at, kinds, skip_cost: 1, ..Slot::default() });
         }
-    }
-    if all.len() < 2 || all.iter().all(|found| found.kind.values.is_empty()) {
         return;
-    }
+    };
     let within = all[0].tokens.start..text.sentence(all[all.len() - 1].tokens.start).end;
     let selector = all.iter().find_map(|found| found.selector.as_ref()).map(Name::key);
     let is_selector = |slot: &Slot| selector.is_some() && slot.name.as_ref().map(Name::key) == selector;
@@ -48,6 +61,21 @@ pub fn gather(text: &Text, described: usize, offer: &mut Offer) {
     let kinds = all.into_iter().map(|found| found.kind).collect();
     offer.slots.push(Slot { at: within.start, name, kinds, skip_cost: 12, ..Slot::default() });
     offer.slots.sort_by_key(|slot| slot.at);
+}
+
+/// Among the first `end` tokens.
+fn kinds_in(text: &Text, end: usize) -> Option<Vec<Found>> {
+    let mut all: Vec<Found> = Vec::new();
+    for at in 0..end {
+        let is_taken = all.last().is_some_and(|last| last.tokens.contains(&at));
+        let Some(found) = drawn(text, at).or_else(|| told(text, at, &all)).filter(|_| !is_taken) else {
+            continue;
+        };
+        if all.iter().all(|known| known.kind.literal != found.kind.literal) {
+            all.push(found);
+        }
+    }
+    (all.len() > 1 && all.iter().any(|found| !found.kind.values.is_empty())).then_some(all)
 }
 
 fn value(text: &Text, at: usize) -> Option<Slot> {
@@ -88,21 +116,29 @@ fn drawn(text: &Text, at: usize) -> Option<Found> {
     })
 }
 
-/// "If t = 2, then two integers l and r follow."
-fn told(text: &Text, at: usize) -> Option<Found> {
+/// "If t = 2, then two integers l and r follow." After one such kind, "otherwise" is the second.
+fn told(text: &Text, at: usize, known: &[Found]) -> Option<Found> {
     text.is(at, &[Sense::If]).then_some(())?;
     let sentence = text.sentence(at);
-    let end = (at + 1..sentence.end).find(|&next| text.is(next, &[Sense::If])).unwrap_or(sentence.end);
-    let (literal, selector) = (at + 1..end.min(at + 8)).find_map(|next| match text.piece(next)? {
-        Piece::Chain(chain) if chain.signs == ['='] => {
-            Some((chain.groups[1][0].constant()?, chain.groups[0][0].as_name().cloned()))
+    let second = match known {
+        [first] if text.is(at, &[Sense::Otherwise]) && first.kind.literal == "1" => {
+            Some((2.0, first.selector.clone()))
         }
-        Piece::Sense(Sense::Equals | Sense::Plain) if text.noun_after(next + 1).is_none() => {
-            Some((text.amount(next + 1)?.constant()?, Some(text.name(next - 1).or(text.name(next - 2))?)))
-        }
-        Piece::Sense(Sense::Type) => Some((text.type_number(next)? as f64, None)),
         _ => None,
-    })?;
+    };
+    let end = (at + 1..sentence.end).find(|&next| text.is(next, &[Sense::If])).unwrap_or(sentence.end);
+    let (literal, selector) = (at + 1..end.min(at + 9))
+        .find_map(|next| match text.piece(next)? {
+            Piece::Chain(chain) if chain.signs == ['='] => {
+                Some((chain.groups[1][0].constant()?, chain.groups[0][0].as_name().cloned()))
+            }
+            Piece::Sense(Sense::Equals | Sense::Plain) if text.noun_after(next + 1).is_none() => {
+                Some((text.amount(next + 1)?.constant()?, Some(text.name(next - 1).or(text.name(next - 2))?)))
+            }
+            Piece::Sense(Sense::Type) => Some((text.type_number(next)? as f64, None)),
+            _ => None,
+        })
+        .or(second)?;
     let is_value = |next: &usize| {
         let follows_noun = declaring_noun(text, *next).is_some()
             || text.has(next.saturating_sub(2)..*next, &[Sense::Integer]);

@@ -31,6 +31,16 @@ pub fn offer(text: &Text, described: usize) -> Option<Offer> {
             Some((row, from)) if is_another_row(text, row, &line) => {
                 if follows_dots {
                     offer.hints.extend(rows(text, row, &line));
+                    let cases = offer
+                        .hints
+                        .last()
+                        .filter(|hint| hint.noun == Some(Sense::Cases))
+                        .and_then(|hint| hint.count.as_name());
+                    offer
+                        .slots
+                        .iter_mut()
+                        .filter(|slot| cases.is_some() && slot.name.as_ref() == cases)
+                        .for_each(|slot| slot.counts_cases = true);
                     for name in offer.slots[*from..].iter_mut().filter_map(|slot| slot.name.as_mut()) {
                         name.index = "i".into();
                     }

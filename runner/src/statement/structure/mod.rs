@@ -12,8 +12,9 @@ mod slots;
 mod to_plan;
 
 use super::phrases::Sense;
-use super::plan::{Count, Plan};
+use super::plan::Plan;
 use super::text::{Expr, Name, Text};
+use crate::description::tree::Count;
 
 #[derive(Clone, Default)]
 struct Slot {
@@ -57,7 +58,7 @@ struct Offer {
 }
 
 /// In a count, `Expr::Field` holds the number of a step.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Hash, PartialEq)]
 enum Step {
     Value(Option<usize>),
     Array(Option<usize>, Count),
@@ -87,9 +88,9 @@ impl Step {
 }
 
 /// A plan with no bounds yet. `described` is how many tokens are of the input section itself.
-pub fn find(text: &Text, described: usize, samples: &[String]) -> Option<Plan> {
+pub fn find(text: &Text, described: usize, story: &Text, samples: &[String]) -> Option<Plan> {
     let mut offer = layout::offer(text, described).unwrap_or_else(|| slots::offer(text, described));
-    kinds::gather(text, described, &mut offer);
+    kinds::gather(text, described, story, &mut offer);
     slots::add_bounds(text, &mut offer.slots);
     Some(to_plan::plan(&offer, &search::cheapest(text, &offer, samples)?, samples))
 }

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::{Slot, Step};
+use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
-use crate::statement::plan::Count;
 
 /// More first tokens than this are values, and not kinds of line.
 const MOST_KINDS: usize = 6;

@@ -6,15 +6,16 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::reading::{Cursor, Reader, Sample};
 use super::{Offer, Slot, Step};
+use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
-use crate::statement::plan::Count;
 use crate::statement::text::{Name, Text};
 
 /// Words read and arrangements made. It bounds the time, whatever the text.
-const WORK: i64 = 600_000;
+const WORK: i64 = 500_000;
 const WORK_OF_A_NODE: i64 = 40;
 /// Of arrangements that have read as far, only the cheapest few go on.
 const MOST_RIVALS: usize = 5;
@@ -101,14 +102,17 @@ pub fn cheapest(text: &Text, offer: &Offer, samples: &[String]) -> Option<Node> 
 
 impl Node {
     /// Two arrangements that differ only in their slots have the same future.
-    fn outline(&self) -> String {
-        let shape = |step: &Step| match step {
-            Step::Value(_) => "v".into(),
-            Step::Array(_, count) => format!("{count:?}"),
-            other => format!("{other:?}"),
-        };
-        let steps: Vec<String> = self.steps.iter().map(shape).collect();
-        format!("{} {} {}", self.is_free, self.ignores_bounds, steps.concat())
+    fn outline(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (self.is_free, self.ignores_bounds).hash(&mut hasher);
+        for step in &self.steps {
+            match step {
+                Step::Value(_) => Step::Value(None).hash(&mut hasher),
+                Step::Array(_, count) => Step::Array(None, count.clone()).hash(&mut hasher),
+                other => other.hash(&mut hasher),
+            }
+        }
+        hasher.finish()
     }
 
     fn progress(&self) -> (Vec<Option<(usize, usize)>>, [usize; 4]) {
@@ -235,7 +239,8 @@ impl<'a> Search<'a> {
             None if name.is_some_and(Name::is_indexed) && node.open.is_empty() => 3,
             _ => 0,
         };
-        let is_one = name.is_some_and(|name| !name.is_indexed())
+        let is_a_list = slot.is_some_and(|slot| slot.noun == Some(Sense::List));
+        let is_one = name.is_some_and(|name| !name.is_indexed() && !is_a_list)
             || slot.is_some_and(|slot| slot.noun == Some(Sense::CountOf));
         let is_a_lone_row = node.open.is_empty()
             && slot.is_some_and(|slot| matches!(slot.noun, Some(Sense::Adjacency | Sense::Matrix)));

@@ -61,7 +61,13 @@ fn unnamed(text: &Text, at: usize) -> Option<Slot> {
     let is_thing = noun.is_value()
         || matches!(noun, Sense::CountOf | Sense::Matrix | Sense::Adjacency | Sense::Edges | Sense::Radius);
     let token = &text.tokens[at];
-    if !is_thing || token.is_bracketed || text.has(text.sentence(at), &[Sense::Promise, Sense::Sum]) {
+    let is_described =
+        noun == Sense::Edges && text.has(text.sentence(at), &[Sense::Loops, Sense::Twins, Sense::Cycles]);
+    if !is_thing
+        || is_described
+        || token.is_bracketed
+        || text.has(text.sentence(at), &[Sense::Promise, Sense::Sum])
+    {
         return None;
     }
     let names_follow = (at + 1..text.clause(at).end + 2)
@@ -134,7 +140,7 @@ pub fn declaring_noun(text: &Text, name: usize) -> Option<usize> {
             Piece::Term(Expr::Name(_)) | Piece::Listed(_) | Piece::Mark(',' | ':' | '"')
                 if plain_words == 0 => {}
             Piece::Mark('—' | '-') if at + 1 == name => {}
-            Piece::Sense(Sense::And | Sense::All | Sense::Separated) if plain_words == 0 => {}
+            Piece::Sense(Sense::And | Sense::All | Sense::Each | Sense::Separated) if plain_words == 0 => {}
             Piece::Word(_) | Piece::Sense(Sense::Plain | Sense::Cases | Sense::Edges | Sense::Lines)
                 if plain_words < 6 && !is_hint =>
             {
@@ -274,7 +280,9 @@ fn named(text: &Text, mention: &Mention, all: &[Mention], bounded: &[(Name, usiz
             })
     });
     let is_index = matches!(mention.key.as_str(), "i" | "j");
-    if !mention.is_declared && (!is_first || has_siblings || is_index) {
+    let is_read = |letter: char| all.iter().any(|other| other.is_declared && other.key == letter.to_string());
+    let is_product = mention.key.len() == 2 && mention.key.chars().all(is_read);
+    if !mention.is_declared && (!is_first || has_siblings || is_index || is_product) {
         return None;
     }
     let is_bounded =

@@ -6,8 +6,9 @@ use std::collections::HashMap;
 use super::reading::{Cursor, Reader, Sample};
 use super::search::Node;
 use super::{Kind, Offer, Slot, Step};
+use crate::description::tree::{Count, Part, Repeat};
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Count, Field, Part, Plan, Repeat};
+use crate::statement::plan::{Field, Plan, Said};
 use crate::statement::text::Expr;
 
 /// So few unnamed values in a row may each have a part of their own, as the ends of an edge do.
@@ -33,7 +34,7 @@ pub fn plan(offer: &Offer, found: &Node, samples: &[String]) -> Plan {
         match step {
             Step::Value(_) | Step::Text(_) => {
                 builder.field_of_step.insert(at, builder.plan.fields.len());
-                builder.add(slot, seen.clone()).has_spaces = matches!(step, Step::Text(_));
+                builder.add(slot, seen.clone()).said.is_whole_line = matches!(step, Step::Text(_));
             }
             Step::Array(_, count) => builder.add_array(slot, count, seen),
             Step::Kinds(_) => builder.add_kinds(slot, seen),
@@ -94,15 +95,18 @@ impl Builder {
         self.position = slot.map_or(self.position, |slot| slot.at);
         self.plan.parts.push(Part::Field(self.plan.fields.len()));
         self.plan.fields.push(Field {
-            stated: slot.and_then(|slot| slot.name.clone()),
-            at: self.position,
-            noun: slot.and_then(|slot| slot.noun),
+            said: Said {
+                name: slot.and_then(|slot| slot.name.clone()),
+                at: self.position,
+                noun: slot.and_then(|slot| slot.noun),
+                listed_length: slot.and_then(|slot| slot.length.clone()),
+                seen: seen.into(),
+                ..Said::default()
+            },
             counts_cases: slot.is_some_and(|slot| slot.counts_cases),
-            listed_length: slot.and_then(|slot| slot.length.clone()),
             first_index: slot.and_then(|slot| slot.first).unwrap_or(1),
             repeats: self.open.clone(),
             line: self.line,
-            seen: seen.into(),
             ..Field::default()
         });
         self.plan.fields.last_mut().expect("one was just added")
@@ -123,7 +127,7 @@ impl Builder {
                 .and_then(Expr::as_field)
                 .zip(slot.and_then(|slot| slot.length.as_ref()?.as_name()))
             {
-                self.plan.fields[id].stated.get_or_insert(name.clone());
+                self.plan.fields[id].said.name.get_or_insert(name.clone());
             }
             return self.add(slot, seen.into()).length = Some(count);
         };
@@ -145,7 +149,6 @@ impl Builder {
         if slot.is_none() {
             kinds.sort_by(|a, b| a.literal.cmp(&b.literal));
         }
-        self.plan.selector = slot.and_then(|slot| slot.name.clone());
         for (number, kind) in kinds.iter().enumerate() {
             if number > 0 {
                 self.end_line();
@@ -157,11 +160,12 @@ impl Builder {
             });
             for (column, value) in (1..).zip(&kind.values) {
                 let own = lines.iter().filter(|line| line[0] == kind.literal);
-                self.add(
+                let field = self.add(
                     Some(value),
                     own.filter_map(|line| line.get(column)).map(|&word| word.into()).collect(),
-                )
-                .is_of_a_kind = true;
+                );
+                field.is_of_a_kind = true;
+                field.said.selector = slot.and_then(|slot| slot.name.clone());
             }
         }
     }

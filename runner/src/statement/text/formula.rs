@@ -1,8 +1,8 @@
 //! Reads the formulas among the words: sums and products, chains of comparisons, and lists with dots.
 
-use super::expr::Expr;
 use super::lexer::{Kind, Lexeme, is_comparison};
-use super::names::{Name, Names};
+use super::names::Names;
+use super::{Expr, Name};
 
 /// Brackets within brackets, and the parts of one formula.
 const DEEPEST: usize = 12;
@@ -72,6 +72,9 @@ impl<'a> Parser<'a> {
     }
 
     pub fn sum(&mut self) -> Option<Expr> {
+        if let Some(added) = self.attempt(|parser| parser.list(true)) {
+            return Some(Expr::Call("sum", vec![Expr::Name(added.member())]));
+        }
         let mut sum = self.product()?;
         while let Some(sign @ ('+' | '-')) = self.sign() {
             let is_dash = self.peek()?.sign() == Some('—');
@@ -104,7 +107,9 @@ impl<'a> Parser<'a> {
             let is_mod = matches!(&next.kind, Kind::Word(word, _) if word == "mod");
             let sign = next.sign().filter(|sign| "*/%".contains(*sign)).or(is_mod.then_some('%'));
             let is_implied = match &next.kind {
-                Kind::Sign('(') => self.in_chain || !next.follows_space,
+                Kind::Sign('(') => {
+                    (self.in_chain || !next.follows_space) && !matches!(product, Expr::Call("tuple", _))
+                }
                 Kind::Word(..) => !next.follows_space,
                 _ => false,
             };
@@ -153,7 +158,19 @@ impl<'a> Parser<'a> {
             (_, Some('-')) if self.in_chain || matches!(self.peek()?.kind, Kind::Number(_)) => {
                 Some(self.product()?.negated())
             }
-            (_, Some('(')) => self.sum().filter(|_| self.eat(')')),
+            (_, Some('(')) => {
+                let mut members = vec![self.sum()?];
+                while self.eat(',') {
+                    members.push(self.sum()?);
+                }
+                self.eat(')').then_some(())?;
+                if members.len() == 1 {
+                    return members.pop();
+                }
+                // Elsewhere, as in "pairs (x, y)", the names are read one by one.
+                (self.sign() == Some('≠') || self.lexemes[..at].last()?.sign() == Some('≠'))
+                    .then_some(Expr::Call("tuple", members))
+            }
             (_, Some('|')) => Some(Expr::Call("abs", vec![self.sum().filter(|_| self.eat('|'))?])),
             (_, Some('∑')) => {
                 // Its limits are passed over.
@@ -193,6 +210,10 @@ impl<'a> Parser<'a> {
             self.at += 3;
             return Expr::number(digits).op('*', Expr::number(10).op('^', Expr::number(exponent).negated()));
         }
+        if let Some((exponent, end)) = detached_exponent(self.lexemes, at) {
+            self.at = end;
+            return Expr::power(10, exponent);
+        }
         match self.names.flattened_power(self.lexemes, at) {
             Some((base, exponent)) => Expr::number(base).op('^', Expr::number(exponent)),
             None => Expr::number(digits),
@@ -224,6 +245,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn listed(&mut self) -> Option<Listed> {
+        self.list(false)
+    }
+
+    /// With `is_added`, it is `a_1 + … + a_n`.
+    fn list(&mut self, is_added: bool) -> Option<Listed> {
         let name = self.names.at(self.lexemes, self.at).filter(|name| !name.index.is_empty())?;
         let is_member =
             |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, _) if word.starts_with(&name.base));
@@ -235,8 +261,16 @@ impl<'a> Parser<'a> {
             let next = self.peek().filter(|_| self.at < self.start + LONGEST)?;
             match &next.kind {
                 Kind::Sign('…') => has_dots = true,
+                Kind::Sign('+') if is_added => {}
+                Kind::Sign(_) if is_added => return None,
+                Kind::Word(..) if is_added && self.lexemes[self.at - 1].sign() != Some('+') => return None,
                 Kind::Sign(',') => {}
                 Kind::Sign(sign) if is_comparison(*sign) => order = Some(*sign),
+                // In `a_0 … a_{n-1} a_n`, the last is still to come.
+                Kind::Word(_, index)
+                    if has_dots
+                        && index.contains('-')
+                        && self.lexemes.get(self.at + 1).is_some_and(is_member) => {}
                 Kind::Word(word, index) if has_dots && is_member(next) => {
                     break if index.is_empty() { &word[name.base.len()..] } else { index };
                 }
@@ -287,6 +321,7 @@ impl<'a> Parser<'a> {
         self.eat('∈').then_some(())?;
         self.in_chain = true;
         let is_range = self.eat('[');
+        self.eat('{');
         let mut members = vec![self.sum()?];
         let is_next = |parser: &mut Parser| {
             (parser.eat(',') || parser.eat(';') || parser.eat('…')).then_some(())?;
@@ -305,6 +340,7 @@ impl<'a> Parser<'a> {
             return (members.len() == 2 && self.eat(']'))
                 .then(|| vec![between(members.remove(0), members.remove(0))]);
         }
+        self.eat('}');
         let values: Vec<_> =
             members.iter().map(|member| Some(member.constant()? as i64)).collect::<Option<_>>()?;
         let (&low, &high) =
@@ -357,6 +393,22 @@ impl<'a> Parser<'a> {
         }
         Some(group)
     }
+}
+
+/// The 5 of `10 5`, which may stand on the next line, and where it ends.
+fn detached_exponent(lexemes: &[Lexeme], at: usize) -> Option<(&str, usize)> {
+    let kind = |at: usize| lexemes.get(at).map(|lexeme| &lexeme.kind);
+    let place = at + 1 + usize::from(kind(at + 1) == Some(&Kind::Break));
+    let Kind::Number(exponent) = kind(place)? else { return None };
+    let is_its_own = match kind(place + 1) {
+        Some(Kind::Sign(sign)) => !is_comparison(*sign) || lexemes[..at].last()?.sign() == Some('-'),
+        Some(Kind::Number(_)) => false,
+        Some(Kind::Word(word, _)) => word.len() > 1,
+        _ => true,
+    };
+    let is_ten = kind(at) == Some(&Kind::Number("10".into()))
+        && !matches!(kind(at.wrapping_sub(1)), Some(Kind::Number(_)));
+    (is_ten && is_its_own && matches!(exponent.parse(), Ok(2..=18))).then_some((exponent, place + 1))
 }
 
 /// An index such as `n-1`, read as a formula.

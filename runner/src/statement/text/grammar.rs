@@ -39,7 +39,7 @@ impl Text {
     }
 
     fn is_verb_like(&self, at: usize) -> bool {
-        matches!(self.piece(at), Some(Piece::Word(word)) if word.ends_with('s') || word.ends_with("ed"))
+        matches!(self.piece(at), Some(Piece::Word(word)) if ["s", "ed", "containing", "consisting"].iter().any(|ending| word.ends_with(ending)))
     }
 
     /// Whether the amount here is how long a string is: "of length n", "n letters".
@@ -50,7 +50,14 @@ impl Text {
         }
         let counts_letters =
             self.noun_after(amount).is_some_and(|noun| self.is(noun, &[Sense::Letters, Sense::Digits]));
-        self.amount(amount).is_some() && (counts_letters || self.is(before, &[Sense::Length]))
+        let has_strings = || {
+            self.has(
+                self.whole(),
+                &[Sense::String, Sense::Letters, Sense::Digits, Sense::Lines, Sense::List, Sense::Binary],
+            )
+        };
+        self.amount(amount).is_some()
+            && (counts_letters || (self.is(before, &[Sense::Length]) && has_strings()))
     }
 
     /// Whether the chain here limits the input. "If a < 0" and "a = 1 means" only explain it.
@@ -59,16 +66,25 @@ impl Text {
         let token = &self.tokens[at];
         let sentence = self.sentence(at);
         let is_equation = chain.signs.iter().all(|sign| *sign == '=');
-        let is_supposed = self.has(self.clause(at), &[Sense::If]) || self.is(at + 1, &[Sense::Meaning]);
+        // "If i ≠ j" supposes nothing of the input.
+        let is_if = |other: usize| {
+            self.is(other, &[Sense::If]) && !self.written(other + 1..other + 2).replace(' ', "").eq("i≠j")
+        };
+        let is_supposed = self.clause(at).any(is_if) || self.is(at + 1, &[Sense::Meaning]);
         if is_supposed || self.is_aside(at) {
             return false;
         }
         if is_equation {
             return !token.explains
                 && !self.has(sentence.clone(), &[Sense::If, Sense::Terminator])
-                && (token.is_bracketed || sentence.len() == 1 || self.has(sentence, &[Sense::Promise]));
+                && (token.is_bracketed || self.is_first(at) || self.has(sentence, &[Sense::Promise]));
         }
-        token.is_bracketed || chain.signs.len() > 1 || !self.has(sentence.start..at, &[Sense::If])
+        token.is_bracketed || chain.signs.len() > 1 || !(sentence.start..at).any(is_if)
+    }
+
+    /// Of its sentence, after the mark of a list.
+    fn is_first(&self, at: usize) -> bool {
+        (self.sentence(at).start..at).all(|before| self.is_mark(before, "•"))
     }
 
     /// The number in "type 2" or "the second type".

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::names::latin;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// With its index, which may be empty.
@@ -47,7 +49,7 @@ pub fn lexemes(text: &str) -> Vec<Lexeme> {
         let (kind, length) = match first {
             ' ' => (None, 1),
             '\n' => (Some(Kind::Break), 1),
-            '0'..='9' => number(rest),
+            '0'..='9' => number(rest, text[..at].trim_end_matches(' ').ends_with(is_comparison)),
             '"' | '\'' if !follows_value => quoted(rest),
             '-' => hyphen(rest, follows_value),
             _ if first.is_alphabetic() => word(rest),
@@ -64,22 +66,30 @@ fn length_while(text: &str, holds: impl Fn(char) -> bool) -> usize {
 }
 
 /// With its groups of three, and its decimals.
-fn number(text: &str) -> (Option<Kind>, usize) {
+fn number(text: &str, is_a_bound: bool) -> (Option<Kind>, usize) {
     let digits = |from: usize| length_while(&text[from..], |character| character.is_ascii_digit());
     let mut end = digits(0);
     if end <= 3 {
-        // "1, 200" is a list, and so is "5 120" unless it goes on in zeros.
-        while text[end..].starts_with([' ', ',', '\''])
-            && digits(end + 1) == 3
-            && (text[end..].starts_with(',') || text[end + 1..end + 4].ends_with("00") || end > 3)
-        {
+        // "1, 200" is a list, and so is "5 120" unless it goes on in zeros or is a bound.
+        while text[end..].starts_with([' ', ',', '\'', '.', '\n']) && digits(end + 1) == 3 {
+            let group = &text[end + 1..end + 4];
+            let is_joined = match text.as_bytes()[end] {
+                b',' => true,
+                b'.' | b'\n' => group == "000" && !text.starts_with('0'),
+                _ => group.ends_with("00") || end > 3 || is_a_bound,
+            };
+            if !is_joined {
+                break;
+            }
             end += 4;
         }
     }
+    let mut written: String = text[..end].chars().filter(char::is_ascii_digit).collect();
     if text[end..].starts_with('.') && digits(end + 1) > 0 {
+        written += &text[end..end + 1 + digits(end + 1)];
         end += 1 + digits(end + 1);
     }
-    (Some(Kind::Number(text[..end].replace([' ', ',', '\''], ""))), end)
+    (Some(Kind::Number(written)), end)
 }
 
 fn word(text: &str) -> (Option<Kind>, usize) {
@@ -96,7 +106,7 @@ fn word(text: &str) -> (Option<Kind>, usize) {
     let is_index =
         |index: &&str| word.len() == 1 && index.len() <= 3 && index.chars().all(char::is_alphanumeric);
     if let Some(index) = closed("_{", '}') {
-        (Some(Kind::Word(word, index.into())), end + index.len() + 3)
+        (Some(Kind::Word(latin(&word), index.into())), end + index.len() + 3)
     } else if let Some(index) = closed("[", ']').or_else(|| closed("(", ')')).filter(is_index) {
         (Some(Kind::Word(word, index.into())), end + index.len() + 2)
     } else {

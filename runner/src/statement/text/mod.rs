@@ -1,6 +1,6 @@
 //! A statement as sentences of tokens: phrases with a known sense, formulas, and other words.
 
-mod expr;
+mod copied;
 mod formula;
 mod grammar;
 mod lexer;
@@ -12,9 +12,8 @@ mod tokens;
 use std::cell::Cell;
 use std::ops::Range;
 
-pub use expr::Expr;
+pub use crate::description::tree::{Expr, Name};
 pub use formula::{Chain, Listed, index_value};
-pub use names::Name;
 
 use super::phrases::Sense;
 
@@ -68,7 +67,13 @@ impl Text {
     }
 
     pub fn is(&self, at: usize, senses: &[Sense]) -> bool {
-        self.sense(at).is_some_and(|sense| senses.contains(&sense))
+        let wider = |sense| match sense {
+            Sense::Each => Sense::All,
+            Sense::Otherwise => Sense::If,
+            _ => sense,
+        };
+        let is_meant = |sense| senses.contains(&sense) || senses.contains(&wider(sense));
+        self.sense(at).is_some_and(is_meant)
     }
 
     pub fn is_mark(&self, at: usize, marks: &str) -> bool {

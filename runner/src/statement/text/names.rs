@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Name;
 use super::lexer::{Kind, Lexeme, is_comparison};
 use crate::statement::phrases;
 
@@ -9,32 +10,6 @@ const LOOKALIKES: (&str, &str) = ("аАВсСеЕНіІкКМоОрРТхХуУ"
 /// Words of one letter.
 const WORDS: [&str; 14] = ["a", "A", "I", "а", "А", "В", "с", "С", "і", "І", "к", "о", "у", "У"];
 const LONGEST: usize = 9;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Name {
-    pub base: String,
-    pub index: String,
-}
-
-impl Name {
-    /// Whether it stands for one of many, as aᵢ does and a₁ does not.
-    pub fn is_indexed(&self) -> bool {
-        self.index.split(',').any(|part| is_running(part) || part.contains(['+', '-']))
-    }
-
-    /// `a` for aᵢ, and `x1` for both x₁ and xᵢ,₁.
-    pub fn key(&self) -> String {
-        let fixed = self.index.split(',').filter(|part| !part.contains(['+', '-']));
-        let fixed =
-            fixed.map(|part| if is_running(part) { part.trim_matches(['i', 'j', 'k']) } else { part });
-        fixed.fold(self.base.clone(), |key, part| key + part)
-    }
-}
-
-fn is_running(part: &str) -> bool {
-    let letters = part.trim_matches(|character: char| character.is_ascii_digit());
-    !letters.is_empty() && letters.len() <= 2 && letters.chars().all(|letter| "ijk".contains(letter))
-}
 
 pub struct Names {
     known: HashSet<String>,
@@ -126,7 +101,7 @@ impl Names {
 }
 
 /// Cyrillic letters that were typed for Latin ones.
-fn latin(word: &str) -> String {
+pub fn latin(word: &str) -> String {
     let twin =
         |letter| LOOKALIKES.0.chars().zip(LOOKALIKES.1.chars()).find(|(cyrillic, _)| *cyrillic == letter);
     let is_short = word.chars().filter(|letter| letter.is_alphabetic() && !letter.is_ascii()).count() == 1;
@@ -181,6 +156,7 @@ fn stands_as_name(lexemes: &[Lexeme], at: usize) -> bool {
                 || word.len() == 1
                 || ["and", "is", "are", "or", "of", "in", "to"].contains(&word.as_str())
         }
+        Some(Kind::Word(word, _)) => ["and", "и", "і", "та"].contains(&word.as_str()),
         _ => false,
     }
 }

@@ -3,11 +3,12 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use super::copied;
+
 /// Groups within groups. Deeper ones lose their meaning, and keep their text.
 const DEEPEST: usize = 20;
 
 const SPELLINGS: &[(&str, &str)] = &[
-    ("\r", ""),
     ("<sup>", "^{"),
     ("</sup>", "}"),
     ("<sub>", "_{"),
@@ -52,6 +53,8 @@ const COMMANDS: &[(&str, &str)] = &[
     ("lfloor lceil", "("),
     ("rfloor rceil", ")"),
     ("lvert rvert vert mid", "|"),
+    ("lbrace", "{"),
+    ("rbrace", "}"),
     ("ell", "l"),
     ("min", " min"),
     ("max", " max"),
@@ -62,7 +65,12 @@ const COMMANDS: &[(&str, &str)] = &[
 ];
 
 pub fn plain(text: &str) -> String {
-    let mut text: String = joined_scripts(text).lines().map(with_bullet).collect();
+    let text = text.replace('\r', "").replace('\u{a0}', " ");
+    let mut text: String = copied::mended(&whole_formulas(&text)).lines().map(with_bullet).collect();
+    // Where formulas are in TeX, backticks hold what the input says letter for letter.
+    if text.contains('$') {
+        text = text.replace("``", "\"").replace('`', "\"").replace(" _ ", "_").replace(" ^ ", "^");
+    }
     for (spelling, ours) in SPELLINGS {
         if text.contains(spelling) {
             text = text.replace(spelling, ours);
@@ -76,35 +84,17 @@ pub fn plain(text: &str) -> String {
     without_emphasis(&characters)
 }
 
-/// A copy of KaTeX, as on AtCoder, puts each index and power on a line of its own. A zero-width
-/// space follows an index.
-fn joined_scripts(text: &str) -> String {
-    let lines: Vec<_> = text.lines().collect();
-    let mut joined = String::new();
-    let mut at = 0;
-    while let Some(line) = lines.get(at) {
-        let script = lines.get(at + 1).filter(|script| !script.is_empty() && !script.contains(' '));
-        let after = lines.get(at + 2).copied().unwrap_or(" ");
-        let is_power = script
-            .is_some_and(|script| script.len() <= 6 && !script.starts_with(char::is_uppercase))
-            && after.starts_with(' ')
-            && line.trim_end().ends_with(|last: char| last.is_ascii_digit());
-        match script.filter(|_| line.ends_with(' ')) {
-            Some(script) if after.trim() == "\u{200b}" => {
-                joined += &format!("{}_{{{script}}}", line.trim_end());
-                at += 3;
-            }
-            Some(script) if is_power => {
-                joined += &format!("{}^{{{script}}}", line.trim_end());
-                at += 2;
-            }
-            _ => {
-                joined += &format!("{line}\n");
-                at += 1;
-            }
-        }
+/// A line break between dollars is a space.
+fn whole_formulas(text: &str) -> String {
+    let is_cut = |(at, part): (usize, &str)| {
+        at % 2 == 1 && part.len() < 300 && part.matches('\n').count() < 4 && !part.contains("\n\n")
+    };
+    let mend =
+        |(at, part): (usize, &str)| if is_cut((at, part)) { part.replace('\n', " ") } else { part.into() };
+    match text.matches('$').count() % 2 {
+        0 => Vec::from_iter(text.split('$').enumerate().map(mend)).join("$"),
+        _ => text.into(),
     }
-    joined
 }
 
 /// The dash of a list is no minus. "- x" alone is a kind of line.
@@ -208,11 +198,21 @@ fn command(rest: &mut Peekable<Chars>, plain: &mut String, depth: usize) {
             Some('(' | ')' | '[' | ']') => {}
             Some(escaped) => plain.push(escaped),
             // Between numbers it is a space, and between words it is itself.
-            None if plain.ends_with(' ') => plain.push('\\'),
+            None if plain.ends_with(' ')
+                && !plain.trim_end().ends_with(|last: char| {
+                    last.is_ascii_digit() || last.is_uppercase() || "})…".contains(last)
+                }) =>
+            {
+                plain.push('\\')
+            }
             None => {}
         },
         "frac" | "dfrac" | "tfrac" => {
             *plain += &format!("(({})/({}))", group(rest, depth), group(rest, depth))
+        }
+        // With no space after it, as in `\ldotsS`.
+        _ if name.len() == 6 && name[1..].starts_with("dots") && name.ends_with(char::is_uppercase) => {
+            *plain += &format!(" … {}", &name[5..])
         }
         "texttt" | "mathtt" | "tt" | "t" => {
             let is_in_quotes = plain.ends_with(['"', '\'']);

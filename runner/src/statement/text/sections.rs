@@ -2,7 +2,8 @@
 
 use crate::statement::phrases::{self, Heading};
 
-const MOST_SECTIONS: usize = 200;
+/// The input and the output are described within so many. Samples may make thousands more.
+const DESCRIBING_SECTIONS: usize = 30;
 
 pub struct Section<'a> {
     pub heading: Heading,
@@ -21,16 +22,17 @@ pub fn split(text: &str) -> Vec<Section<'_>> {
     let mut is_fenced = false;
     let mut in_examples = false;
     for line in text.lines() {
-        is_fenced ^= line.trim_start().starts_with("```");
+        is_fenced ^= line.trim_start().starts_with("```") && line.matches("```").count() == 1;
         let Some(Title { heading, is_numbered, rest }) =
-            title(line).filter(|_| !is_fenced && sections.len() < MOST_SECTIONS)
+            title(line).filter(|_| !is_fenced && table_width(line).is_none())
         else {
             sections.last_mut().expect("there is a first section").lines.push(line);
             continue;
         };
-        let has = |heading| sections.iter().any(|section: &Section| section.heading == heading);
+        let early = &sections[..sections.len().min(DESCRIBING_SECTIONS)];
+        let has = |heading| early.iter().any(|section| section.heading == heading);
         // "Input" heads the description, and then each sample.
-        let is_sample = in_examples || is_numbered || (has(Heading::Output) && has_prose(&sections, heading));
+        let is_sample = in_examples || is_numbered || (has(Heading::Output) && has_prose(early, heading));
         let heading = match heading {
             Heading::Input if is_sample => Heading::SampleInput,
             Heading::Output if is_sample => Heading::SampleOutput,
@@ -44,9 +46,18 @@ pub fn split(text: &str) -> Vec<Section<'_>> {
 
 /// Codeforces also has "input" over the name of the file, which is not yet the description.
 fn has_prose(sections: &[Section], heading: Heading) -> bool {
-    sections
-        .iter()
-        .any(|section| section.heading == heading && section.text().split_whitespace().nth(2).is_some())
+    sections.iter().any(|section| {
+        section.heading == heading
+            && section.lines.iter().take(20).flat_map(|line| line.split_whitespace()).nth(2).is_some()
+    })
+}
+
+/// The number of its columns, if this line heads a table of samples.
+pub fn table_width(line: &str) -> Option<usize> {
+    let cells: Vec<_> = line.trim().split('\t').collect();
+    let heading = |cell: &str| Some(title(cell.to_lowercase().trim_end_matches(".txt"))?.heading);
+    let ([input, output] | [_, input, output]) = cells[..] else { return None };
+    (heading(input)? == Heading::Input && heading(output)? == Heading::Output).then_some(cells.len())
 }
 
 struct Title<'a> {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::formula::Parser;
 use super::lexer::{self, Kind, Lexeme};
-use super::names::{Name, Names};
-use super::{Chain, Expr, Piece, Sentence, Text, Token, notation};
+use super::names::Names;
+use super::{Chain, Expr, Name, Piece, Sentence, Text, Token, notation};
 use crate::statement::phrases::{self, Meaning, Sense};
 
 const LONGEST_PHRASE: usize = 6;
@@ -80,7 +80,10 @@ impl Text {
             let level = depth.min(1);
             is_promised |= self.is(at, &[Sense::Promise]);
             let is_dash = self.is_mark(at, "—-") && at > tokens.start && depth == 0;
-            if self.is(at, &[Sense::Promise]) || self.is_mark(at, ";") {
+            if self.is(at, &[Sense::Promise])
+                || self.is_mark(at, ";")
+                || self.written(at..at + 2) == "and then"
+            {
                 explains[level] = false;
             } else if is_dash || self.is(at, &[Sense::If]) || (self.is(at, &[Sense::Meaning]) && !is_promised)
             {
@@ -116,14 +119,20 @@ fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
     if lexemes[at].kind != Kind::Break || before.kind == Kind::Break || after.kind == Kind::Break {
         return false;
     }
-    let is_prose = |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, index) if word.chars().count() > 1 && index.is_empty() && word.chars().all(char::is_lowercase));
-    let is_open = before.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",(".contains(sign));
+    let is_prose = |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, index) if word.len() > 1 && index.is_empty() && word.chars().all(char::is_lowercase));
+    let is_open = before.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",(*^+".contains(sign));
+    let ends_in_dots = before.sign() == Some('…') && at > 1 && matches!(lexemes[at - 2].kind, Kind::Word(..));
     let is_unfinished = !before.sign().is_some_and(|sign| ".:;".contains(sign));
-    let line = lexemes[..at].iter().rev().take_while(|lexeme| lexeme.kind != Kind::Break);
-    let is_long_prose = line.take(40).filter(|lexeme| is_prose(lexeme)).count() >= 5;
+    let is_on_line = |lexeme: &&Lexeme| lexeme.kind != Kind::Break;
+    let line = lexemes[..at].iter().rev().take_while(is_on_line).take(40);
+    let next_line = lexemes[at + 1..].iter().take_while(is_on_line).take(40);
+    // "add x" over "remove x" are two kinds of line.
+    let is_long_prose = line.chain(next_line).filter(|lexeme| is_prose(lexeme)).count() >= 3;
     let starts_with_space = source[lexemes[at].span.end..].starts_with(' ');
     is_open
-        || after.sign().is_some_and(|sign| ",).".contains(sign))
+        || ends_in_dots
+        || after.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",).*".contains(sign))
+        || (is_long_prose && is_unfinished && (before.sign() == Some('-') || after.sign() == Some('-')))
         || is_unfinished
             && (is_prose(before)
                 || is_prose(after) && (is_long_prose || starts_with_space)
@@ -140,7 +149,9 @@ fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
             let is_short = |at: usize| matches!(lexemes.get(at).map(|lexeme| &lexeme.kind), Some(Kind::Word(word, _)) if ["i", "e", "g", "т", "е"].contains(&word.as_str()));
             let abbreviates =
                 is_short(at.wrapping_sub(1)) && (is_short(at + 1) || is_short(at.wrapping_sub(3)));
+            let is_an_ending = !next.follows_space && ["txt", "in", "out"].contains(&&*word.to_lowercase());
             !abbreviates
+                && !is_an_ending
                 && (next.follows_space || word.starts_with(char::is_uppercase))
                 && !(lexemes[at].follows_space && word.starts_with(char::is_lowercase))
         }

@@ -1,8 +1,32 @@
-//! Arithmetic from a statement.
+//! Arithmetic, with names as a statement writes them.
 
-use super::names::Name;
+#[derive(Clone, Debug, Hash, PartialEq)]
+pub struct Name {
+    pub base: String,
+    pub index: String,
+}
 
-#[derive(Clone, Debug, PartialEq)]
+impl Name {
+    /// Whether it stands for one of many, as aᵢ does and a₁ does not.
+    pub fn is_indexed(&self) -> bool {
+        self.index.split(',').any(|part| is_running(part) || part.contains(['+', '-']))
+    }
+
+    /// `a` for aᵢ, and `x1` for both x₁ and xᵢ,₁.
+    pub fn key(&self) -> String {
+        let fixed = self.index.split(',').filter(|part| !part.contains(['+', '-']));
+        let fixed =
+            fixed.map(|part| if is_running(part) { part.trim_matches(['i', 'j', 'k']) } else { part });
+        fixed.fold(self.base.clone(), |key, part| key + part)
+    }
+}
+
+fn is_running(part: &str) -> bool {
+    let letters = part.trim_matches(|character: char| character.is_ascii_digit());
+    !letters.is_empty() && letters.len() <= 2 && letters.chars().all(|letter| "ijk".contains(letter))
+}
+
+#[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Expr {
     Number(String),
     Name(Name),
@@ -10,7 +34,7 @@ pub enum Expr {
     Field(usize),
     Negative(Box<Expr>),
     Op(Box<Expr>, char, Box<Expr>),
-    /// `min`, `max`, `abs`, `len` or `sum`.
+    /// `min`, `max`, `abs`, `len` or `sum`. A `tuple` is only compared, and never printed.
     Call(&'static str, Vec<Expr>),
 }
 
@@ -98,7 +122,7 @@ impl Expr {
     pub fn value(&self, field: &dyn Fn(usize) -> Option<f64>) -> Option<f64> {
         Some(match self {
             Expr::Number(digits) => digits.parse().ok()?,
-            Expr::Name(_) | Expr::Call("sum", _) => return None,
+            Expr::Name(_) | Expr::Call("sum" | "tuple", _) => return None,
             Expr::Field(id) => field(*id)?,
             Expr::Negative(inner) => -inner.value(field)?,
             Expr::Op(left, sign, right) => {

@@ -1,12 +1,19 @@
 //! The first lines of `solve`: Rust that reads the input of a plan.
 
-use super::plan::{Count, Field, Form, Part, Plan};
-use super::text::Expr;
-use crate::model::Starter;
+use crate::description::tree::{Count, Expr, Form, Part};
+use crate::statement::Plan;
+
+pub struct Starter {
+    /// Of `solve`.
+    pub body: String,
+    /// What that needs of `Input` beyond `read`.
+    pub methods: String,
+}
 
 const TAKEN: &str = "as async await box break const continue crate do dyn else enum extern false final fn for gen if \
                      impl in let loop macro match mod move mut priv pub ref return self static struct super trait true \
-                     try type unsafe use where while yield input output answer word";
+                     try type unsafe use where while yield abstract become override typeof unsized virtual \
+                     input output answer word row rows edges";
 
 const IS_AT_END: &str = "
     fn is_at_end(&self) -> bool {
@@ -47,9 +54,11 @@ struct Writer<'a> {
 pub fn starter(plan: &Plan) -> Starter {
     let mut writer = Writer { plan, names: Vec::new(), lines: Vec::new(), depth: 1 };
     for field in &plan.fields {
-        let is_twin =
-            |other: &Field| other.name != field.name && other.name.eq_ignore_ascii_case(&field.name);
-        let is_capital = field.name.starts_with(char::is_uppercase) && plan.fields.iter().any(is_twin);
+        let has_twin = plan
+            .fields
+            .iter()
+            .any(|other| other.name != field.name && other.name.eq_ignore_ascii_case(&field.name));
+        let is_capital = field.name.starts_with(char::is_uppercase) && has_twin;
         let name = format!("{}{}", if is_capital { "big_" } else { "" }, field.name.to_lowercase());
         writer.names.push(if TAKEN.split(' ').any(|word| word == name) { name + "_" } else { name });
     }
@@ -169,8 +178,10 @@ impl Writer<'_> {
         let is_alike = |other: usize| {
             self.plan.repeats[other].graph.is_some() == self.plan.repeats[repeat].graph.is_some()
         };
-        (0..repeat)
-            .any(|other| is_alike(other) && !self.answers_each(other) && self.plan.row(other).len() != 1)
+        // A list of single values has their name.
+        let values =
+            |other: usize| self.plan.fields.iter().filter(|field| field.repeats.contains(&other)).count();
+        (0..repeat).any(|other| is_alike(other) && !self.answers_each(other) && values(other) != 1)
     }
 
     /// Returns how many parts they are.
@@ -193,10 +204,11 @@ impl Writer<'_> {
         let field = &self.plan.fields[id];
         match &field.length {
             Some(Count::Of(count)) => format!("(0..{}).map(|_| input.read()).collect()", self.formula(count)),
-            Some(_) => "input.line().split_whitespace().map(|word| word.parse().unwrap()).collect()".into(),
-            None if matches!(&field.form, Form::Text(letters) if letters.contains(' ')) => {
-                "input.line()".into()
+            Some(_) if self.plan.is_free => {
+                "std::iter::from_fn(|| (!input.is_at_end()).then(|| input.read())).collect()".into()
             }
+            Some(_) => "input.line().split_whitespace().map(|word| word.parse().unwrap()).collect()".into(),
+            None if field.has_spaces() => "input.line()".into(),
             None => "input.read()".into(),
         }
     }
@@ -213,10 +225,10 @@ impl Writer<'_> {
                 .is_some_and(|high| high.fields().iter().any(|&other| self.plan.fields[other].is_count));
         let is_just_64_bits = field.high == Some(Expr::power(2, 63).plus(-1));
         let one = match &field.form {
-            Form::Real => "f64",
-            Form::Whole(form) if form.starts_with("permutation") || form == "parents" => "usize",
-            Form::Whole(form) if form.starts_with("parents") => "i64",
-            Form::Text(_) | Form::Whole(_) => "String",
+            Form::Real { .. } => "f64",
+            Form::Permutation { .. } | Form::Parents { is_from_zero: false } => "usize",
+            Form::Parents { .. } => "i64",
+            Form::Text(_) | Form::Like(_) | Form::Choice(_) => "String",
             Form::Integer if field.is_count || (is_a_place && reach < 2e9) => "usize",
             Form::Integer if reach < 9e18 || is_just_64_bits => "i64",
             Form::Integer if reach < 1e38 => "i128",

@@ -1,0 +1,64 @@
+//! The limits of time and memory, as a page states them.
+
+use crate::statement::phrases::Sense;
+use crate::statement::read_short;
+
+/// By how each name starts. Any other is a second, or a megabyte.
+const TIME_UNITS: [(&str, f64); 2] = [("ms milli мс милли мілі", 0.001), ("min мин хв", 60.0)];
+const MEMORY_UNITS: [(&str, f64); 3] =
+    [("k к", 1.0 / 1024.0), ("g г", 1024.0), ("byte байт", 1.0 / 1024.0 / 1024.0)];
+
+/// These words mean a limit only before a colon.
+const LABELS: [(&str, &str); 2] =
+    [("Time: Время: Час:", " time limit "), ("Memory: Память: Пам'ять:", " memory limit ")];
+
+/// Seconds and megabytes.
+pub fn read<'a>(
+    lines: impl Iterator<Item = &'a str>,
+    doubts: &mut Vec<String>,
+) -> (Option<f64>, Option<f64>) {
+    let mut source: String = lines.filter(|line| line.contains(char::is_alphabetic)).map(spaced).collect();
+    for (labels, phrase) in LABELS {
+        source = labels.split(' ').fold(source, |source, label| source.replace(label, phrase));
+    }
+    let text = read_short(&source);
+    let limit = |sense, units: &[(&str, f64)]| {
+        text.find(text.whole(), &[sense]).into_iter().find_map(|at| {
+            let (place, number) =
+                (at + 1..at + 4).find_map(|next| Some((next, text.amount(next)?.constant()?)))?;
+            let unit = text.written(place + 1..place + 2).to_lowercase();
+            let size = units.iter().find(|(names, _)| names.split(' ').any(|name| unit.starts_with(name)));
+            Some(number * size.map_or(1.0, |(_, size)| *size))
+        })
+    };
+    let (seconds, megabytes) =
+        (limit(Sense::TimeLimit, &TIME_UNITS), limit(Sense::MemoryLimit, &MEMORY_UNITS));
+    for (limit, usual, unit) in [(seconds, 0.1..=60.0, "s"), (megabytes, 1.0..=4096.0, "MiB")] {
+        let unusual = limit.filter(|limit| !usual.contains(limit));
+        doubts.extend(
+            unusual.map(|limit| format!("a limit of {limit} {unit} is unusual: check it in problem.toml")),
+        );
+    }
+    (seconds, megabytes)
+}
+
+/// Parts "per test2 seconds", and joins the digits of "262 144" and "2,000". "1,5" is one and a half.
+fn spaced(line: &str) -> String {
+    let letters: Vec<char> = line.chars().collect();
+    let mut spaced = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let last = spaced.chars().last().unwrap_or(' ');
+        let digits_after = letters[at + 1..].iter().take_while(|next| next.is_ascii_digit()).count();
+        let is_within_number = last.is_ascii_digit() && (letter == ',' || letter.is_whitespace());
+        let starts_word = (last.is_alphabetic() && letter.is_ascii_digit())
+            || (last.is_ascii_digit() && letter.is_alphabetic());
+        match letter {
+            _ if is_within_number && digits_after == 3 => {}
+            ',' if is_within_number && digits_after > 0 => spaced.push('.'),
+            _ if starts_word || letter == '/' => spaced.extend([' ', letter]),
+            _ => spaced.push(letter),
+        }
+    }
+    // A limit is never a flattened power.
+    spaced + " ^ "
+}

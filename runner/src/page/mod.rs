@@ -1,0 +1,151 @@
+//! A problem's page, apart from its input section: its title, limits, files, samples and tolerance.
+
+mod limits;
+mod samples;
+#[cfg(test)]
+mod tests;
+
+use crate::statement::phrases::{Heading, Sense};
+use crate::statement::text::{Expr, Piece, Text, sections};
+use crate::statement::{Prose, read_short};
+use samples::Sample;
+
+#[derive(Default)]
+pub struct Page {
+    pub title: String,
+    pub url: Option<String>,
+    /// The one whose layout the page has.
+    pub judge: Option<&'static str>,
+    pub seconds: Option<f64>,
+    pub megabytes: Option<f64>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub samples: Vec<Sample>,
+    pub tolerance: Option<f64>,
+    pub allows_any_answer: bool,
+    pub is_interactive: bool,
+    /// What the user should check.
+    pub doubts: Vec<String>,
+}
+
+impl Page {
+    /// `None` if the text has neither an input section nor a sample.
+    pub fn read(statement: &str) -> Option<Page> {
+        let sections = sections::split(statement);
+        sections.iter().find(|section| matches!(section.heading, Heading::Input | Heading::SampleInput))?;
+        let first =
+            statement.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("http"))?;
+        let lines = || statement.lines().map(str::trim).filter(|line| line.len() < 120).take(2000);
+        let prose = Prose::of(statement);
+        let mut doubts = Vec::new();
+        let samples = samples::read(&sections, &mut doubts);
+        let head = lines().take(60).collect::<Vec<_>>().join(" ");
+        let (seconds, megabytes) = limits::read(lines(), &mut doubts);
+        let mut page = Page {
+            title: if sections[0].text().trim().is_empty() { String::new() } else { title(first) },
+            url: address(first)
+                .or_else(|| lines().take(5).filter(|line| line.starts_with("http")).find_map(address)),
+            judge: judge(&head),
+            seconds,
+            megabytes,
+            tolerance: tolerance(&prose.output, &samples).or_else(|| tolerance(&prose.story, &samples)),
+            samples,
+            doubts,
+            allows_any_answer: prose.says(Sense::AnyAnswer),
+            is_interactive: prose.says(Sense::Interactive),
+            ..Page::default()
+        };
+        let described = sections
+            .iter()
+            .filter(|section| !matches!(section.heading, Heading::SampleInput | Heading::SampleOutput));
+        described.flat_map(|section| &section.lines).take(2000).for_each(|line| page.take_file_names(line));
+        Some(page)
+    }
+
+    fn take_file_names(&mut self, line: &str) {
+        let words = line.split(|letter: char| !letter.is_ascii_alphanumeric() && !"._-".contains(letter));
+        let names: Vec<_> =
+            words.map(|word| word.trim_matches(['.', '_'])).filter(|word| word.contains('.')).collect();
+        let text = read_short(if names.is_empty() || line.len() > 500 { "" } else { line });
+        // "Standard input or input.txt" needs no file.
+        if text.has(text.whole(), &[Sense::Or]) && text.has(text.whole(), &[Sense::Standard]) {
+            return;
+        }
+        for name in names {
+            // Codeforces copies its label and the name as one word.
+            let name = ["input", "output"]
+                .iter()
+                .find_map(|label| {
+                    name.strip_prefix(label).filter(|rest| rest.starts_with(char::is_alphabetic))
+                })
+                .unwrap_or(name);
+            let lower = name.to_lowercase();
+            if lower == "input.txt" || lower.ends_with(".in") {
+                self.input_file.get_or_insert(name.into());
+            } else if lower == "output.txt" || lower.ends_with(".out") {
+                self.output_file.get_or_insert(name.into());
+            }
+        }
+    }
+}
+
+/// Without its marks, its link, and the letter that it has in a contest.
+fn title(line: &str) -> String {
+    let line = line.split('[').next().unwrap_or(line).trim_matches(['#', '*', '_', ' ']);
+    let is_label =
+        |label: &str| label.len() <= 2 && label.starts_with(|first: char| first.is_ascii_uppercase());
+    let rest =
+        [". ", " - "].iter().find_map(|joint| line.split_once(joint).filter(|(label, _)| is_label(label)));
+    rest.map_or(line, |(_, rest)| rest).chars().take(60).collect()
+}
+
+fn judge(head: &str) -> Option<&'static str> {
+    const MARKS: [(&str, &str); 3] = [
+        ("time limit per test", "codeforces"),
+        ("ограничение по времени на тест", "codeforces"),
+        ("sec / Memory Limit:", "atcoder"),
+    ];
+    MARKS.iter().find(|(mark, _)| head.contains(mark)).map(|(_, judge)| *judge)
+}
+
+fn address(line: &str) -> Option<String> {
+    let address = &line[line.find("https://").or(line.find("http://"))?..];
+    address.split([')', ' ', '>']).next().map(String::from)
+}
+
+/// "An error of at most 10^-6", or "accurate to 4 decimal places".
+fn tolerance(text: &Text, samples: &[Sample]) -> Option<f64> {
+    let words = || {
+        samples.iter().flat_map(|sample| sample.answer.iter().flat_map(|answer| answer.split_whitespace()))
+    };
+    let fractions = || words().filter_map(|word| word.split_once('.'));
+    // Where every answer has just that many places, they are a format.
+    let is_a_format = |places: f64| {
+        fractions().next().is_some() && fractions().all(|(_, digits)| digits.len() as f64 == places)
+    };
+    let small = |at: usize| match text.piece(at)? {
+        // A copy flattens 10^-6 into a difference.
+        Piece::Term(Expr::Op(ten, '-', power)) if ten.constant() == Some(10.0) => {
+            Some(10f64.powf(-power.constant()?))
+        }
+        Piece::Term(term) => term.constant(),
+        Piece::Chain(chain) => chain.groups.last()?[0].constant(),
+        _ => None,
+    };
+    let sentences = text.sentences.iter().map(|sentence| sentence.tokens.clone());
+    sentences.into_iter().find_map(|sentence| {
+        let is_told = text.has(sentence.clone(), &[Sense::Tolerance]);
+        let is_least = text.has(sentence.clone(), &[Sense::AtLeast, Sense::Below]);
+        let error =
+            sentence.clone().filter(|_| is_told).filter_map(small).find(|error| (1e-18..1.0).contains(error));
+        let places = text
+            .find(sentence, &[Sense::Decimals])
+            .into_iter()
+            .find_map(|at| text.amount(at.checked_sub(1)?)?.constant());
+        error.or(places
+            .filter(|places| {
+                ((is_told && !is_a_format(*places)) || is_least) && (1.0..=18.0).contains(places)
+            })
+            .map(|places| 10f64.powf(-places)))
+    })
+}

@@ -1,0 +1,261 @@
+//! Rules make claims, and only the resolver here changes the plan.
+
+use super::Drafter;
+use crate::description::tree::{Expr, Form, Graph, Part, Property, Rule};
+use crate::statement::plan::Plan;
+use crate::statement::reads_all;
+
+/// Each costs a parse, and a reading of the samples.
+const MOST_TRIES: usize = 400;
+
+pub struct Claim {
+    /// They hold together, or not at all. With none, it says that its words add nothing new.
+    pub facts: Vec<Fact>,
+    pub known_by: KnownBy,
+    /// The tokens that it accounts for.
+    pub words: Vec<usize>,
+    /// Where it comes from, if that is not its words.
+    pub quote: Option<String>,
+    /// What the user is asked to check if it is taken.
+    pub doubt: Option<String>,
+    /// It is tried if a sample refutes this one.
+    pub fallback: Option<Box<Claim>>,
+}
+
+/// The weakest comes first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum KnownBy {
+    Habit,
+    Samples,
+    Words,
+    Formula,
+    User,
+}
+
+/// Each starts with its subject: the number of a field, of a repeat or of a part.
+#[derive(Clone)]
+pub enum Fact {
+    Bound(usize, Side, Expr),
+    /// The one length of a string.
+    Length(usize, Expr),
+    Form(usize, Form),
+    Property(usize, Property),
+    MostValues(usize, Expr),
+    MostRows(usize, Expr),
+    SortedRows(usize),
+    Graph(usize, Graph),
+    NeededKind(usize),
+    Rule(Rule),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Side {
+    Low,
+    High,
+}
+
+/// The claim that a bound rests on.
+pub struct Held {
+    pub field: usize,
+    pub side: Side,
+    pub known_by: KnownBy,
+    pub quote: String,
+}
+
+/// What becomes of a bound when another is held already.
+enum Ranking {
+    Take(Expr),
+    Implied,
+    Conflict,
+}
+
+impl Claim {
+    pub fn new(known_by: KnownBy, facts: impl IntoIterator<Item = Fact>) -> Claim {
+        let facts = facts.into_iter().collect();
+        Claim { facts, known_by, words: Vec::new(), quote: None, doubt: None, fallback: None }
+    }
+
+    pub fn worded(facts: impl IntoIterator<Item = Fact>, words: impl IntoIterator<Item = usize>) -> Claim {
+        Claim { words: words.into_iter().collect(), ..Claim::new(KnownBy::Words, facts) }
+    }
+
+    /// The first of these that the samples allow.
+    pub fn first_of(claims: Vec<Claim>) -> Option<Claim> {
+        claims.into_iter().rev().reduce(|later, earlier| Claim { fallback: Some(Box::new(later)), ..earlier })
+    }
+}
+
+impl Side {
+    pub fn of(self, plan: &Plan, id: usize) -> &Option<Expr> {
+        if self == Side::Low { &plan.fields[id].low } else { &plan.fields[id].high }
+    }
+
+    /// Both bounds at once.
+    pub fn tighter(self, one: Expr, other: Expr) -> Expr {
+        Expr::Call(if self == Side::High { "min" } else { "max" }, vec![one, other])
+    }
+
+    /// Signed so that the smaller is always the tighter.
+    pub fn signed(self, value: f64) -> f64 {
+        if self == Side::High { value } else { -value }
+    }
+
+    /// The bound that `<` leaves.
+    pub fn inside(self, bound: Expr, plan: &Plan, id: usize) -> Expr {
+        let step = if self == Side::Low { 1 } else { -1 };
+        match (&plan.fields[id].form, bound.constant()) {
+            (&Form::Real { decimals, .. }, Some(value)) => {
+                Expr::number(format!("{:.decimals$}", value + step as f64 / 10f64.powi(decimals as i32)))
+            }
+            (Form::Real { .. }, None) => bound,
+            _ => bound.plus(step),
+        }
+    }
+}
+
+impl Drafter<'_> {
+    pub fn held(&self, id: usize, side: Side) -> Option<&Held> {
+        self.held.iter().rfind(|held| held.field == id && held.side == side)
+    }
+
+    /// Whether the statement itself has not given this bound yet.
+    pub fn lacks(&self, id: usize, side: Side) -> bool {
+        self.held(id, side).is_none_or(|held| held.known_by < KnownBy::Words)
+    }
+
+    /// Takes the claim, or its fallback, if every sample agrees. Its words stay unused if not.
+    pub fn resolve(&mut self, claim: Option<Claim>) -> bool {
+        let Some(claim) = claim else { return false };
+        let quote = claim.quote.clone().unwrap_or_else(|| self.quote(&claim));
+        let mut plan = self.plan.clone();
+        let mut held = Vec::new();
+        let mut doubts = Vec::from_iter(claim.doubt);
+        let mut hold =
+            |field, side| held.push(Held { field, side, known_by: claim.known_by, quote: quote.clone() });
+        for fact in claim.facts.iter().cloned() {
+            match fact {
+                Fact::Bound(id, side, bound) => match self.rank(id, side, bound, claim.known_by) {
+                    Ranking::Take(bound) => {
+                        apply(&mut plan, Fact::Bound(id, side, bound));
+                        hold(id, side);
+                    }
+                    Ranking::Implied => {}
+                    Ranking::Conflict => {
+                        let (name, other) =
+                            (&plan.fields[id].name, self.held(id, side).map_or("", |held| &held.quote));
+                        doubts.push(format!(
+                            "for {name}, \"{quote}\" does not agree with \"{other}\", which was taken"
+                        ));
+                    }
+                },
+                Fact::Length(id, _) => {
+                    apply(&mut plan, fact);
+                    [Side::Low, Side::High].into_iter().for_each(|side| hold(id, side));
+                }
+                fact => apply(&mut plan, fact),
+            }
+        }
+        if !claim.facts.is_empty() && !self.fits_samples(&plan) {
+            return self.resolve(claim.fallback.map(|fallback| *fallback));
+        }
+        self.plan = plan;
+        self.held.extend(held);
+        self.doubts.extend(doubts);
+        self.text.mark_used(claim.words);
+        true
+    }
+
+    /// No sample can refute a bound that is too narrow, so narrowing takes better evidence than what is held.
+    fn rank(&self, id: usize, side: Side, bound: Expr, known_by: KnownBy) -> Ranking {
+        let (Some(held), Some(known)) = (self.held(id, side), side.of(&self.plan, id)) else {
+            return Ranking::Take(bound);
+        };
+        if known_by > held.known_by && (held.known_by < KnownBy::Words || known_by == KnownBy::User) {
+            return Ranking::Take(bound);
+        }
+        let (Some(old), Some(new)) = (known.constant(), bound.constant()) else {
+            let is_news = *known != bound && known_by >= KnownBy::Words;
+            return if is_news {
+                Ranking::Take(side.tighter(known.clone(), bound))
+            } else {
+                Ranking::Implied
+            };
+        };
+        let narrows = side.signed(new) < side.signed(old);
+        match narrows {
+            true if known_by > held.known_by => Ranking::Take(bound),
+            // "32-bit" and "by absolute value" leave the sign open.
+            true if held.known_by == KnownBy::Words
+                && known_by == KnownBy::Words
+                && old < 0.0
+                && new >= 0.0 =>
+            {
+                Ranking::Take(bound)
+            }
+            true if known_by >= KnownBy::Words => Ranking::Conflict,
+            false if known_by == held.known_by && known_by < KnownBy::Words => Ranking::Take(bound),
+            _ => Ranking::Implied,
+        }
+    }
+
+    fn quote(&self, claim: &Claim) -> String {
+        match (claim.known_by, claim.words.iter().min(), claim.words.iter().max()) {
+            (KnownBy::Habit, ..) => "as is usual".into(),
+            (KnownBy::Samples, ..) => "from the samples".into(),
+            (_, Some(&first), Some(&last)) => self.text.written(first..last + 1),
+            _ => String::new(),
+        }
+    }
+
+    pub(super) fn fits_samples(&mut self, plan: &Plan) -> bool {
+        self.tries += 1;
+        self.tries <= MOST_TRIES && reads_all(&plan.text(), self.samples)
+    }
+}
+
+fn apply(plan: &mut Plan, fact: Fact) {
+    match fact {
+        Fact::Bound(id, Side::Low, bound) => plan.fields[id].low = Some(bound),
+        Fact::Bound(id, Side::High, bound) => plan.fields[id].high = Some(bound),
+        Fact::Length(id, length) => {
+            let counts = if matches!(length, Expr::Call(..)) { Vec::new() } else { length.fields() };
+            for count in counts {
+                plan.fields[count].is_count = true;
+                plan.fields[count].low.get_or_insert(Expr::number(1));
+            }
+            plan.fields[id].low = Some(length.clone());
+            plan.fields[id].high = Some(length);
+        }
+        Fact::Form(id, form) => {
+            let field = &mut plan.fields[id];
+            if matches!(form, Form::Parents { .. }) {
+                let has_root = field.length.as_ref().and_then(|length| length.expr()?.as_field()).is_some();
+                field.first_index = if has_root { 1 } else { 2 };
+            }
+            field.form = form;
+        }
+        Fact::Property(id, property) => {
+            let field = &mut plan.fields[id];
+            let is_implied = property == Property::Distinct && matches!(field.form, Form::Permutation { .. });
+            if !is_implied && !field.properties.contains(&property) {
+                field.properties.push(property);
+            }
+        }
+        Fact::MostValues(id, most) => plan.fields[id].most = Some(most),
+        Fact::MostRows(repeat, most) => plan.repeats[repeat].most = Some(most),
+        Fact::SortedRows(repeat) => plan.repeats[repeat].is_sorted = true,
+        Fact::Graph(repeat, graph) => {
+            let ends = plan.row(repeat);
+            let implied = [Rule::apart(ends[0], ends[1]), Rule::Distinct(ends[..2].into())];
+            plan.rules.retain(|rule| !implied.contains(rule));
+            plan.repeats[repeat].graph = Some(graph);
+        }
+        Fact::NeededKind(part) => {
+            if let Part::Kind { is_needed, .. } = &mut plan.parts[part] {
+                *is_needed = true;
+            }
+        }
+        Fact::Rule(rule) if plan.rules.contains(&rule) => {}
+        Fact::Rule(rule) => plan.rules.push(rule),
+    }
+}
