@@ -88,7 +88,15 @@ pub fn run() -> Result<Status> {
 fn settings_of(command: &str) -> Vec<&'static str> {
     let limits = ["judge", "compiler", "time_limit", "memory_limit", "stack_limit", "output_limit"];
     let files = ["input_file", "output_file", "either_io", "clean_tests"];
-    let checker = ["checker", "checker_args", "checker_accepts_anything", "final_newline", "protocol"];
+    let checker = [
+        "checker",
+        "checker_args",
+        "checker_accepts_anything",
+        "final_newline",
+        "several_answers",
+        "output_format",
+        "protocol",
+    ];
     let judging = [&limits[..], &files, &checker, &["needs_answer", "interactor", "pypy"]].concat();
     let validation = ["input_format", "validator", "validator_args"];
     let making = [&validation[..], &["generator", "reference"]].concat();

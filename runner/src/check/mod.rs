@@ -7,6 +7,7 @@ pub mod excerpt;
 mod guess;
 mod modes;
 mod numbers;
+mod other_answers;
 pub mod program;
 mod reply;
 mod stream;
@@ -18,6 +19,7 @@ use crate::compile::Context;
 use crate::model::{Cause, Checker, Mode, Problem, Ruling, Terms, Verdict};
 use crate::process::{Cancel, Launcher};
 use checker::CheckerProgram;
+use other_answers::OtherAnswers;
 
 /// A problem's checker, built and ready.
 pub struct Check {
@@ -25,6 +27,8 @@ pub struct Check {
     extras: Vec<CheckerProgram>,
     needs_answer: bool,
     needs_final_newline: bool,
+    /// Set where any right answer is allowed.
+    others: Option<OtherAnswers>,
 }
 
 enum Method {
@@ -54,6 +58,7 @@ impl Check {
             method,
             extras: extras.collect::<Result<_>>()?,
             needs_answer: !problem.judges_lone_input(),
+            others: OtherAnswers::of(problem)?,
             // An interactor's own notes are no output of the solution's.
             needs_final_newline: problem.needs_final_newline && problem.interactor.is_none(),
         })
@@ -63,7 +68,14 @@ impl Check {
         let output = texts.output;
         let mut ruling = match (&self.method, texts.answer) {
             (Method::Mode(mode), Some(answer)) => {
-                diagnose::by_mode(texts.terms.overrides.checker.unwrap_or(*mode), output, answer)?
+                let ruling =
+                    diagnose::by_mode(texts.terms.overrides.checker.unwrap_or(*mode), output, answer)?;
+                match &self.others {
+                    Some(others) if ruling.verdict == Verdict::WrongAnswer => {
+                        others.rule(ruling, texts, answer)?
+                    }
+                    _ => ruling,
+                }
             }
             (Method::Program(checker), answer) if answer.is_some() || !self.needs_answer => {
                 checker.rule(texts, launcher, cancel)?
@@ -79,7 +91,9 @@ impl Check {
                 ruling = extra.rule(texts, launcher, cancel)?;
             }
         }
-        if (ruling.verdict == Verdict::Accepted || ruling.partial.is_some())
+        if (ruling.verdict == Verdict::Accepted
+            || ruling.partial.is_some()
+            || ruling.cause == Some(Cause::OtherAnswer))
             && self.needs_final_newline
             && output.last_byte()?.is_some_and(|last| last != b'\n')
         {

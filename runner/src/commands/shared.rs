@@ -72,13 +72,22 @@ impl Subject {
     }
 }
 
+/// Empty at the end of the input. Ctrl-C ends the wait, which it would not do for a plain read.
+pub fn typed_line() -> Result<String> {
+    let reader = std::thread::spawn(|| std::io::stdin().lines().next().transpose());
+    while !reader.is_finished() {
+        crate::process::Cancel::default().check()?;
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    let line = reader.join().expect("reading a line does not panic")?;
+    Ok(line.unwrap_or_default().trim().into())
+}
+
 /// `None` unless somebody sits at a terminal.
 pub fn asker() -> Option<Asker<'static>> {
     fn ask(question: &Question) -> Result<String> {
         saved::question(question).tell();
-        let mut answer = String::new();
-        std::io::stdin().read_line(&mut answer)?;
-        Ok(answer.trim().into())
+        typed_line()
     }
     (std::io::stdin().is_terminal() && std::io::stderr().is_terminal()).then_some(&ask)
 }

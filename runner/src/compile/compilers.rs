@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result};
 
 use super::Context;
 use crate::languages::Language;
-use crate::model::with_help;
+use crate::model::{Diagnostic, Profile, with_help};
 use crate::process;
 
 /// The variable that holds a compiler which runs elsewhere to the toolchain of `folder`.
@@ -49,4 +49,36 @@ pub fn identify(context: &Context, compiler: &Path, language: &Language, folder:
     };
     known.insert(place, identity.clone());
     Ok(identity)
+}
+
+/// An older compiler keeps to the standard of the table of languages.
+pub fn knows_standard(context: &Context, compiler: &Path, flag: &str) -> bool {
+    let subject =
+        format!("{:?} takes {flag}", (compiler, compiler.metadata().and_then(|file| file.modified()).ok()));
+    if let Some(known) = context.cache.recall(&subject) {
+        return known == b"yes";
+    }
+    let is_known = process::ask(compiler, &[flag, "-x", "c++", "-E", "-"], Path::new(".")).is_ok();
+    context.cache.remember(&subject, if is_known { b"yes" } else { b"no" });
+    is_known
+}
+
+/// A header that the judge has and this machine lacks is no fault of the solution's.
+pub fn missing_header(log: &str, profile: &Profile) -> Option<Diagnostic> {
+    let said = log.lines().find_map(|line| line.split_once("fatal error: "))?.1;
+    let name = said.strip_suffix(": No such file or directory").or(said.strip_suffix(" file not found"))?;
+    let name = name.trim_matches('\'');
+    let help = if name == "bits/stdc++.h" || name.starts_with("ext/pb_ds/") {
+        "it comes with GCC. On macOS, run `brew install gcc`, and name that g++ under [languages.cpp] in runner.toml"
+    } else if !profile.has_library(name) {
+        return None;
+    } else if name.starts_with("atcoder/") {
+        "download github.com/atcoder/ac-library, and name its folder in the variable CPLUS_INCLUDE_PATH"
+    } else {
+        "install that library, or name its folder in the variable CPLUS_INCLUDE_PATH"
+    };
+    Some(with_help(
+        format!("could not judge: {} has <{name}>, and this machine does not", profile.name),
+        help,
+    ))
 }

@@ -7,7 +7,9 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use serde::de::{Deserialize, Deserializer, Error};
 
-use crate::model::{Clock, Crate, MemoryRule, Profile, Size, System, Version, parsed, suggest, with_help};
+use crate::model::{
+    Clock, Crate, FinalNewline, MemoryRule, Mode, Profile, Size, System, Version, parsed, suggest, with_help,
+};
 
 static BUILT_IN: LazyLock<BTreeMap<String, JudgeTable>> =
     LazyLock::new(|| toml::from_str(include_str!("judges.toml")).expect("the built-in table is valid"));
@@ -37,6 +39,12 @@ pub struct JudgeTable {
     crates: BTreeMap<String, CrateEntry>,
     headers: Option<Vec<String>>,
     pypy: Option<bool>,
+    offers_pypy: Option<bool>,
+    modules: Option<Vec<String>>,
+    #[serde(deserialize_with = "parsed")]
+    checker: Option<Mode>,
+    final_newline: Option<FinalNewline>,
+    stack_as_memory: Option<bool>,
     /// The hosts of its pages.
     sites: Vec<String>,
 }
@@ -151,6 +159,11 @@ impl Judges {
             clock: own.clock.or(base.clock),
             speed: own.speed,
             pypy: own.pypy.or(base.pypy).unwrap_or(false),
+            offers_pypy: own.offers_pypy.or(base.offers_pypy).unwrap_or(false),
+            modules: own.modules.or(base.modules).unwrap_or_default(),
+            checker: own.checker.or(base.checker),
+            needs_final_newline: own.final_newline.or(base.final_newline) != Some(FinalNewline::Optional),
+            stack_as_memory: own.stack_as_memory.or(base.stack_as_memory).unwrap_or(false),
             calibrated: own.calibrated,
             // The built-in date says nothing about the user's own version.
             date: own.date.or(base.date.filter(|_| own.rust.is_none())),

@@ -9,8 +9,9 @@ use crate::model::{Cause, Lang, Place, Refusal};
 pub const WARNINGS_FILE: &str = "warnings.txt";
 
 /// The warnings of gcc and clang that nearly always mean a fault.
-const TELLING: [&str; 11] = [
+const TELLING: [&str; 12] = [
     "return-type",
+    "maybe-uninitialized",
     "uninitialized",
     "format",
     "array-bounds",
@@ -26,7 +27,8 @@ const TELLING: [&str; 11] = [
 pub struct Warning {
     pub message: String,
     pub place: Place,
-    pub is_missing_return: bool,
+    /// Its name after `-W`.
+    pub flag: String,
 }
 
 #[derive(Deserialize)]
@@ -70,11 +72,21 @@ impl RustcMessage {
 
     fn cause(&self) -> Cause {
         let labels = self.spans.iter().filter_map(|span| span.label.as_ref());
-        let mut words = labels.chain(self.children.iter().map(|child| &child.text)).chain([&self.text]);
+        let words: Vec<_> =
+            labels.chain(self.children.iter().map(|child| &child.text)).chain([&self.text]).collect();
+        let says = |phrase| words.iter().any(|text| text.contains(phrase));
         match self.code() {
             "E0463" => Cause::OutsideCrate,
-            // The same codes serve for a misspelt name, where rustc speaks of no crate.
-            "E0432" | "E0433" if words.any(|text| text.contains(" crate")) => Cause::OutsideCrate,
+            // The same codes serve for a misspelt name and for a forgotten `use`.
+            "E0432" | "E0433"
+                if says(" crate")
+                    && !says("crate root")
+                    && !says("consider importing")
+                    && !says("`crate::") =>
+            {
+                Cause::OutsideCrate
+            }
+            _ if says("only allowed in Rust 20") => Cause::NewerEdition,
             "" if self.text.starts_with("couldn't read") => Cause::IncludedFile,
             _ => Cause::Syntax,
         }
@@ -138,7 +150,7 @@ pub fn warnings(log: &str, origin: &Origin) -> Vec<Warning> {
         let (message, flag) = line.split_once(": warning: ")?.1.rsplit_once(" [-W")?;
         let flag = flag.trim_end_matches([']', '=']);
         let place = TELLING.contains(&flag).then(|| place_at_start(line, origin))??;
-        Some(Warning { message: message.into(), place, is_missing_return: flag == "return-type" })
+        Some(Warning { message: message.into(), place, flag: flag.into() })
     };
     log.lines().filter_map(read).take(4).collect()
 }

@@ -69,6 +69,11 @@ pub fn build_quickly(context: &Context, recipe: &Recipe) -> Option<Program> {
     build(context, recipe).ok()?.ready()
 }
 
+/// The names that a source takes from outside.
+pub fn outside_names(context: &Context, recipe: &Recipe) -> BTreeSet<String> {
+    pasted_text(context, recipe).map(|bundle| bundle.outside_names.clone()).unwrap_or_default()
+}
+
 /// `names` are those that the source takes from outside, some of which may be the judge's crates.
 fn build_naming(context: &Context, recipe: &Recipe, names: &BTreeSet<String>) -> Result<Built<Program>> {
     let mut built = build_with(context, recipe, &extras_for(context, recipe, names)?)?;

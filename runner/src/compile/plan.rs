@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cache::Lease;
-use super::compilers::{identify, locate, toolchain_of};
+use super::compilers::{identify, knows_standard, locate, missing_header, toolchain_of};
 use super::inputs::Inputs;
 use super::precompiled::Header;
 use super::{Checks, Context, Origin, Program, Purpose, Recipe, messages};
@@ -73,7 +73,7 @@ impl<'a> Plan<'a> {
             .with("{edition}", [recipe.edition().to_string()])
             .with("{checks}", check_flags(language, recipe.purpose, checks))
             .with("{define}", &recipe.profile.defines)
-            .with("{judge_flags}", recipe.profile.language_flags.get(&language.name).into_iter().flatten())
+            .with("{judge_flags}", judge_flags(context, recipe, language, compiler.as_deref()))
             .with("{flags}", [recipe.rust_flags(), extras.crates.clone()].concat())
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
@@ -252,6 +252,9 @@ impl<'a> Plan<'a> {
     }
 
     fn refusal(&self, compiler: &Path, run: &Captured, origin: &Origin) -> Result<Refusal> {
+        if let Some(lack) = missing_header(&run.log, self.recipe.profile) {
+            bail!(lack);
+        }
         let mut refusal = messages::refusal(self.language.lang(), &run.log, origin);
         if let Some(copy) = &origin.copy {
             let name = copy.file_name().unwrap_or_default().to_string_lossy();
@@ -327,6 +330,24 @@ impl<'a> Plan<'a> {
             lease,
         }
     }
+}
+
+fn judge_flags(
+    context: &Context,
+    recipe: &Recipe,
+    language: &Language,
+    compiler: Option<&Path>,
+) -> Vec<String> {
+    let mut flags = recipe.profile.language_flags.get(&language.name).cloned().unwrap_or_default();
+    flags.retain(|flag| {
+        !flag.starts_with("-std=gnu++") || compiler.is_none_or(|it| knows_standard(context, it, flag))
+    });
+    if recipe.purpose == Purpose::Helper && language.lang().is_c_family() {
+        // A helper is never sent to the judge, and may write `<testlib.h>` for a header beside it.
+        flags.retain(|flag| !flag.starts_with("-Werror"));
+        flags.push(format!("-I{}", Path::new(".").join(&recipe.source).with_file_name("").display()));
+    }
+    flags
 }
 
 fn check_flags(language: &Language, purpose: Purpose, checks: Checks) -> Vec<String> {

@@ -54,6 +54,19 @@ struct Reader<'a> {
     /// Which totals can only grow, so that one past its bound is a flaw at once.
     rising: Vec<bool>,
     reading: Reading,
+    /// Line breaks count as spaces.
+    has_any_layout: bool,
+    /// Where an input and its output are read together: the one whose turn it is not.
+    waiting: Option<Stream<'a>>,
+    is_in_output: bool,
+}
+
+/// A text, and how far it has been read.
+struct Stream<'a> {
+    text: &'a [u8],
+    at: usize,
+    last: usize,
+    has_any_layout: bool,
 }
 
 impl Description {
@@ -63,8 +76,34 @@ impl Description {
     }
 
     pub(super) fn read(&self, text: &[u8], keep: Keep) -> Result<Reading, String> {
+        let mut reader = self.reader(text, keep);
+        match reader.whole() {
+            Ok(()) => Ok(reader.reading),
+            Err(flaw) => Err(self.told(flaw, text)),
+        }
+    }
+
+    /// `None` too if the input is not valid, since nothing can then be said of its output.
+    pub(super) fn output_flaw(&self, input: &[u8], output: &[u8], has_any_layout: bool) -> Option<String> {
+        let mut reader = self.reader(input, Keep::Nothing);
+        reader.waiting =
+            Some(Stream { text: output, at: 0, last: output.trim_ascii_end().len(), has_any_layout });
+        let outcome = reader.steps(&self.steps).and_then(|()| {
+            reader.turn();
+            reader.end()
+        });
+        let flaw = outcome.err().filter(|_| reader.is_in_output)?;
+        Some(
+            self.told(
+                Flaw { rule: None, what: flaw.what.replace(" the input", " the output"), ..flaw },
+                output,
+            ),
+        )
+    }
+
+    fn reader<'a>(&'a self, text: &'a [u8], keep: Keep) -> Reader<'a> {
         let spans = self.spans();
-        let mut reader = Reader {
+        Reader {
             description: self,
             state: State::new(self),
             text,
@@ -81,13 +120,18 @@ impl Description {
                 .map(|total| total.term.span(&spans, &|list, _| spans[list]).low >= 0)
                 .collect(),
             reading: Reading { extremes: vec![None; self.vars.len()], ..Reading::default() },
-        };
-        let Err(Flaw { at, rule, what }) = reader.whole() else { return Ok(reader.reading) };
+            has_any_layout: self.separators.is_some(),
+            waiting: None,
+            is_in_output: false,
+        }
+    }
+
+    fn told(&self, Flaw { at, rule, what }: Flaw, text: &[u8]) -> String {
         let line = memchr::memchr_iter(b'\n', &text[..at]).count() + 1;
         let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
         let column = text[start..at].iter().filter(|&&byte| byte & 0xC0 != 0x80).count() + 1;
         let rule = rule.map(|rule| format!(" (by {}, line {})", self.origin, rule.line)).unwrap_or_default();
-        Err(format!("line {line}, column {column}: {what}{rule}"))
+        format!("line {line}, column {column}: {what}{rule}")
     }
 
     #[inline]
@@ -99,6 +143,24 @@ impl Description {
 impl<'a> Reader<'a> {
     fn whole(&mut self) -> Read<()> {
         self.steps(&self.description.steps)?;
+        self.end()
+    }
+
+    /// From the input to the output, or back.
+    fn turn(&mut self) {
+        let Some(next) = self.waiting.take() else { return };
+        self.waiting = Some(Stream {
+            text: self.text,
+            at: self.at,
+            last: self.last,
+            has_any_layout: self.has_any_layout,
+        });
+        Stream { text: self.text, at: self.at, last: self.last, has_any_layout: self.has_any_layout } = next;
+        self.token = self.at;
+        self.is_in_output = !self.is_in_output;
+    }
+
+    fn end(&mut self) -> Read<()> {
         if self.at < self.last {
             self.skip(true);
             let what = format!("expected the end of the input, found {}", quoted(self.next_token()));
@@ -125,7 +187,7 @@ impl<'a> Reader<'a> {
     /// Whether there is another token on this line.
     #[inline]
     fn skip(&mut self, past_lines: bool) -> bool {
-        let past_lines = past_lines || self.description.separators.is_some();
+        let past_lines = past_lines || self.has_any_layout;
         while let Some(&byte) = self.text.get(self.at) {
             if !self.description.separates(byte) {
                 return true;
@@ -163,7 +225,19 @@ impl<'a> Reader<'a> {
 
     fn steps(&mut self, steps: &'a [Step]) -> Read<()> {
         let mut last = 0;
-        for step in steps {
+        for (index, step) in steps.iter().enumerate() {
+            last = match step {
+                Step::Value(id) | Step::Either(id, _) | Step::Word(Word { var: id, .. }) => *id,
+                Step::Repeat(block) => self.description.blocks[*block].count,
+                Step::EndLine => last,
+            };
+            // The steps of an output are the last ones of the whole, or of a case.
+            if !self.is_in_output && self.description.output_vars.contains(&last) {
+                self.turn();
+                self.steps(&steps[index..])?;
+                self.turn();
+                break;
+            }
             match step {
                 Step::Value(id) => self.value(*id)?,
                 Step::Word(word) => self.word(word)?,
@@ -171,11 +245,6 @@ impl<'a> Reader<'a> {
                 Step::Either(id, kinds) => self.either(*id, kinds)?,
                 Step::EndLine => self.end_line(last)?,
             }
-            last = match step {
-                Step::Value(id) | Step::Either(id, _) | Step::Word(Word { var: id, .. }) => *id,
-                Step::Repeat(block) => self.description.blocks[*block].count,
-                Step::EndLine => last,
-            };
         }
         Ok(())
     }
@@ -183,7 +252,7 @@ impl<'a> Reader<'a> {
     /// `last` is what came before it.
     fn end_line(&mut self, last: VarId) -> Read<()> {
         self.keep(Part::EndLine, self.depth);
-        if self.description.separators.is_none() {
+        if !self.has_any_layout {
             if self.skip(false) {
                 let what = format!("expected the end of the line, found {}", quoted(self.next_token()));
                 let rule = self.description.vars.get(last).map(|var| var.position);

@@ -22,6 +22,8 @@ pub struct Description {
     pub(super) keys: Vec<Key>,
     /// With `any layout`: line breaks count as spaces, and so do these.
     pub(super) separators: Option<Vec<u8>>,
+    /// The variables that are read from an output, where this describes one too.
+    pub(super) output_vars: std::ops::Range<VarId>,
     /// What is legal, and likely not what was meant.
     pub remarks: Vec<Diagnostic>,
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::inputs::{Basis, Inputs};
-use crate::description::Description;
+use crate::description::{Description, OutputFormat};
 use crate::judge::{Judge, Worker};
-use crate::model::{Checker, Code, Diagnostic, FormatText, some_of};
-use crate::page::Page;
+use crate::model::{Checker, Code, Diagnostic, FormatText, Problem, some_of};
+use crate::page::{self, Demands, Page};
+use crate::statement::Prose;
 use crate::{statement, suite};
 
 /// A brute force that needs longer is given smaller inputs.
@@ -24,12 +25,17 @@ impl<'a> Inputs<'a> {
         // A statement that cannot be read matters only if everything rests on it.
         let statement = if needs_draft { saved? } else { saved.unwrap_or_default() };
         let page = statement.as_deref().and_then(Page::read);
-        inputs.allows_any_answer =
-            page.is_some_and(|page| page.allows_any_answer) && matches!(problem.checker, Checker::Mode(_));
+        let has_several = problem.several_answers || page.is_some_and(|page| page.allows_any_answer);
+        inputs.allows_any_answer = has_several && matches!(problem.checker, Checker::Mode(_));
+        inputs.has_statement = statement.is_some();
+        inputs.demands = statement.as_deref().map(|text| Demands::of(&Prose::of(text))).unwrap_or_default();
+        match OutputFormat::of(problem).and_then(|format| fitting_samples(problem, format)) {
+            Ok(format) => inputs.output_format = format,
+            Err(error) => inputs.output_format_fault = Some(Diagnostic::of(&error)),
+        }
         if needs_draft {
             inputs.draft(statement.as_deref())?;
         }
-
         let is_the_solution = problem.reference.as_ref().is_some_and(|reference| {
             std::fs::read(reference).is_ok_and(|text| judge.source_text().as_bytes() == text)
         });
@@ -51,7 +57,19 @@ impl<'a> Inputs<'a> {
         let (draft, _) = statement::draft(statement.unwrap_or_default(), &samples, None)?;
         if !draft.is_shapeless {
             self.drafted_from = Some(if statement.is_some() { Basis::Statement } else { Basis::Samples });
-            self.describe(&FormatText::new(draft.text(), "the drafted description"))?;
+            let (problem, input) = (self.problem, FormatText::new(draft.text(), "the drafted description"));
+            self.describe(&input)?;
+            if let (None, Some(statement)) = (&problem.output_format, statement)
+                && let Some(output) = page::draft_output(
+                    statement,
+                    Some(&input),
+                    &suite::answered_samples(problem),
+                    &problem.checker,
+                )
+            {
+                self.output_format =
+                    OutputFormat::parse(&FormatText::new(output, ""), Some(&input), &problem.checker).ok();
+            }
         }
         Ok(())
     }
@@ -75,7 +93,12 @@ impl<'a> Inputs<'a> {
     /// Why a finding may be no fault of the solution's. One that `follows_from_size` rests on no other bound.
     pub fn doubt_about(&self, code: Code, follows_from_size: bool) -> Option<String> {
         let open = self.open_bounds();
-        if self.allows_any_answer && matches!(code, Code::Unsteady | Code::CarriedState | Code::WrongAnswer) {
+        if self.allows_any_answer
+            && matches!(
+                code,
+                Code::Unsteady | Code::CarriedState | Code::WrongAnswer | Code::Asymmetry | Code::Precision
+            )
+        {
             Some("the statement allows any right answer, and there is no checker".into())
         } else if self.drafted_from == Some(Basis::Samples) {
             Some("only the samples say what an input is like".into())
@@ -89,4 +112,13 @@ impl<'a> Inputs<'a> {
             self.has_open_questions.then(|| "the description lacks a condition of the statement".into())
         }
     }
+}
+
+fn fitting_samples(problem: &Problem, format: Option<OutputFormat>) -> Result<Option<OutputFormat>> {
+    for (input, answer) in suite::answered_samples(problem) {
+        if let Some(flaw) = format.as_ref().and_then(|format| format.flaw(&input, answer.as_bytes())) {
+            anyhow::bail!("output_format does not fit the answer of a sample: {flaw}");
+        }
+    }
+    Ok(format)
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::checks::Failure;
+use super::checks::{Failure, ShownBy};
 use super::sources::{Input, InputKind};
 use super::{Record, Search};
 use crate::model::{Code, Diagnostic, Place, Replay, Severity, flag, visible};
@@ -93,7 +93,12 @@ impl Search<'_> {
         let mut replay = reporting.replay.clone();
         replay.flags.extend(failure.replay_flags.iter().cloned());
         let replay_of = |replay: &Replay, name: &str| {
-            Some(replay.test(Some(&problem.name), reporting.solution, Some(name)))
+            let command = match failure.shown_by {
+                ShownBy::Output if reporting.saves => "run",
+                ShownBy::Verdict | ShownBy::Output => "test",
+                ShownBy::Nothing => return None,
+            };
+            Some(replay.of_solution(command, Some(&problem.name), reporting.solution, Some(name)))
         };
         if let Some((case, _)) = self.saved_test(input) {
             if !failure.replay_flags.is_empty() {
@@ -106,7 +111,9 @@ impl Search<'_> {
         let answer = failure.answer.as_deref();
         let is_judged = answer.is_some() || finding.code == Code::WrongAnswer || problem.interactor.is_some();
         let prefix = if is_judged { "" } else { "limits/" };
-        let (folder, kept) = self.remember(input, prefix, answer)?;
+        // `test` shows the output of a test that has no answer.
+        let (folder, kept) =
+            self.remember(input, if failure.shown_by == ShownBy::Output { "" } else { prefix }, answer)?;
         if reporting.saves {
             // One run's output is no answer to keep.
             let (prefix, answer) =
@@ -121,7 +128,7 @@ impl Search<'_> {
         }
 
         let lines: Vec<_> = text.trim_ascii_end().split(|&byte| byte == b'\n').collect();
-        if text.len() <= QUOTED_BYTES && lines.len() <= QUOTED_LINES {
+        if finding.replay.is_some() && text.len() <= QUOTED_BYTES && lines.len() <= QUOTED_LINES {
             finding.quote = lines.iter().map(|line| visible::data(line, false) + "\n").collect();
         }
         if finding.severity >= Severity::Warning

@@ -8,9 +8,10 @@ use fastrand::Rng;
 use crate::check::program::{ending, with_words};
 use crate::clean_text::Text;
 use crate::compile::{self, Context, Program, Purpose, Recipe};
-use crate::description::{Description, Generator, Made, Shape};
+use crate::description::{Description, Generator, Made, OutputFormat, Shape};
 use crate::judge::Worker;
 use crate::model::{Code, Diagnostic, FormatText, Limits, Problem, with_help};
+use crate::page::Demands;
 use crate::process::Cancel;
 use crate::suite::{self, LARGEST_INPUT, Reference, Validation};
 
@@ -41,6 +42,11 @@ pub struct Inputs<'a> {
     pub(super) unread_sample: Option<String>,
     /// The statement says so, and no checker does.
     pub(super) allows_any_answer: bool,
+    pub(super) has_statement: bool,
+    pub(super) demands: Demands,
+    pub(super) output_format: Option<OutputFormat>,
+    /// Why the problem's `output_format` is not used.
+    pub(super) output_format_fault: Option<Diagnostic>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +74,10 @@ impl<'a> Inputs<'a> {
             has_open_questions: false,
             unread_sample: None,
             allows_any_answer: false,
+            has_statement: false,
+            demands: Demands::default(),
+            output_format: None,
+            output_format_fault: None,
         }
     }
 

@@ -20,6 +20,8 @@ pub struct Trial<'t, 'a> {
     pub run: CaseResult,
     pub answer: Option<Vec<u8>>,
     pub reference_crash: Option<Box<CaseResult>>,
+    /// Of that run, if it passed a generated input and the output is not huge.
+    pub output: Option<Vec<u8>>,
     /// It is run when a check first asks for it.
     checked_run: Option<CaseResult>,
     pub cancel: &'t Cancel,
@@ -127,7 +129,21 @@ impl<'a> Search<'a> {
                 format!("{}\nits input began: {}", run.ruling.reason(), visible::quoted(&input.made.text));
             bail!(Diagnostic { message, ..run.ruling.error() });
         }
-        Ok(Trial { search: self, worker, input, run, answer, reference_crash, checked_run: None, cancel })
+        let is_wanted =
+            !self.list.is_stress && run.verdict() == Verdict::Accepted && input.kind() != InputKind::Saved;
+        let output =
+            worker.last_output().filter(|_| is_wanted).and_then(|output| output.bytes(LARGEST_OUTPUT).ok());
+        Ok(Trial {
+            search: self,
+            worker,
+            input,
+            run,
+            output,
+            answer,
+            reference_crash,
+            checked_run: None,
+            cancel,
+        })
     }
 
     /// The input as a test, for a run of which only the limits and the exit are judged.

@@ -18,6 +18,7 @@ use crate::model::{
     Diagnostic, Draft, Event, FormatText, Imported, Listener, MIB, Problem, TestCase, count, some_of,
 };
 use crate::process::Cancelled;
+use crate::scaffold::description::{drafted_output, quoted};
 use crate::scaffold::source::{Needs, first_source};
 use crate::scaffold::{self, template};
 use crate::statement::{Asker, Plan};
@@ -241,7 +242,7 @@ impl Installer<'_> {
         // The jury's own tests settle more than the user's answers would.
         let asker = self.asker.filter(|_| !self.package.has_hidden_tests);
         self.context.announce(Event::Asking);
-        let (draft, plan) = match statement::draft(&text, &suite::samples(&problem), asker) {
+        let (mut draft, plan) = match statement::draft(&text, &suite::samples(&problem), asker) {
             Ok(drafted) => drafted,
             Err(error) if error.is::<Cancelled>() => return Err(error),
             Err(error) => {
@@ -258,10 +259,13 @@ impl Installer<'_> {
             self.package.notes.push(note);
             return Ok(None);
         }
-        self.write_settings(
-            folder,
-            &format!("input_format = {}\n", scaffold::description::quoted(&draft.text())),
-        )?;
+        let mut keys = format!("input_format = {}\n", quoted(&draft.text()));
+        // The samples of a package say too little of its other answers.
+        if !self.package.has_hidden_tests {
+            draft.output = drafted_output(&problem, &text, &draft);
+            keys.extend(draft.output.iter().map(|output| format!("output_format = {}\n", quoted(output))));
+        }
+        self.write_settings(folder, &keys)?;
         self.plan = plan;
         Ok(Some(draft))
     }

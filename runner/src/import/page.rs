@@ -33,9 +33,13 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
     if let Some(tolerance) = page.tolerance {
         package.set("checker", format!("float:{:e}", tolerance as f32));
     }
-    if page.allows_any_answer {
-        let note = "the statement allows any right answer, and the samples hold only one. Until problem.toml \
-                    names a checker, another right answer gets WA here";
+    if page.allows_any_case && page.tolerance.is_none() {
+        package.set("checker", "icpc");
+    }
+    if page.allows_any_answer && !page.is_interactive {
+        package.set("several_answers", true);
+        let note =
+            "the statement allows any right answer, so an output that differs from a sample is UNCHECKED";
         package.settings_notes.push(note.into());
     }
     if page.is_interactive {

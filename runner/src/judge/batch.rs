@@ -56,7 +56,7 @@ pub(super) fn judge(
         _ => Some(stdout),
     };
     let output_bytes = output.as_ref().map_or(Ok(0), Text::size)?;
-    let run = Run::new(&judge.solution, execution, output_bytes.max(printed), worker.stderr())?;
+    let mut run = Run::new(&judge.solution, execution, output_bytes.max(printed), worker.stderr())?;
     // Now, since a checker program is about to take over the folder.
     let stray = if output_bytes == 0 { written_file(&folder, problem.input_file.as_deref()) } else { None };
 
@@ -78,6 +78,14 @@ pub(super) fn judge(
     if let Some(name) = stray.filter(|_| ruling.cause == Some(Cause::NoOutput)) {
         ruling.cause = Some(Cause::StrayOutputFile);
         ruling.message = Some(format!("it printed nothing, and wrote the file {name}"));
+    }
+    // A thread's death leaves the exit status at 0, and explains the output that is missing.
+    if ruling.verdict == Verdict::WrongAnswer
+        && let Some(words) = (run.facts.last_words)(&run.stderr)
+    {
+        ruling.message = Some(format!("{}\na thread died: {}", ruling.reason(), words.message));
+        ruling.cause = Some(if words.cause == Cause::Stack { Cause::ThreadStack } else { words.cause });
+        run.last_words = Some(words);
     }
     let mut output_hash = None;
     if let Some(output) = &output {

@@ -7,9 +7,10 @@ use std::io;
 use super::classify::{Run, stack_ruling};
 use super::{Judge, Variant, Worker, advice};
 use crate::compile::{Checks, Purpose, foreign_encoding};
-use crate::languages::{CheckedBuild, Runtime, starts_raw_backtrace};
+use crate::languages::{CheckedBuild, Runtime, java, starts_raw_backtrace};
 use crate::model::{
     Call, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Place, Ruling, Stop, TestCase, Verdict,
+    with_help,
 };
 use crate::process::{self, Cancel};
 
@@ -55,6 +56,9 @@ impl Judge<'_> {
 
     /// Looks at the source and the compiler's warnings for a better cause, and fills in the help.
     pub(super) fn advise(&self, ruling: &mut Ruling) {
+        if let Some(lack) = self.missing_module(ruling) {
+            *ruling = Ruling::fault(lack);
+        }
         if ruling.verdict.is_rejection() {
             self.add_warnings(ruling);
             if let Some(cause) = self.cause_in_source(ruling) {
@@ -67,6 +71,22 @@ impl Judge<'_> {
         if let Some(cause) = ruling.cause {
             ruling.help = advice(cause, self.solution.lang);
         }
+    }
+
+    /// A module that the judge has and this machine lacks is no fault of the solution's.
+    fn missing_module(&self, ruling: &Ruling) -> Option<Diagnostic> {
+        let profile = &self.problem.profile;
+        let name = ruling.last_words.as_ref()?.split(['\'', '.']).nth(1)?;
+        let package = if name == "atcoder" { "ac-library-python" } else { name };
+        (ruling.cause == Some(Cause::MissingModule) && profile.has_library(name)).then(|| {
+            with_help(
+                format!(
+                    "could not judge: {} has the module `{name}`, and this machine does not",
+                    profile.name
+                ),
+                format!("run `python3 -m pip install {package}`"),
+            )
+        })
     }
 
     /// The line that writes to standard error.
@@ -87,7 +107,7 @@ impl Judge<'_> {
         let is_vague =
             matches!(ruling.cause, Some(Cause::Busy | Cause::Flood | Cause::BadAddress | Cause::Panic));
         for warning in self.solution.warnings() {
-            if warning.is_missing_return && is_vague && self.solution.facts().must_return {
+            if warning.flag == "return-type" && is_vague && self.solution.facts().must_return {
                 ruling.cause = Some(Cause::MissingReturn);
                 ruling.place.get_or_insert(warning.place.clone());
             }
@@ -112,6 +132,9 @@ impl Judge<'_> {
             .is_some_and(|name| lacks_input && !source.contains(name))
         {
             return Some(Cause::InputInFile);
+        }
+        if lacks_input && java::makes_many_scanners(&source) {
+            return Some(Cause::SecondScanner);
         }
         let shown = &ruling.evidence.output.as_ref()?.lines;
         let is_printed =

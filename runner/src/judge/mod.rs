@@ -31,8 +31,8 @@ pub use worker::Worker;
 use crate::check::program::Helper;
 use crate::check::{Check, excerpt};
 use crate::clean_text::Text;
-use crate::compile::{self, Built, Context, Program, Purpose, Recipe};
-use crate::model::{CaseResult, Diagnostic, Limits, Problem, Ruling, TestCase, Verdict, with_help};
+use crate::compile::{self, Built, Bundle, Context, Program, Purpose, Recipe};
+use crate::model::{CaseResult, Diagnostic, Limits, Place, Problem, Ruling, TestCase, Verdict, with_help};
 use crate::process::{self, Cancel, Environment, Launch};
 
 pub struct Judge<'a> {
@@ -199,6 +199,36 @@ impl<'a> Judge<'a> {
         crate::clean_text::read_settings(&self.recipe.path()).unwrap_or_default()
     }
 
+    /// The text that was built: the source, with its modules and libraries if they were joined to it.
+    pub fn pasted_text(&self) -> String {
+        self.solution
+            .origin
+            .bundle
+            .as_ref()
+            .map_or_else(|| self.source_text(), |(bundle, _)| bundle.text.clone())
+    }
+
+    /// The user's own line behind a line of that text.
+    pub fn place(&self, line: usize) -> Option<Place> {
+        if let Some((bundle, _)) = &self.solution.origin.bundle {
+            return bundle.place(line);
+        }
+        let text = self.source_text().lines().nth(line.checked_sub(1)?)?.into();
+        Some(Place { path: self.solution.source().into(), line, text })
+    }
+
+    /// Another text in the same language, built and checked in the same way. `None` if it does not build.
+    pub fn of_text(&self, text: String, variant: Variant) -> Result<Option<Judge<'a>>> {
+        let names = self.solution.origin.bundle.as_ref().map(|(bundle, _)| bundle.outside_names.clone());
+        let bundle = Bundle::of_text(
+            text,
+            self.solution.source(),
+            names.unwrap_or_else(|| compile::outside_names(self.context, &self.recipe)),
+        );
+        let recipe = Recipe { bundle: Some(bundle.into()), ..self.recipe.clone() };
+        Ok(Judge { recipe, ..self.with_limits(self.limits) }.variant(variant)?.ready())
+    }
+
     /// Whatever keeps a test from being judged becomes its `JE`, and stops no other.
     pub fn case(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> CaseResult {
         let result = self
@@ -279,6 +309,15 @@ impl<'a> Judge<'a> {
             evidence.full_output = output.save_as(&path).is_ok().then_some(path);
         }
     }
+}
+
+/// The same problem for PyPy, if its judge offers that beside CPython and it is installed here.
+pub fn with_pypy(problem: &Problem) -> Option<Problem> {
+    let is_other = problem.profile.offers_pypy && !problem.profile.pypy;
+    process::find_program("pypy3").filter(|_| is_other)?;
+    let mut problem = problem.clone();
+    problem.profile.pypy = true;
+    Some(problem)
 }
 
 impl Helpers {

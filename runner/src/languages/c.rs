@@ -132,6 +132,8 @@ fn needs(text: &str) -> Vec<Use> {
                 add(name, Need::Windows);
             } else if is_header && OUTSIDE_HEADERS.iter().any(|start| name.starts_with(start)) {
                 add(name, Need::Library);
+            } else if name == "system" && words.get(at + 1) == Some(&"(") {
+                add(name, Need::Shell);
             } else if name == "long" && !beside(at.checked_sub(1)) && !beside(Some(at + 1)) {
                 add(name, Need::WideLong);
             }

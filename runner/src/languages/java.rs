@@ -56,6 +56,27 @@ fn needs(text: &str) -> Vec<Use> {
     uses
 }
 
+/// Whether it makes two, or makes one in a loop or in a method that reads one value.
+pub fn makes_many_scanners(source: &str) -> bool {
+    let words = words(source);
+    let (mut made, mut blocks, mut head) = (0, Vec::new(), 0);
+    for (at, word) in words.iter().enumerate() {
+        let heads = |word| words[head..at].contains(&word);
+        match *word {
+            "{" => blocks.push(heads("class") || heads("main") || heads("try")),
+            "}" => _ = blocks.pop(),
+            "new" if words[at + 1..].starts_with(&["Scanner", "(", "System"]) => {
+                made += if blocks.iter().all(|runs_once| *runs_once) { 1 } else { 2 }
+            }
+            _ => {}
+        }
+        if matches!(*word, "{" | "}" | ";") {
+            head = at;
+        }
+    }
+    made > 1
+}
+
 pub struct Classes {
     /// What the file must be called, without its ending.
     pub file: String,

@@ -5,15 +5,19 @@
 mod c;
 mod crash;
 pub mod java;
+mod literals;
 mod needs;
 mod pascal;
 pub mod python;
+mod rewrite;
 pub mod rust;
 mod table;
 pub mod words;
 
 pub use crash::{LastWords, starts_raw_backtrace};
+pub use literals::Literals;
 pub use needs::{Need, Use};
+pub use rewrite::{Rewrite, Stakes, rewrite};
 pub use table::{Language, LanguageTable, Languages, Marks};
 
 use crate::model::{Cause, Lang};

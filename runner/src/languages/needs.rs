@@ -18,6 +18,8 @@ pub enum Need {
     WideLong,
     /// It is compiled only on the judge's system.
     OtherSystem,
+    /// It starts a command of the system.
+    Shell,
     NoPackage,
     MainClass,
 }

@@ -1,43 +1,80 @@
-//! Splits a source in C, C++ or Java into words and signs.
+//! Splits a source into words, signs and quoted texts.
+
+use crate::model::Lang;
+
+#[derive(Clone, Copy)]
+pub struct Lexeme<'a> {
+    /// A slice of the source. A quoted text is without its quotes.
+    pub text: &'a str,
+    pub line: usize,
+    pub is_text: bool,
+}
 
 pub(super) fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }
 
-/// Words and signs, without comments and literals.
-pub fn words(source: &str) -> Vec<&str> {
-    let (mut words, mut rest) = (Vec::new(), source.trim_start());
+/// Comments are left out.
+pub fn lexemes(lang: Lang, source: &str) -> Vec<Lexeme<'_>> {
+    let comments: &[_] =
+        if lang == Lang::Python { &[("#", "\n"), ("'''", "'''")] } else { &[("//", "\n"), ("/*", "*/")] };
+    let quotes = [("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+    let (mut lexemes, mut rest, mut line) = (Vec::new(), source, 1);
     while let Some(first) = rest.chars().next() {
-        let quotes = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        if let Some((open, close)) = quotes.into_iter().find(|(open, _)| rest.starts_with(open)) {
-            let mut inside = rest[open.len()..].chars();
-            while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
-                if inside.next() == Some('\\') && open == close {
-                    inside.next();
-                }
+        let is_lifetime = lang == Lang::Rust
+            && first == '\''
+            && !rest.starts_with("'\\")
+            && rest.chars().nth(2) != Some('\'');
+        let pair = comments.iter().chain(&quotes).find(|(open, _)| rest.starts_with(open) && !is_lifetime);
+        let size = if let Some((open, close)) = pair {
+            let end = open.len() + length_until(&rest[open.len()..], close, open == close);
+            if open == close {
+                lexemes.push(Lexeme { text: &rest[open.len()..end], line, is_text: true });
             }
-            rest = inside.as_str().get(close.len()..).unwrap_or_default();
+            rest.len().min(end + close.len())
         } else {
+            // C++ groups digits with a quote.
+            let goes_on = |c| is_letter(c) || (c == '\'' && first.is_ascii_digit() && lang.is_c_family());
             let size = if is_letter(first) {
-                rest.find(|c| !is_letter(c)).unwrap_or(rest.len())
+                rest.find(|c| !goes_on(c)).unwrap_or(rest.len())
             } else {
                 first.len_utf8()
             };
-            words.push(&rest[..size]);
-            rest = &rest[size..];
-        }
-        rest = rest.trim_start();
+            if !first.is_whitespace() {
+                lexemes.push(Lexeme { text: &rest[..size], line, is_text: false });
+            }
+            size
+        };
+        line += rest[..size].matches('\n').count();
+        rest = &rest[size..];
     }
-    words
+    lexemes
+}
+
+fn length_until(text: &str, close: &str, has_escapes: bool) -> usize {
+    let mut inside = text.chars();
+    while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
+        if inside.next() == Some('\\') && has_escapes {
+            inside.next();
+        }
+    }
+    text.len() - inside.as_str().len()
+}
+
+/// The words and signs of a source in C, C++ or Java.
+pub fn words(source: &str) -> Vec<&str> {
+    lexemes(Lang::Cpp, source)
+        .into_iter()
+        .filter(|lexeme| !lexeme.is_text)
+        .map(|lexeme| lexeme.text)
+        .collect()
 }
 
 /// Each line's words, without its comments and its literals.
 pub fn words_by_line(text: &str) -> Vec<Vec<&str>> {
-    let starts: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
-    let mut lines = vec![Vec::new(); starts.len() + 1];
-    for token in words(text) {
-        let at = token.as_ptr().addr() - text.as_ptr().addr();
-        lines[starts.partition_point(|end| *end < at)].push(token);
+    let mut lines = vec![Vec::new(); text.matches('\n').count() + 1];
+    for lexeme in lexemes(Lang::Cpp, text).into_iter().filter(|lexeme| !lexeme.is_text) {
+        lines[lexeme.line - 1].push(lexeme.text);
     }
     lines
 }

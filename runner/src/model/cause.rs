@@ -8,6 +8,7 @@ pub enum Cause {
     // It does not compile.
     Syntax,
     OutsideCrate,
+    NewerEdition,
     IncludedFile,
     SourceEncoding,
 
@@ -61,6 +62,7 @@ pub enum Cause {
     MissingValue,
     MissingFile,
     InputInFile,
+    SecondScanner,
     Assertion,
     BadAddress,
     MissingReturn,
@@ -76,10 +78,15 @@ pub enum Cause {
     SmallStack,
     Unsteady,
     CarriedState,
+    FewDigits,
+    CoarseReal,
+    Asymmetry,
+    EqualValues,
 
     // Nobody is to blame.
     UnjudgedNotes,
     NoAnswer,
+    OtherAnswer,
 }
 
 impl Cause {

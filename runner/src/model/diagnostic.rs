@@ -18,6 +18,17 @@ pub enum Code {
     Presentation,
     CarriedState,
     Unsteady,
+    /// An output that `output_format` forbids.
+    OutputForm,
+    /// A source that contradicts its statement.
+    Statement,
+    Precision,
+    /// An answer that changes with what should not matter.
+    Asymmetry,
+    /// Lines that no test with an answer runs.
+    Unreached,
+    /// Tests that let a wrong solution pass.
+    WeakTests,
     /// Something that no input reached.
     Untested,
     Compile,
@@ -54,6 +65,12 @@ impl Code {
             Code::Presentation => "presentation",
             Code::CarriedState => "carried-state",
             Code::Unsteady => "unsteady",
+            Code::OutputForm => "output-form",
+            Code::Statement => "statement",
+            Code::Precision => "precision",
+            Code::Asymmetry => "asymmetry",
+            Code::Unreached => "unreached",
+            Code::WeakTests => "weak-tests",
             Code::Untested => "untested",
             Code::Compile => "compile",
             Code::Version => "version",

@@ -16,6 +16,8 @@ pub struct Draft {
     pub guesses: Vec<String>,
     /// It takes any text, so its inputs are worth nothing.
     pub is_shapeless: bool,
+    /// The draft of `output_format` that was saved with it.
+    pub output: Option<String>,
 }
 
 /// Something that a draft leaves open.

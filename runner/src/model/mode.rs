@@ -27,6 +27,39 @@ pub struct IcpcFlags {
     pub relative: Option<f64>,
 }
 
+#[derive(Clone, Copy, PartialEq, serde::Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum FinalNewline {
+    Required,
+    Optional,
+}
+
+impl Checker {
+    pub fn ignores_case(&self) -> bool {
+        matches!(self, Checker::Mode(Mode::Icpc(flags)) if !flags.case_sensitive)
+    }
+
+    /// The error that a real may have.
+    pub fn tolerance(&self) -> Option<f64> {
+        match self {
+            Checker::Mode(Mode::Float(error)) => Some(*error),
+            Checker::Mode(Mode::Icpc(flags)) => flags.absolute.or(flags.relative),
+            _ => None,
+        }
+    }
+}
+
+impl FromStr for Mode {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Mode, String> {
+        match text.parse()? {
+            Checker::Mode(mode) => Ok(mode),
+            Checker::Program(_) => Err("a judge's `checker` is a mode, such as \"tokens\"".into()),
+        }
+    }
+}
+
 impl FromStr for Checker {
     type Err = String;
 

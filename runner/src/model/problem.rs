@@ -40,6 +40,9 @@ pub struct Problem {
     pub reference: Option<PathBuf>,
     pub protocol: Protocol,
     pub input_format: Option<FormatText>,
+    pub output_format: Option<FormatText>,
+    /// The statement allows any right answer.
+    pub several_answers: bool,
     pub url: Option<String>,
     pub unvalidated: Vec<String>,
     pub groups: Vec<Group>,

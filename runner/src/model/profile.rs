@@ -34,6 +34,15 @@ pub struct Profile {
     pub headers: Vec<String>,
     /// Whether it runs Python with PyPy.
     pub pypy: bool,
+    /// Whether a contestant may choose PyPy there.
+    pub offers_pypy: bool,
+    /// The Python modules that it has besides the standard ones.
+    pub modules: Vec<String>,
+    /// How it compares an output where the problem does not say.
+    pub checker: Option<super::Mode>,
+    pub needs_final_newline: bool,
+    /// The stack may take all the memory.
+    pub stack_as_memory: bool,
 }
 
 /// A crate that a judge provides.
@@ -143,8 +152,9 @@ impl Profile {
         Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message).briefly(brief))
     }
 
-    pub fn has_header(&self, name: &str) -> bool {
+    pub fn has_library(&self, name: &str) -> bool {
         self.headers.iter().any(|start| name.starts_with(start))
+            || self.modules.iter().any(|known| known == name)
     }
 
     pub fn source_limit(&self) -> u64 {

@@ -27,7 +27,18 @@ impl Replay {
 
     /// Judges a solution, or one test of it. `problem` is left out where there is no workspace.
     pub fn test(&self, problem: Option<&str>, solution: Option<&Path>, case: Option<&str>) -> String {
-        let mut words = vec!["test".to_owned()];
+        self.of_solution("test", problem, solution, case)
+    }
+
+    /// The same with `test` or `run`.
+    pub fn of_solution(
+        &self,
+        verb: &str,
+        problem: Option<&str>,
+        solution: Option<&Path>,
+        case: Option<&str>,
+    ) -> String {
+        let mut words = vec![verb.to_owned()];
         let as_given = |name: &str| {
             let is_its = |source: &&String| Path::new(source).file_stem().is_some_and(|stem| stem == name);
             self.sources.iter().find(is_its).cloned().unwrap_or_else(|| name.into())

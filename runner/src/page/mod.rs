@@ -1,6 +1,8 @@
 //! A problem's page, apart from its input section: its title, limits, files, samples and tolerance.
 
+mod demands;
 mod limits;
+mod output_draft;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -8,6 +10,8 @@ mod tests;
 use crate::statement::phrases::{Heading, Sense};
 use crate::statement::text::{Expr, Piece, Text, sections};
 use crate::statement::{Prose, read_short};
+pub use demands::Demands;
+pub use output_draft::draft_output;
 use samples::Sample;
 
 #[derive(Default)]
@@ -23,6 +27,7 @@ pub struct Page {
     pub samples: Vec<Sample>,
     pub tolerance: Option<f64>,
     pub allows_any_answer: bool,
+    pub allows_any_case: bool,
     pub is_interactive: bool,
     /// What the user should check.
     pub doubts: Vec<String>,
@@ -51,7 +56,8 @@ impl Page {
             tolerance: tolerance(&prose.output, &samples).or_else(|| tolerance(&prose.story, &samples)),
             samples,
             doubts,
-            allows_any_answer: prose.says(Sense::AnyAnswer),
+            allows_any_answer: allows_any_answer(&prose),
+            allows_any_case: prose.output.has(prose.output.whole(), &[Sense::AnyCase]),
             is_interactive: prose.says(Sense::Interactive),
             ..Page::default()
         };
@@ -87,6 +93,27 @@ impl Page {
             }
         }
     }
+}
+
+/// A story may say "in any order" of its own moves, and "if there are several, print the least" has one answer.
+fn allows_any_answer(prose: &Prose) -> bool {
+    let allows = |text: &Text, at: usize| {
+        let sentence = text.written(text.sentence(at)).to_lowercase();
+        let picks_one =
+            ["smallest", "largest", "least", "minim", "maxim", "lexicograph", "first", "earliest"];
+        let (_, choice) = sentence.rsplit_once(',').unwrap_or_default();
+        choice.contains("any") || !picks_one.iter().any(|word| choice.contains(word))
+    };
+    let Prose { story, output, .. } = prose;
+    let is_of_output = |at: &usize| {
+        let sentence = story.written(story.sentence(*at)).to_lowercase();
+        ["print", "output", "answer", "solution", "one such", "construct", "вив", "выв"]
+            .iter()
+            .any(|word| sentence.contains(word))
+    };
+    let in_story = story.find(story.whole(), &[Sense::AnyAnswer]);
+    output.find(output.whole(), &[Sense::AnyAnswer]).into_iter().any(|at| allows(output, at))
+        || in_story.into_iter().filter(is_of_output).any(|at| allows(story, at))
 }
 
 /// Without its marks, its link, and the letter that it has in a contest.

@@ -20,6 +20,7 @@ fn summary(page: &Page) -> String {
     lines.extend(page.tolerance.map(|error| format!("error {:e}", error as f32)));
     lines.extend(page.input_file.iter().chain(&page.output_file).cloned());
     lines.extend(page.allows_any_answer.then(|| "any answer".into()));
+    lines.extend(page.allows_any_case.then(|| "any case".into()));
     lines.extend(page.is_interactive.then(|| "interactive".into()));
     lines.extend(
         page.samples

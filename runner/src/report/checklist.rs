@@ -35,8 +35,10 @@ fn label(severity: Severity) -> (anstyle::Style, String) {
 
 /// What a search found is named by its code, since its message starts with the symptom.
 fn headline(finding: &Diagnostic) -> String {
+    let is_found =
+        matches!(finding.code, Code::Untested | Code::Statement | Code::Precision | Code::Unreached);
     match finding.replay {
-        None if finding.code != Code::Untested => finding.message.clone(),
+        None if !is_found => finding.message.clone(),
         _ => format!("{}: {}", finding.code.name(), finding.message),
     }
 }
@@ -196,6 +198,9 @@ pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
         }
         _ if inspection.findings.iter().any(is_doubtful_failure) => {
             (YELLOW, "nothing proved, but --verbose shows a failure that may be real".into())
+        }
+        _ if of_severity(Severity::Unknown).any(|found| found.code == Code::Unchecked) => {
+            (YELLOW, "it could not be checked, as several answers are right".into())
         }
         Delivery::SentToTerminal => {
             (GREEN, "no problem found. If your terminal ignored the copy, use --stdout".into())

@@ -78,6 +78,10 @@ fn draft(page: &mut Page, margin: &str, draft: &Draft) {
     for comment in draft.comments() {
         page.line(YELLOW, format!("{margin}{comment}"));
     }
+    if let Some(output) = &draft.output {
+        page.line(DIM, format!("{margin}# and as output_format:"));
+        output.lines().for_each(|line| _ = page.line(PLAIN, format!("{margin}{line}")));
+    }
 }
 
 pub fn question(question: &Question) -> Page {

@@ -4,15 +4,13 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::clean_text::{self, Text};
-use crate::model::{Described, MIB, Problem, with_help};
+use crate::model::{Described, Draft, FormatText, MIB, Problem, with_help};
 use crate::statement::{self, Asker};
-use crate::suite;
 use crate::workspace::toml_file;
-
-const KEY: &str = "input_format";
+use crate::{page, suite};
 
 pub fn describe(
     problem: &Problem,
@@ -30,12 +28,16 @@ pub fn describe(
     );
     // Answers would be lost where the old description stays.
     let asker = if replaces || problem.input_format.is_none() { asker } else { None };
-    let (draft, _) = statement::draft(statement, &samples, asker)?;
+    let (mut draft, _) = statement::draft(statement, &samples, asker)?;
     let path = toml_file::find(&problem.tests.join("problem.toml"))?;
     let is_there = problem.input_format.as_ref().map(|format| format.text.trim() == draft.text().trim());
     let is_saved = is_there != Some(false) || replaces;
     if is_saved && is_there != Some(true) {
-        save(&path, &draft.text()).with_context(|| format!("cannot write {}", path.display()))?;
+        save(&path, "input_format", &draft.text())?;
+    }
+    if is_saved && (replaces || problem.output_format.is_none()) {
+        draft.output = drafted_output(problem, statement, &draft);
+        draft.output.iter().try_for_each(|output| save(&path, "output_format", output))?;
     }
     Ok(Described {
         problem: problem.name.clone(),
@@ -46,6 +48,14 @@ pub fn describe(
     })
 }
 
+pub fn drafted_output(problem: &Problem, statement: &str, input: &Draft) -> Option<String> {
+    if problem.interactor.is_some() || statement.trim().is_empty() {
+        return None;
+    }
+    let input = FormatText::new(input.text(), "");
+    page::draft_output(statement, Some(&input), &suite::answered_samples(problem), &problem.checker)
+}
+
 /// As a value of TOML, a line for a line where that can be.
 pub fn quoted(description: &str) -> String {
     let is_literal = !description.contains("'''")
@@ -53,27 +63,27 @@ pub fn quoted(description: &str) -> String {
     if is_literal { format!("'''\n{description}'''") } else { toml::Value::from(description).to_string() }
 }
 
-fn save(path: &Path, description: &str) -> Result<()> {
+fn save(path: &Path, key: &str, description: &str) -> Result<()> {
     let old = if path.exists() { Text::open(path, false)?.bytes(16 * MIB)? } else { Vec::new() };
     let new = match old.get(..2) {
         Some(mark @ ([0xFF, 0xFE] | [0xFE, 0xFF])) => {
             let unit = if mark[0] == 0xFF { u16::to_le_bytes } else { u16::to_be_bytes };
             let text = encoding_rs::UTF_8.decode(&old).0;
-            let new = String::from_utf8(spliced(text.as_bytes(), description)?)?;
+            let new = String::from_utf8(spliced(text.as_bytes(), key, description)?)?;
             mark.iter().copied().chain(new.encode_utf16().flat_map(unit)).collect()
         }
-        _ => spliced(&old, description)?,
+        _ => spliced(&old, key, description)?,
     };
     clean_text::overwrite(path, |file| Ok(file.write_all(&new).map(|()| new.len() as u64)?))
 }
 
-fn spliced(old: &[u8], description: &str) -> Result<Vec<u8>> {
-    let (place, is_new) = place_of_value(old)?;
+fn spliced(old: &[u8], key: &str, description: &str) -> Result<Vec<u8>> {
+    let (place, is_new) = place_of_value(old, key)?;
     let mut text = quoted(description);
     if is_new {
         let ends_line =
             place.start == 0 || old[..place.start].ends_with(b"\n") || old[..place.start] == *b"\xEF\xBB\xBF";
-        text = format!("{}{KEY} = {text}\n", if ends_line { "" } else { "\n" });
+        text = format!("{}{key} = {text}\n", if ends_line { "" } else { "\n" });
     }
     if old.windows(2).any(|pair| pair == b"\r\n") {
         text = text.replace('\n', "\r\n");
@@ -82,13 +92,13 @@ fn spliced(old: &[u8], description: &str) -> Result<Vec<u8>> {
 }
 
 /// Where the old value is, or else where the key can go: before any table, which would take it for its own.
-fn place_of_value(old: &[u8]) -> Result<(Range<usize>, bool)> {
+fn place_of_value(old: &[u8], key: &str) -> Result<(Range<usize>, bool)> {
     let end = old.strip_suffix(b"\x1A").unwrap_or(old).len();
     // A space for each other byte keeps every offset, whatever the file's encoding.
     let ascii: String =
         old[..end].iter().map(|&byte| if byte.is_ascii() { char::from(byte) } else { ' ' }).collect();
     let document = toml_edit::Document::parse(&ascii)?;
-    if let Some(span) = document.get(KEY).and_then(toml_edit::Item::span) {
+    if let Some(span) = document.get(key).and_then(toml_edit::Item::span) {
         return Ok((span, false));
     }
     let tables = document.iter().filter(|(_, item)| !item.is_value());

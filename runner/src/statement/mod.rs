@@ -91,9 +91,10 @@ impl Parts {
     }
 }
 
-/// What a statement says outside its input section.
+/// The sections of a statement, as sentences.
 pub struct Prose {
     pub story: Text,
+    pub input: Text,
     pub output: Text,
 }
 
@@ -101,9 +102,10 @@ impl Prose {
     pub fn of(statement: &str) -> Prose {
         let sections = sections::split(statement);
         let read = |heading| read_short(&joined(&sections, &[heading]));
-        Prose { story: read(Heading::Story), output: read(Heading::Output) }
+        Prose { story: read(Heading::Story), input: read(Heading::Input), output: read(Heading::Output) }
     }
 
+    /// Outside the input section.
     pub fn says(&self, sense: Sense) -> bool {
         [&self.story, &self.output].iter().any(|text| text.has(text.whole(), &[sense]))
     }
@@ -179,7 +181,7 @@ pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Resu
             .map(|sentence| text.written(sentence).trim_start_matches("• ").into())
             .collect(),
         guesses: drafter.doubts,
-        is_shapeless: false,
+        ..Draft::default()
     };
     Ok((draft, Some(drafter.plan)))
 }

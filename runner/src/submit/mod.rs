@@ -12,10 +12,10 @@ use anyhow::Result;
 
 use crate::compile::{self, Built, Bundle, Context, Recipe};
 use crate::explore::{Inputs, List, Reporting, Search};
-use crate::judge::{Judge, Pool, Round, Variant};
+use crate::judge::{self, Judge, Pool, Round, Variant};
 use crate::model::{
-    Brief, Code, Diagnostic, Inspection, Lang, Problem, ProblemResult, Profile, Replay, Severity, TestCase,
-    Verdict, count, flag, points, some_of, worst_first,
+    Brief, CaseResult, Cause, Code, Diagnostic, Inspection, Lang, Mode, Problem, ProblemResult, Profile,
+    Replay, Severity, TestCase, Verdict, count, flag, points, some_of, worst_first,
 };
 use crate::suite::{self, Cases};
 
@@ -81,6 +81,17 @@ pub fn inspect(
         inspection.findings.extend(version.transpose()?);
         inspection.findings.extend(result.notes.iter().cloned());
         inspection.findings.push(unknowns(profile, lang == Lang::Rust));
+    }
+    let is_slow = inspection.result.as_ref().is_some_and(|result| result.verdict() == Verdict::TimeLimit);
+    if is_slow
+        && lang == Lang::Python
+        && let Some(with_pypy) = judge::with_pypy(&problem)
+    {
+        let mut again = inspect(context, &with_pypy, given, &inspection.replay, pool)?;
+        if again.result.as_ref().is_some_and(|result| !result.verdict().is_failure()) {
+            again.findings.push(Diagnostic::unknown(Code::Time, "too slow for CPython: choose PyPy"));
+            inspection = again;
+        }
     }
     worst_first(&mut inspection.findings);
     Ok(inspection)
@@ -186,20 +197,36 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
     if let Some(earned) = &result.score {
         score += &format!(", for {} of {} points", points(earned.points), points(earned.max_points));
     }
+    let (others, unchecked): (Vec<_>, Vec<_>) = result
+        .with_verdict(Verdict::Unchecked)
+        .partition(|case| case.ruling.cause == Some(Cause::OtherAnswer));
+    let names = |cases: &[&CaseResult]| some_of(&Vec::from_iter(cases.iter().map(|case| &case.name)), 5);
     let mut findings = vec![match result.deciding_case().filter(|case| case.verdict().is_failure()) {
         Some(case) => {
             case.ruling.finding(Severity::Error, format!("{}: {score}", case.verdict())).on(&case.input)
+        }
+        None if !others.is_empty() => {
+            let message = format!(
+                "could not check test {}: the output differs, and several answers are right",
+                names(&others)
+            );
+            Diagnostic::unknown(Code::Unchecked, message)
+                .advised(others[0].ruling.help.clone())
+                .on(&others[0].input)
+                .briefly(format!("could not check test {}: several answers are right", names(&others)))
         }
         None if checked.passed == 0 => Diagnostic::error(Code::Unchecked, "no test checks the output")
             .help(format!("save a sample with `runner add {}`", problem.name)),
         None => Diagnostic::ok(Code::Tests, score),
     }];
-    let unchecked: Vec<_> = result.with_verdict(Verdict::Unchecked).map(|case| &case.name).collect();
     if !unchecked.is_empty() {
-        let message = format!("no answer, so not checked: test {}", some_of(&unchecked, 5));
+        let message = format!("no answer, so not checked: test {}", names(&unchecked));
         findings.push(Diagnostic::warning(Code::Unchecked, message));
     }
-    if let Some(case) = result.with_verdict(Verdict::Accepted).find(|case| case.ruling.lenient) {
+    // Such a judge is known to be lenient, or the statement says that it is.
+    let is_lenient = problem.profile.checker.is_some_and(|mode| mode != Mode::Exact);
+    if let Some(case) = result.with_verdict(Verdict::Accepted).find(|case| case.ruling.lenient && !is_lenient)
+    {
         let message = format!(
             "whether the judge is as lenient as `{}`: test {} passed with an output that is not the answer byte for byte",
             problem.checker, case.name
@@ -217,7 +244,7 @@ fn unknowns(profile: &Profile, is_rust: bool) -> Diagnostic {
         (!is_rust, "compiler"),
         (is_rust && profile.edition.is_none(), "edition"),
         (is_rust && profile.flags.is_none(), "flags"),
-        (profile.stack.is_none(), "stack"),
+        (profile.stack.is_none() && !profile.stack_as_memory, "stack"),
         (profile.system.is_none(), "system"),
         (profile.speed.is_none(), "speed"),
     ];

@@ -9,7 +9,7 @@ pub fn check(lang: Lang, bundle: &Bundle, profile: &Profile) -> Vec<Diagnostic> 
     let mut seen = Vec::new();
     let mut findings = Vec::new();
     for used in (languages::facts(lang).needs)(&bundle.text) {
-        let is_provided = used.need == Need::Library && profile.has_header(used.what.trim_matches('`'));
+        let is_provided = used.need == Need::Library && profile.has_library(used.what.trim_matches('`'));
         if !is_provided && !seen.contains(&used.need) {
             seen.push(used.need);
             findings.extend(finding(&used, profile).map(|finding| finding.at(bundle.place(used.line))));
@@ -68,6 +68,11 @@ fn finding(used: &Use, profile: &Profile) -> Option<Diagnostic> {
             Severity::Unknown,
             format!("whether {judge}'s processor has the instructions that {what} asks for"),
             "if it lacks them, the program crashes",
+        ),
+        (Need::Shell, _) => said(
+            Severity::Warning,
+            format!("{what} starts another program, and judges forbid that"),
+            "remove it: a solution needs no pause at its end",
         ),
         (Need::NoPackage, _) => {
             said(Severity::Error, format!("{what} hides the class from the judge"), "remove that line")

@@ -14,5 +14,5 @@ pub use cases::Cases;
 pub use declared::{complete, tests};
 pub use missing_answers::write_answers;
 pub use reference::{Answer, Reference};
-pub use samples::{sample_tests, samples};
+pub use samples::{answered_samples, sample_tests, samples};
 pub use validation::{LARGEST_INPUT, Validation};

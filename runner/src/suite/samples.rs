@@ -24,3 +24,12 @@ pub fn sample_tests(problem: &Problem) -> Vec<(TestCase, Vec<u8>)> {
     };
     cases.into_iter().filter_map(with_input).take(50).collect()
 }
+
+/// The inputs of those that have a small answer, each with that answer.
+pub fn answered_samples(problem: &Problem) -> Vec<(Vec<u8>, String)> {
+    let with_answer = |(case, input): (TestCase, Vec<u8>)| {
+        let answer = Text::open(&case.answer?, problem.clean_tests).ok()?.bytes(MIB).ok()?;
+        Some((input, String::from_utf8(answer).ok()?))
+    };
+    sample_tests(problem).into_iter().filter_map(with_answer).collect()
+}

@@ -1,6 +1,7 @@
 //! `runner verify`: the tests are valid, and they tell right solutions from wrong ones.
 
 mod promise;
+mod valid_answers;
 mod valid_inputs;
 
 use std::path::Path;
@@ -69,6 +70,9 @@ impl Verifier<'_> {
         let validated = valid_inputs::check(self.context, problem, &cases.all, self.pool);
         let validated = validated.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
         self.or_record(validated)?;
+        let answers = valid_answers::check(problem, &cases.all);
+        let answers = answers.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
+        self.or_record(answers)?;
 
         let folder = problem.tests.join("solutions");
         let files = if folder.is_dir() { files_in(&folder, usize::MAX, None)? } else { Vec::new() };

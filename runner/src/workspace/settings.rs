@@ -11,7 +11,8 @@ use serde::{Deserialize, Deserializer};
 use super::groups::{self, GroupTable};
 use super::toml_file;
 use crate::model::{
-    Checker, FormatText, Limits, MIB, Mode, Problem, Profile, Protocol, Size, Time, parsed, with_help,
+    Checker, FinalNewline, FormatText, Limits, MIB, Mode, Problem, Profile, Protocol, Size, Time, parsed,
+    with_help,
 };
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
@@ -51,7 +52,7 @@ pub struct Settings {
     /// true takes those files or the standard streams, whichever a solution uses [default: false]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     pub either_io: Option<bool>,
-    /// lines, exact, tokens, float:1e-6, icpc, "icpc:FLAG ..." or a source file [default: lines]
+    /// lines, exact, tokens, float:1e-6, icpc, "icpc:FLAG ..." or a source file [default: the judge's, or lines]
     #[arg(long, value_name = "MODE|FILE")]
     #[serde(deserialize_with = "parsed")]
     pub checker: Option<Checker>,
@@ -64,7 +65,7 @@ pub struct Settings {
     /// false if the checker program judges from the input alone [default: true]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     pub needs_answer: Option<bool>,
-    /// Whether the output must end in a newline [default: required]
+    /// Whether the output must end in a newline [default: as the judge has it, or required]
     #[arg(long, value_name = "required|optional", hide_possible_values = true)]
     pub final_newline: Option<FinalNewline>,
     /// false takes the bytes of test files as they are [default: true]
@@ -92,6 +93,13 @@ pub struct Settings {
     #[arg(long, value_name = "TEXT", value_parser = format_flag)]
     #[serde(deserialize_with = "format_key")]
     pub input_format: Option<FormatText>,
+    /// What any right output looks like, written as input_format is
+    #[arg(long, value_name = "TEXT", value_parser = output_format_flag)]
+    #[serde(deserialize_with = "format_key")]
+    pub output_format: Option<FormatText>,
+    /// true if the statement allows any right answer [default: false]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub several_answers: Option<bool>,
     /// The problem's page
     #[arg(long)]
     pub url: Option<String>,
@@ -132,13 +140,6 @@ pub struct Settings {
     pub unvalidated: Option<Vec<String>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum FinalNewline {
-    Required,
-    Optional,
-}
-
 /// A name that stays inside the run folder.
 #[derive(Clone)]
 pub struct FileName(String);
@@ -157,6 +158,10 @@ impl FromStr for FileName {
 
 fn format_flag(text: &str) -> Result<FormatText, String> {
     Ok(FormatText::new(text, "--input-format"))
+}
+
+fn output_format_flag(text: &str) -> Result<FormatText, String> {
+    Ok(FormatText::new(text, "--output-format"))
 }
 
 fn format_key<'de, D: Deserializer<'de>>(source: D) -> Result<Option<FormatText>, D::Error> {
@@ -192,8 +197,11 @@ impl Settings {
         if let Some(Checker::Program(path)) = &mut self.checker {
             *path = folder.join(&path);
         }
-        if let Some(format) = &mut self.input_format {
-            format.origin = format!("the input_format of {}", file.display());
+        for (key, format) in
+            [("input_format", &mut self.input_format), ("output_format", &mut self.output_format)]
+        {
+            let Some(format) = format else { continue };
+            format.origin = format!("the {key} of {}", file.display());
             // A text with escapes in it is not found, and then counts its own lines.
             if let Some(at) = text.find(&format.text) {
                 let columns = text[..at].chars().rev().take_while(|&c| c != '\n').count();
@@ -246,6 +254,8 @@ impl Settings {
             reference: self.reference.or(weaker.reference),
             protocol: self.protocol.or(weaker.protocol),
             input_format: self.input_format.or(weaker.input_format),
+            output_format: self.output_format.or(weaker.output_format),
+            several_answers: self.several_answers.or(weaker.several_answers),
             url: self.url.or(weaker.url),
             unvalidated: self.unvalidated.or(weaker.unvalidated),
         }
@@ -260,13 +270,18 @@ impl Settings {
             output: self.output_limit.map_or(256 * MIB, |size| size.0),
             ..Limits::HELPER
         };
-        let checker = self.checker.unwrap_or(Checker::Mode(Mode::Lines));
+        let checker = self.checker.unwrap_or(Checker::Mode(profile.checker.unwrap_or(Mode::Lines)));
         let helper_time = self.helper_time_limit.map_or(Limits::HELPER.time, |time| time.0);
         let either_io = self.either_io == Some(true) && self.interactor.is_none();
         let mut profile = profile.clone();
         profile.source_limit = self.source_limit.map(|size| size.0).or(profile.source_limit);
         profile.compiler = self.compiler.or(profile.compiler);
         profile.pypy = self.pypy.unwrap_or(profile.pypy);
+        if self.protocol == Some(Protocol::Cms) {
+            profile.defines.push("EVAL".into());
+        }
+        let needs_final_newline =
+            self.final_newline.map_or(profile.needs_final_newline, |rule| rule == FinalNewline::Required);
         let problem = Problem {
             groups: groups::resolve(self.groups.unwrap_or_default(), &checker)?,
             generated: self.generated.unwrap_or_default(),
@@ -282,7 +297,7 @@ impl Settings {
             is_lone: false,
             tests: tests.into(),
             limits: limits.with_time(self.time_limit.map_or(Duration::from_secs(1), |time| time.0)),
-            stack_is_known: self.stack_limit.is_some() || profile.stack.is_some(),
+            stack_is_known: self.stack_limit.is_some() || profile.stack.is_some() || profile.stack_as_memory,
             input_file: self.input_file.map(|name| name.0).or(either_io.then(|| "input.txt".into())),
             output_file: self.output_file.map(|name| name.0).or(either_io.then(|| "output.txt".into())),
             either_io,
@@ -292,7 +307,9 @@ impl Settings {
             validator_args: self.validator_args.unwrap_or_default(),
             checker_accepts_anything: self.checker_accepts_anything.unwrap_or(false),
             needs_answer: self.needs_answer.unwrap_or(true),
-            needs_final_newline: self.final_newline != Some(FinalNewline::Optional),
+            needs_final_newline,
+            several_answers: self.several_answers.unwrap_or(false),
+            output_format: self.output_format,
             clean_tests: self.clean_tests.unwrap_or(true),
             interactor: self.interactor,
             validator: self.validator,

@@ -141,6 +141,12 @@ impl Bundle {
     }
 
     /// How many files besides the source gave some of the text.
+    /// A text that the runner made of a source, line for line.
+    pub fn of_text(text: String, source: &Path, outside_names: BTreeSet<String>) -> Bundle {
+        let lines = (1..=text.lines().count()).map(|line| (0, line)).collect();
+        Bundle { text, files: vec![source.into()], outside_names, lines, ..Bundle::default() }
+    }
+
     pub fn inlined_files(&self) -> usize {
         let used: BTreeSet<_> = self.lines.iter().map(|(file, _)| &self.files[*file]).collect();
         used.len().saturating_sub(1)

@@ -48,20 +48,41 @@ struct RowRules {
     sorted: bool,
 }
 
+/// A line of a description.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub text: &'a str,
+    position: Position,
+    pub is_of_output: bool,
+}
+
+pub(super) fn lines_of(source: &FormatText, is_of_output: bool) -> Vec<Line<'_>> {
+    let line = |(index, text)| {
+        let column = if index == 0 { source.offset.1 + 1 } else { 1 };
+        Line { text, position: Position { line: source.offset.0 + 1 + index, column }, is_of_output }
+    };
+    source.text.lines().enumerate().map(line).collect()
+}
+
 impl Description {
     pub fn parse(source: &FormatText) -> Result<Description> {
+        Description::parse_lines(&lines_of(source, false), source)
+    }
+
+    /// A mistake is told as one of `source`.
+    pub(super) fn parse_lines(lines: &[Line], source: &FormatText) -> Result<Description> {
         let origin = &source.origin;
         ensure!(
             source.text.len() <= LONGEST,
-            "{origin}: input_format is too long: the limit is {LONGEST} bytes"
+            "{origin}: the description is too long: the limit is {LONGEST} bytes"
         );
         let start = Position { line: source.offset.0 + 1, column: source.offset.1 + 1 };
         let mut parser = Parser::default();
         parser.description.origin.clone_from(origin);
-        let Err(Mistake { position, message }) = parser.whole(&source.text, start) else {
+        let Err(Mistake { position, message }) = parser.whole(lines, start) else {
             return Ok(parser.description);
         };
-        let line = source.text.lines().nth(position.line - start.line).unwrap_or_default().trim();
+        let line = source.text.lines().nth(position.line.wrapping_sub(start.line)).unwrap_or_default().trim();
         let help = "a description has lines such as `n in 1..100, k in 0..n`, `a[n] in 1..10^9` and \
                     `s[n] of \"a-z\"`; `runner stress --help` has more";
         let place = source.path.clone().map(|path| Place { path, line: position.line, text: line.into() });
@@ -74,11 +95,13 @@ impl Description {
 }
 
 impl<'a> Parser<'a> {
-    fn whole(&mut self, text: &'a str, start: Position) -> Parsed<()> {
-        for (index, line) in text.lines().enumerate() {
-            let position =
-                Position { line: start.line + index, column: if index == 0 { start.column } else { 1 } };
-            self.tokens = Tokens::of(line, position)?;
+    fn whole(&mut self, lines: &[Line<'a>], start: Position) -> Parsed<()> {
+        let mut first_of_output = None;
+        for line in lines {
+            if line.is_of_output {
+                first_of_output.get_or_insert(self.description.vars.len());
+            }
+            self.tokens = Tokens::of(line.text, line.position)?;
             self.just_closed = None;
             self.line()?;
             if self.tokens.peek(0).is_some() {
@@ -92,6 +115,11 @@ impl<'a> Parser<'a> {
             return mistake(start, "the description is empty");
         }
         self.description.steps = std::mem::take(&mut self.steps);
+        if let Some(first) = first_of_output {
+            // An output is only read, so it needs none of the rules that steer generation.
+            self.description.output_vars = first..self.description.vars.len();
+            return Ok(());
+        }
         readable::check(&self.description)?;
         implied::add(&mut self.description)
     }

@@ -1,14 +1,19 @@
 //! What a search looks for. Each check is one file here, and one line in `lists.rs`.
 
+mod asymmetry;
 mod carried_state;
 mod crash;
 mod debug_prints;
+mod few_digits;
 mod memory;
+mod output_form;
 mod overflow;
 mod reader;
 mod rejection;
 mod reserved;
+mod rewritten;
 mod stack;
+mod statement;
 mod time;
 mod unsteady;
 mod waiting;
@@ -19,15 +24,20 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+pub use asymmetry::Asymmetry;
 pub use carried_state::CarriedState;
 pub use crash::Crash;
 pub use debug_prints::DebugPrints;
+pub use few_digits::FewDigits;
 pub use memory::Memory;
+pub use output_form::OutputForm;
 pub use overflow::Overflow;
 pub use reader::Reader;
 pub use rejection::Rejection;
 pub use reserved::Reserved;
+pub use rewritten::Rewritten;
 pub use stack::Stack;
+pub use statement::Statement;
 pub use time::TimeLimit;
 pub use unsteady::Unsteady;
 pub use waiting::Waiting;
@@ -89,8 +99,20 @@ pub struct Failure {
     pub replay_flags: Vec<String>,
     /// Its time grows as a power of the size, on values that are nothing special.
     pub follows_from_size: bool,
+    /// How many times the limit it is estimated to take.
+    pub times_limit: Option<f64>,
+    pub shown_by: ShownBy,
     /// The run is the reference's, and the solution is not at fault.
     pub blames_reference: bool,
+}
+
+/// What shows a failure when its input is run again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ShownBy {
+    Verdict,
+    /// No verdict is against it, so the user has to look at the output.
+    Output,
+    Nothing,
 }
 
 impl Failure {
@@ -101,6 +123,8 @@ impl Failure {
             answer: None,
             replay_flags: Vec::new(),
             follows_from_size: false,
+            times_limit: None,
+            shown_by: ShownBy::Verdict,
             blames_reference: false,
         }
     }

@@ -29,7 +29,7 @@ pub enum Sense {
     UntilEnd, Terminator, Otherwise, Plain,
 
     TimeLimit, MemoryLimit, Tolerance, AnyAnswer,
-    Standard, Interactive,
+    Standard, Interactive, AnyCase, Modulo, Index, Unordered, Measure,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]

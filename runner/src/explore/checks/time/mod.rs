@@ -2,6 +2,7 @@
 
 mod fit;
 mod growth;
+mod pypy;
 mod words;
 
 use std::sync::Mutex;
@@ -72,6 +73,7 @@ impl Check for TimeLimit {
             return Ok(false);
         };
         find.failure = failure;
+        pypy::reconsider(search, worker, find)?;
         search.record().too_slow = Some(kind);
         Ok(true)
     }
@@ -91,7 +93,8 @@ impl Check for TimeLimit {
         *self.reach.lock().unwrap() = reach_of_open_size(search, worker)?;
         let Some(top) = search.record().costliest.by_time.first().cloned() else { return Ok(None) };
         let is_near = top.time_share() > NEAR;
-        if !is_near && !(self.measures_growth && top.time > SHORTEST_WITH_LAW) {
+        let may_have_law = self.measures_growth && top.time > SHORTEST_WITH_LAW;
+        if !is_near && !may_have_law {
             return Ok(None);
         }
         let Some(mut find) = search.find_on(worker, &top, words::near_limit(search, &top))? else {
@@ -109,6 +112,7 @@ impl Check for TimeLimit {
             return Ok(None);
         }
         find.failure = words::too_slow(search, &find.input, growth.as_ref(), solo.result);
+        pypy::reconsider(search, worker, &mut find)?;
         Ok(Some(find))
     }
 

@@ -30,7 +30,8 @@ pub fn too_slow(search: &Search, input: &Input, growth: Option<&Growth>, run: Ca
     let follows_from_size = growth.is_some_and(|growth| {
         growth.is_typical && matches!(growth.fit.law, Law::Power(power) if power > 1.5)
     });
-    Failure { follows_from_size, ..Failure::new(finding, run) }
+    let times_limit = growth.map(|growth| growth.seconds_at_full_size() / limit.as_secs_f64());
+    Failure { follows_from_size, times_limit, ..Failure::new(finding, run) }
 }
 
 /// If the run `was_stopped`, its whole time can only be estimated.

@@ -1,0 +1,97 @@
+//! Reals that are printed with too few digits for the tolerance.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+
+use anyhow::Result;
+
+use super::{Check, CheckResult, Failure, ShownBy};
+use crate::explore::sources::{Blueprint, InputKind};
+use crate::explore::trial::Trial;
+use crate::explore::{Find, Search};
+use crate::judge::Worker;
+use crate::model::{CaseResult, Cause, Code, Diagnostic};
+
+/// Halves and quarters are exact in few digits. So many different last digits mean rounding.
+const FEWEST_ENDINGS: usize = 4;
+const MOST_TOKENS: usize = 50;
+
+#[derive(Default)]
+pub struct FewDigits(Mutex<Seen>);
+
+#[derive(Default)]
+struct Seen {
+    reals: Vec<Real>,
+    /// For each of them, the input and the run.
+    runs: Vec<(Blueprint, CaseResult)>,
+}
+
+struct Real {
+    text: String,
+    decimals: i32,
+    significant: usize,
+    /// How far rounding may have moved it, as the checker measures that.
+    error: f64,
+}
+
+impl Real {
+    fn read(token: &str) -> Option<Real> {
+        let value: f64 = token.parse().ok().filter(|value: &f64| value.is_finite())?;
+        let (digits, exponent) = token.split_once('e').unwrap_or((token, "0"));
+        let decimals = digits.split_once('.')?.1.len() as i32 - exponent.parse::<i32>().ok()?;
+        let significant = digits.trim_start_matches(['-', '0', '.']).replace('.', "").len();
+        Some(Real {
+            text: token.into(),
+            decimals,
+            significant,
+            error: 0.5 * 10f64.powi(-decimals) / value.abs().max(1.0),
+        })
+    }
+}
+
+impl Check for FewDigits {
+    fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
+        let is_wanted = trial.search.judge.problem.checker.tolerance().is_some()
+            && trial.input.kind() == InputKind::Small;
+        if let Some(output) = trial.output.as_ref().filter(|_| is_wanted && !trial.input.is_shrunk) {
+            let seen = &mut *self.0.lock().unwrap();
+            for real in
+                String::from_utf8_lossy(output).split_whitespace().take(MOST_TOKENS).filter_map(Real::read)
+            {
+                seen.reals.push(real);
+                seen.runs.push((trial.input.blueprint.clone(), trial.run.clone()));
+            }
+        }
+        Ok(CheckResult::Skipped)
+    }
+
+    fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
+        let Some(tolerance) = search.judge.problem.checker.tolerance() else { return Ok(None) };
+        let Seen { reals, runs } = &*self.0.lock().unwrap();
+        // The longest ones show where the program cuts: after so many decimals, or so many digits.
+        let most_decimals = reals.iter().map(|real| real.decimals).max();
+        let most_digits = reals.iter().map(|real| real.significant).max();
+        let is_cut = |real: &Real| {
+            (Some(real.decimals) == most_decimals
+                || (Some(real.significant) == most_digits && real.significant == 6))
+                && real.error > tolerance
+        };
+        let endings: HashSet<_> =
+            reals.iter().filter(|real| is_cut(real)).filter_map(|real| real.text.chars().last()).collect();
+        let first = reals.iter().position(|real| is_cut(real) && !real.text.ends_with(['0', '5']));
+        let Some(at) = first.filter(|_| endings.len() >= FEWEST_ENDINGS) else { return Ok(None) };
+        let (blueprint, run) = runs[at].clone();
+        let input = search.make(worker, blueprint, &search.judge.context.cancel)?;
+        let message = format!(
+            "it prints {}, which has too few digits for an error of {tolerance:e}, on {}",
+            reals[at].text,
+            input.title()
+        );
+        let finding = Diagnostic::warning(Code::Precision, message).advised(search.advice(Cause::FewDigits));
+        // The digits are as few on any input, so no doubt about the bounds touches it.
+        Ok(Some(Find::new(
+            Failure { shown_by: ShownBy::Output, follows_from_size: true, ..Failure::new(finding, run) },
+            input,
+        )))
+    }
+}

@@ -1,0 +1,56 @@
+//! Where a judge offers PyPy too, only what PyPy cannot make up is too slow.
+
+use anyhow::Result;
+
+use super::cpu_of;
+use crate::explore::checks::ShownBy;
+use crate::explore::sources::InputKind;
+use crate::explore::{Find, Search};
+use crate::judge::{self, Judge, Variant, Worker};
+use crate::model::{Lang, Severity, Time, Verdict};
+
+/// The most that PyPy is taken to gain, where it cannot be timed.
+const MOST_GAIN: f64 = 30.0;
+
+pub fn reconsider(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<()> {
+    let judge = search.judge;
+    let profile = &judge.problem.profile;
+    if judge.solution.lang != Lang::Python
+        || !profile.offers_pypy
+        || profile.pypy
+        || find.failure.finding.severity != Severity::Warning
+    {
+        return Ok(());
+    }
+    let mut run = None;
+    if let Some(problem) = judge::with_pypy(judge.problem) {
+        let variant = Variant {
+            limits: Some(judge.limits.with_time(search.time_limit())),
+            without_checker: true,
+            ..Variant::default()
+        };
+        if let Some(pypy) = Judge::of(judge.context, &problem, judge.solution.source(), variant)?.ready() {
+            let case = search.stage(worker, &find.input)?;
+            run = Some(pypy.case(worker, &case, &judge.context.cancel));
+        }
+    }
+    let finding = &mut find.failure.finding;
+    let is_hopeless = find.input.kind() == InputKind::Small
+        || find.failure.times_limit.is_some_and(|times| times > MOST_GAIN);
+    let with_pypy = match run {
+        Some(run) if run.verdict() == Verdict::Accepted => format!(", which took {}", Time(cpu_of(&run))),
+        Some(run) if run.verdict() == Verdict::TimeLimit => {
+            finding.message += "\nPyPy is too slow for it too";
+            return Ok(());
+        }
+        _ if is_hopeless => return Ok(()),
+        _ => ". It could not be timed with PyPy here".into(),
+    };
+    finding.message = format!("too slow for CPython: choose PyPy{with_pypy}\n{}", finding.message);
+    finding.severity = Severity::Unknown;
+    finding.help = Some(
+        "choose PyPy on the judge. With `pypy3` installed, `--pypy true` runs every check with it".into(),
+    );
+    find.failure.shown_by = ShownBy::Nothing;
+    Ok(())
+}

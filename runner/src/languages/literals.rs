@@ -1,0 +1,143 @@
+//! The texts, the numbers and the fixed arrays that a source spells out.
+
+use super::words::{Lexeme, lexemes};
+use crate::model::Lang;
+
+/// Names of the greatest value of a type.
+const GREATEST: [(&str, i128); 6] = [
+    ("INT_MAX", i32::MAX as i128),
+    ("INT_MIN", i32::MAX as i128),
+    ("LLONG_MAX", i64::MAX as i128),
+    ("LLONG_MIN", i64::MAX as i128),
+    ("LONG_MAX", i64::MAX as i128),
+    ("maxsize", i64::MAX as i128),
+];
+
+/// Each with its line.
+#[derive(Default)]
+pub struct Literals {
+    pub texts: Vec<(String, usize)>,
+    /// `1e9 + 7` and `1 << 60` are one number each.
+    pub numbers: Vec<(i128, usize)>,
+    pub arrays: Vec<Array>,
+}
+
+pub struct Array {
+    pub name: String,
+    pub size: i128,
+    pub line: usize,
+}
+
+impl Literals {
+    pub fn of(lang: Lang, source: &str) -> Literals {
+        let all = lexemes(lang, source);
+        let words: Vec<_> =
+            all.iter().map(|lexeme| if lexeme.is_text { "\"" } else { lexeme.text }).collect();
+        let mut literals = Literals::default();
+        let mut at = 0;
+        while let Some(&Lexeme { text, line, is_text }) = all.get(at) {
+            let rest = &words[at..];
+            if is_text {
+                literals.texts.push((text.into(), line));
+            } else if let Some((value, length)) = formula(rest) {
+                literals.numbers.push((value, line));
+                at += length - 1;
+            } else if let Some(value) = greatest(rest) {
+                literals.numbers.extend([(value, line), (value / 2, line)]);
+            } else if let Some((name, size)) = array(rest, &words) {
+                literals.arrays.push(Array { name: name.into(), size, line });
+            }
+            at += 1;
+        }
+        literals
+    }
+}
+
+fn number(word: &str) -> Option<i128> {
+    let word = word.replace(['_', '\''], "").to_lowercase();
+    if let Some(digits) = word.strip_prefix("0x") {
+        return i128::from_str_radix(digits.trim_end_matches(['l', 'u']), 16).ok();
+    }
+    let digits = word.split(['l', 'u', 'i']).next()?;
+    let (digits, exponent) = digits.split_once('e').unwrap_or((digits, "0"));
+    digits.parse::<i128>().ok()?.checked_mul(10i128.checked_pow(exponent.parse().ok()?)?)
+}
+
+/// A number, a power or a shift, with what is added to it. Also says how many words it takes.
+fn formula(words: &[&str]) -> Option<(i128, usize)> {
+    let first = number(words.first()?)?;
+    let exponent = |word| u32::try_from(number(word)?).ok();
+    let (value, length) = match words[1..] {
+        ["*", "*", power, ..] => (exponent(power).and_then(|power| first.checked_pow(power)), 4),
+        ["<", "<", shift, ..] => {
+            (exponent(shift).and_then(|shift| first.checked_mul(2i128.checked_pow(shift)?)), 4)
+        }
+        [".", "pow", "(", power, ")", ..] => (exponent(power).and_then(|power| first.checked_pow(power)), 6),
+        _ => (None, 1),
+    };
+    let (value, mut length) = value.map_or((first, 1), |value| (value, length));
+    // As in `(int)(1e9) + 7` and `1e9 as i64 + 7`.
+    let mut rest = &words[length..];
+    rest = rest.strip_prefix(&[")"]).unwrap_or(rest);
+    if let ["as", _, after @ ..] = rest {
+        rest = after;
+    }
+    let added = if let ["+", added, ..] = rest { number(added) } else { None };
+    if added.is_some() {
+        length = words.len() - rest.len() + 2;
+    }
+    Some((value.saturating_add(added.unwrap_or(0)), length))
+}
+
+fn greatest(words: &[&str]) -> Option<i128> {
+    match words {
+        ["i32", ":", ":", "MAX" | "MIN" | "max_value", ..]
+        | ["Integer", ".", "MAX_VALUE" | "MIN_VALUE", ..] => Some(i32::MAX.into()),
+        ["u32", ":", ":", "MAX" | "max_value", ..] => Some(u32::MAX.into()),
+        ["i64" | "isize", ":", ":", "MAX" | "MIN" | "max_value", ..]
+        | ["Long", ".", "MAX_VALUE" | "MIN_VALUE", ..] => Some(i64::MAX.into()),
+        ["u64" | "usize", ":", ":", "MAX" | "max_value", ..] => Some(u64::MAX.into()),
+        _ => GREATEST.iter().find(|(name, _)| *name == words[0]).map(|(_, value)| *value),
+    }
+}
+
+/// `int a[100]` or `a = new int[N]`, where `all` may say what N is.
+fn array<'a>(words: &[&'a str], all: &[&str]) -> Option<(&'a str, i128)> {
+    let (name, size) = match *words {
+        ["int" | "long" | "ll" | "char" | "double", name, "[", ref size @ ..]
+        | [name, "=", "new", _, "[", ref size @ ..] => (name, size),
+        _ => return None,
+    };
+    let named = || {
+        let defined = (1..all.len()).find_map(|at| match all[at - 1..] {
+            [_, constant, "=", ref value @ ..] | ["define", constant, ref value @ ..]
+                if constant == size[0] =>
+            {
+                Some(value)
+            }
+            _ => None,
+        })?;
+        formula(defined).filter(|(_, length)| defined.get(*length) != Some(&"*")).map(|(value, _)| (value, 1))
+    };
+    let (value, length) = formula(size).or_else(|| size.first().and_then(|_| named()))?;
+    (size.get(length) == Some(&"]")).then_some((name, value))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_read_in_every_spelling_and_not_in_a_comment() {
+        for (lang, source) in [
+            (Lang::Cpp, "// 5\nx = 1e9 + 7;"),
+            (Lang::Cpp, "/* 5 */\nx = 1'000'000'007LL;"),
+            (Lang::Python, "# 5\nx = 10**9+7"),
+            (Lang::Rust, "fn f<'a>() {}\nlet x = 1_000_000_007u64;"),
+            (Lang::Rust, "\nlet x = 10u64.pow(9) + 7;"),
+            (Lang::Java, "s = \"5\";\nx = (int)(1e9) + 7;"),
+        ] {
+            assert_eq!(Literals::of(lang, source).numbers, [(1_000_000_007, 2)], "{source}");
+        }
+    }
+}

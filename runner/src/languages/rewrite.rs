@@ -1,0 +1,205 @@
+//! The same solution with one thing changed, such as wider numbers. If it then prints something
+//! else, that thing matters.
+
+use super::words::{Lexeme, lexemes};
+use crate::model::{Cause, Code, Lang, Version};
+
+/// Past this, a product of two numbers does not fit in a double.
+const LEAST_RISKY: i128 = 1 << 26;
+/// It changed which of several equal values `binary_search` finds.
+const NEW_SEARCH: Version = Version(82);
+
+pub struct Rewrite {
+    pub text: String,
+    /// What it does otherwise, as in "with exact division".
+    pub change: &'static str,
+    /// The first that was changed. The program may name a better one on standard error.
+    pub line: usize,
+    pub code: Code,
+    pub cause: Cause,
+}
+
+/// What decides whether a change is worth a build.
+pub struct Stakes {
+    pub greatest_number: i128,
+    /// The judge's, and the one that built the solution.
+    pub rust: Option<(Version, Version)>,
+}
+
+/// A source, and the lexemes that are to be replaced in it.
+struct Editor<'a> {
+    source: &'a str,
+    lexemes: Vec<Lexeme<'a>>,
+    edits: Vec<(usize, String)>,
+}
+
+impl<'a> Editor<'a> {
+    fn word(&self, at: usize) -> &'a str {
+        self.lexemes.get(at).filter(|lexeme| !lexeme.is_text).map_or("", |lexeme| lexeme.text)
+    }
+
+    fn edit(&mut self, new: impl Fn(&Editor<'a>, usize) -> Option<String>) {
+        self.edits = (0..self.lexemes.len()).filter_map(|at| Some((at, new(self, at)?))).collect();
+    }
+
+    /// The line of the first of these words outside the preprocessor's lines and outside templates' aliases.
+    fn line_of(&self, words: &[&str]) -> Option<usize> {
+        let lines: Vec<_> = self.source.lines().collect();
+        let is_code = |line: &usize| {
+            !["#", "using ", "typedef "].iter().any(|start| lines[line - 1].trim_start().starts_with(start))
+        };
+        (0..self.lexemes.len())
+            .filter(|&at| words.contains(&self.word(at)))
+            .map(|at| self.lexemes[at].line)
+            .find(is_code)
+    }
+
+    fn text(&self) -> String {
+        let (mut text, mut done) = (String::new(), 0);
+        for (at, new) in &self.edits {
+            let old = self.lexemes[*at].text;
+            let start = old.as_ptr().addr() - self.source.as_ptr().addr();
+            text += &self.source[done..start];
+            text += new;
+            done = start + old.len();
+        }
+        text + &self.source[done..]
+    }
+}
+
+pub fn rewrite(lang: Lang, source: &str, stakes: &Stakes) -> Option<Rewrite> {
+    let editor = Editor { source, lexemes: lexemes(lang, source), edits: Vec::new() };
+    let has_large = stakes.greatest_number >= LEAST_RISKY;
+    match lang {
+        Lang::C | Lang::Cpp => wider_c(editor, has_large),
+        Lang::Java => wider_java(editor),
+        Lang::Python if has_large => exact_python(&editor),
+        Lang::Rust
+            if stakes.rust.is_some_and(|(judge, here)| judge < NEW_SEARCH && here >= NEW_SEARCH)
+                && source.contains(".binary_search") =>
+        {
+            old_search(editor)
+        }
+        Lang::Rust => wider_rust(editor, has_large),
+        _ => None,
+    }
+}
+
+fn precise(text: String, line: usize, change: &'static str) -> Option<Rewrite> {
+    Some(Rewrite { text, change, line, code: Code::Precision, cause: Cause::CoarseReal })
+}
+
+fn wider_c(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
+    const FUNCTIONS: [&str; 9] = ["sqrt", "cbrt", "pow", "ceil", "floor", "round", "log", "log2", "log10"];
+    let in_functions = || editor.line_of(&FUNCTIONS).or(editor.line_of(&["double"])).filter(|_| has_large);
+    let line = editor.line_of(&["float"]).or_else(in_functions)?;
+    editor.edit(|editor, at| {
+        let (before, word) = (editor.word(at.wrapping_sub(1)), editor.word(at));
+        let text = editor.lexemes[at].text;
+        match word {
+            "float" | "double" if before != "long" => Some("long double".into()),
+            "0" | "5" if before == "." => Some(format!("{word}L")),
+            _ if FUNCTIONS.contains(&word) && editor.word(at + 1) == "(" && ![".", ":"].contains(&before) => {
+                Some(format!("{word}l"))
+            }
+            "" if text.contains('%') && text.contains('f') => Some(with_long_formats(text)),
+            _ => None,
+        }
+    });
+    precise(editor.text(), line, "with `long double`")
+}
+
+/// `%.6f` and `%lf` become `%.6Lf` and `%Lf`.
+fn with_long_formats(text: &str) -> String {
+    let long = |part: &str| {
+        let (width, rest) = part.split_at(part.find(char::is_alphabetic).unwrap_or(0));
+        rest.strip_prefix("lf")
+            .or(rest.strip_prefix('f'))
+            .map_or(part.into(), |rest| format!("{width}Lf{rest}"))
+    };
+    let (start, rest) = text.split_once('%').unwrap_or((text, ""));
+    rest.split('%').fold(start.into(), |text, part| text + "%" + &long(part))
+}
+
+fn wider_java(mut editor: Editor) -> Option<Rewrite> {
+    let is_sum = |at: usize| {
+        ["*", "+"].contains(&editor.word(at))
+            && editor.word(at + 1) != "+"
+            && editor.word(at.wrapping_sub(1)) != "+"
+    };
+    let is_product = |at: &usize| editor.word(*at) == "*" && editor.word(at + 1) != ";";
+    let all = 0..editor.lexemes.len();
+    let line = editor.lexemes[all.clone().find(is_product).or(all.clone().find(|at| is_sum(*at)))?].line;
+    editor.edit(|editor, at| {
+        let (before, after) = (editor.word(at.wrapping_sub(1)), editor.word(at + 1));
+        let new = match editor.word(at) {
+            "int" => "long",
+            "float" => "double",
+            "nextInt" => "nextLong",
+            "Integer" if after == "." && editor.word(at + 2) == "parseInt" => "Long",
+            "parseInt" => "parseLong",
+            // An index stays an `int`.
+            "[" if after != "]" => "[(int)(",
+            "]" if before != "[" => ")]",
+            _ => return None,
+        };
+        Some(new.into())
+    });
+    Some(Rewrite {
+        text: editor.text(),
+        change: "with `long` for `int`",
+        line,
+        code: Code::Overflow,
+        cause: Cause::Wrapped,
+    })
+}
+
+fn exact_python(editor: &Editor) -> Option<Rewrite> {
+    let is_real = |at: &usize| match editor.word(*at) {
+        "/" => editor.word(at + 1) != "/" && editor.word(at.wrapping_sub(1)) != "/",
+        "5" => editor.word(at.wrapping_sub(1)) == ".",
+        word => word == "sqrt",
+    };
+    let line = editor.lexemes[(0..editor.lexemes.len()).find(is_real)?].line;
+    let text = format!("SOURCE = {:?}\n{}", editor.source.as_bytes(), include_str!("exact.py"));
+    precise(text, line, "with exact division and roots")
+}
+
+/// Rust has no wider real than `f64`, so a root of a whole number is made exact, as far as an `f64` can say it.
+fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
+    if let Some(line) = editor.line_of(&["f32"]) {
+        editor.edit(|editor, at| {
+            editor.word(at).ends_with("f32").then(|| editor.word(at).replace("f32", "f64"))
+        });
+        return precise(editor.text(), line, "with `f64`");
+    }
+    let is_root = |editor: &Editor, at: usize| {
+        (0..7).map(|step| editor.word(at + step)).eq(["as", "f64", ")", ".", "sqrt", "(", ")"])
+    };
+    let first = (0..editor.lexemes.len()).find(|&at| has_large && is_root(&editor, at))?;
+    editor.edit(|editor, at| match editor.word(at) {
+        "f64" if is_root(editor, at.checked_sub(1)?) => Some("i128".into()),
+        "sqrt" if is_root(editor, at.checked_sub(4)?) => Some("exact_root".into()),
+        _ => None,
+    });
+    precise(
+        editor.text() + include_str!("rust/exact_root.txt"),
+        editor.lexemes[first].line,
+        "with an exact root",
+    )
+}
+
+fn old_search(mut editor: Editor) -> Option<Rewrite> {
+    editor.edit(|editor, at| {
+        editor.word(at).starts_with("binary_search").then(|| format!("old_{}", editor.word(at)))
+    });
+    let line = editor.lexemes[editor.edits.first()?.0].line;
+    let text = editor.text() + include_str!("rust/old_search.txt");
+    Some(Rewrite {
+        text,
+        change: "with the `binary_search` of the judge's Rust",
+        line,
+        code: Code::Version,
+        cause: Cause::EqualValues,
+    })
+}

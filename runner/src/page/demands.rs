@@ -1,0 +1,137 @@
+//! What a statement demands of an output, and what it says of the order of its input.
+
+use crate::statement::Prose;
+use crate::statement::phrases::Sense;
+use crate::statement::text::{Piece, Text};
+
+/// A smaller number after "modulo" is mostly a part of the story.
+const LEAST_MODULUS: f64 = 1000.0;
+/// In "the remainder when it is divided by 10007".
+const MOST_TOKENS_BETWEEN: usize = 8;
+
+const SIGNS: [&str; 14] = [
+    "negative",
+    "differen",
+    "minus",
+    "subtract",
+    "profit",
+    "score",
+    "coordinate",
+    "decreas",
+    "lose",
+    "xpression",
+    "від'ємн",
+    "різниц",
+    "отрицательн",
+    "разност",
+];
+
+#[derive(Default)]
+pub struct Demands {
+    /// With its sentence.
+    pub modulus: Option<(i128, String)>,
+    /// The texts that the output section spells out, each with its sentence.
+    pub words: Vec<(String, String)>,
+    /// The answer counts or measures something.
+    pub is_never_negative: bool,
+    /// It speaks of a sign or of a difference.
+    pub may_subtract: bool,
+    pub has_minus_one: bool,
+    /// An edge is the same from both ends.
+    pub is_undirected: bool,
+    pub has_direction: bool,
+    /// The order of the input's list means nothing.
+    pub is_unordered: bool,
+    /// The place of an edge in the input may mean something.
+    pub counts_time: bool,
+}
+
+impl Demands {
+    pub fn of(prose: &Prose) -> Demands {
+        let Prose { story, input, output } = prose;
+        let says = |sense| prose.says(sense) || input.has(input.whole(), &[sense]);
+        let minus_one = |text: &Text| text.written(text.whole()).contains("-1");
+        // A story may take remainders of its own, and then mostly by a round number.
+        let in_story = || modulus(story).filter(|(modulus, _)| modulus % 2 == 1);
+        Demands {
+            modulus: modulus(output).or_else(in_story),
+            words: words(output),
+            is_never_negative: asks_for_size(output)
+                || (output.tokens.len() < 12 && asks_for_size_last(story)),
+            may_subtract: [story, input, output].iter().any(|text| {
+                let words = text.written(text.whole()).to_lowercase();
+                SIGNS.iter().any(|sign| words.contains(sign))
+            }),
+            has_minus_one: minus_one(output) || minus_one(story),
+            is_undirected: says(Sense::Undirected) && !says(Sense::Directed),
+            has_direction: says(Sense::Directed) || says(Sense::Parent),
+            is_unordered: prose.says(Sense::Unordered),
+            counts_time: says(Sense::Chronological)
+                || prose.says(Sense::Index)
+                || story.written(story.whole()).contains("order"),
+        }
+    }
+}
+
+/// Ukrainian and Russian say "by absolute value" in the same words.
+fn modulus(text: &Text) -> Option<(i128, String)> {
+    text.find(text.whole(), &[Sense::Modulo, Sense::Absolute]).into_iter().rev().find_map(|at| {
+        let reach = if text.is(at, &[Sense::Modulo]) { MOST_TOKENS_BETWEEN } else { 1 };
+        let mut after = (at + 1..text.sentence(at).end).take(reach);
+        let modulus = after
+            .find_map(|at| text.amount(at)?.constant().filter(|it| (LEAST_MODULUS..1e15).contains(it)))?;
+        Some((modulus as i128, text.written(text.sentence(at))))
+    })
+}
+
+fn asks_for_size(text: &Text) -> bool {
+    text.has(text.whole(), &[Sense::CountOf, Sense::Length, Sense::Measure, Sense::NonNegative])
+}
+
+/// "Print the answer" leaves the question to the story.
+fn asks_for_size_last(story: &Text) -> bool {
+    let is_question = |words: String| {
+        ["Find", "How", "What", "Determine", "Count", "?"].iter().any(|word| words.contains(word))
+    };
+    let mut sentences = story.sentences.iter().rev().map(|sentence| sentence.tokens.clone());
+    let question = sentences.find(|sentence| is_question(story.written(sentence.clone())));
+    question.is_some_and(|question| {
+        story.has(
+            question.start..question.end.min(question.start + 6),
+            &[Sense::CountOf, Sense::Length, Sense::Measure],
+        )
+    })
+}
+
+/// In quotes, or in capitals, or with a capital letter after "print".
+fn words(output: &Text) -> Vec<(String, String)> {
+    let mut words: Vec<(String, String)> = Vec::new();
+    for at in output.whole() {
+        let sentence = output.sentence(at);
+        let written = output.written(at..at + 1);
+        let is_capital = written.starts_with(char::is_uppercase)
+            && written.len() > 1
+            && written.chars().all(char::is_alphabetic);
+        let word = match output.piece(at) {
+            Some(Piece::Quoted(text)) => text.clone(),
+            _ if is_capital
+                && at > sentence.start
+                && (written == written.to_uppercase() || follows_print(output, at)) =>
+            {
+                written
+            }
+            _ => continue,
+        };
+        if words.iter().all(|(known, _)| *known != word) {
+            words.push((word, output.written(sentence)));
+        }
+    }
+    words
+}
+
+fn follows_print(output: &Text, at: usize) -> bool {
+    let before = output.written(at - 1..at).to_lowercase();
+    ["print", "output", "word", "or", "and", "otherwise", "else"].contains(&&*before)
+        || before.starts_with("вив")
+        || before.starts_with("выв")
+}
