@@ -45,6 +45,7 @@ pub struct JudgeTable {
     checker: Option<Mode>,
     final_newline: Option<FinalNewline>,
     stack_as_memory: Option<bool>,
+    tidy_tests: Option<bool>,
     /// The hosts of its pages.
     sites: Vec<String>,
 }
@@ -164,6 +165,7 @@ impl Judges {
             checker: own.checker.or(base.checker),
             needs_final_newline: own.final_newline.or(base.final_newline) != Some(FinalNewline::Optional),
             stack_as_memory: own.stack_as_memory.or(base.stack_as_memory).unwrap_or(false),
+            has_tidy_tests: own.tidy_tests.or(base.tidy_tests).unwrap_or(false),
             calibrated: own.calibrated,
             // The built-in date says nothing about the user's own version.
             date: own.date.or(base.date.filter(|_| own.rust.is_none())),

@@ -41,6 +41,8 @@ pub struct Profile {
     /// How it compares an output where the problem does not say.
     pub checker: Option<super::Mode>,
     pub needs_final_newline: bool,
+    /// A validator holds each of its tests to the exact layout.
+    pub has_tidy_tests: bool,
     /// The stack may take all the memory.
     pub stack_as_memory: bool,
 }

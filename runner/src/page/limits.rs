@@ -2,6 +2,7 @@
 
 use crate::statement::phrases::Sense;
 use crate::statement::read_short;
+use crate::statement::text::Text;
 
 /// By how each name starts. Any other is a second, or a megabyte.
 const TIME_UNITS: [(&str, f64); 2] = [("ms milli мс милли мілі", 0.001), ("min мин хв", 60.0)];
@@ -17,20 +18,14 @@ pub fn read<'a>(
     lines: impl Iterator<Item = &'a str>,
     doubts: &mut Vec<String>,
 ) -> (Option<f64>, Option<f64>) {
-    let mut source: String = lines.filter(|line| line.contains(char::is_alphabetic)).map(spaced).collect();
-    for (labels, phrase) in LABELS {
-        source = labels.split(' ').fold(source, |source, label| source.replace(label, phrase));
-    }
-    let text = read_short(&source);
-    let limit = |sense, units: &[(&str, f64)]| {
-        text.find(text.whole(), &[sense]).into_iter().find_map(|at| {
-            let (place, number) =
-                (at + 1..at + 4).find_map(|next| Some((next, text.amount(next)?.constant()?)))?;
-            let unit = text.written(place + 1..place + 2).to_lowercase();
-            let size = units.iter().find(|(names, _)| names.split(' ').any(|name| unit.starts_with(name)));
-            Some(number * size.map_or(1.0, |(_, size)| *size))
-        })
-    };
+    let lines: Vec<_> = lines.filter(|line| line.contains(char::is_alphabetic)).map(spaced).collect();
+    // A value may stand on the line below its label. A longer text may have a formula that swallows the label.
+    let pairs = (0..lines.len()).map(|at| lines[at..lines.len().min(at + 2)].join(" ; "));
+    let texts: Vec<_> = pairs
+        .filter(|pair| pair.contains(char::is_numeric))
+        .map(|pair| read_short(&with_labels(pair)))
+        .collect();
+    let limit = |sense, units: &[(&str, f64)]| texts.iter().find_map(|text| amount_after(text, sense, units));
     let (seconds, megabytes) =
         (limit(Sense::TimeLimit, &TIME_UNITS), limit(Sense::MemoryLimit, &MEMORY_UNITS));
     for (limit, usual, unit) in [(seconds, 0.1..=60.0, "s"), (megabytes, 1.0..=4096.0, "MiB")] {
@@ -40,6 +35,24 @@ pub fn read<'a>(
         );
     }
     (seconds, megabytes)
+}
+
+fn with_labels(mut source: String) -> String {
+    for (labels, phrase) in LABELS {
+        source = labels.split(' ').fold(source, |source, label| source.replace(label, phrase));
+    }
+    // A limit is never a flattened power.
+    source + " ; 2^2"
+}
+
+fn amount_after(text: &Text, sense: Sense, units: &[(&str, f64)]) -> Option<f64> {
+    text.find(text.whole(), &[sense]).into_iter().find_map(|at| {
+        let mut places = (at + 1..at + 4).filter(|next| next + 1 < text.tokens.len());
+        let (place, number) = places.find_map(|next| Some((next, text.amount(next)?.constant()?)))?;
+        let unit = text.written(place + 1..place + 2).to_lowercase();
+        let size = units.iter().find(|(names, _)| names.split(' ').any(|name| unit.starts_with(name)));
+        Some(number * size.map_or(1.0, |(_, size)| *size))
+    })
 }
 
 /// Parts "per test2 seconds", and joins the digits of "262 144" and "2,000". "1,5" is one and a half.
@@ -59,6 +72,5 @@ fn spaced(line: &str) -> String {
             _ => spaced.push(letter),
         }
     }
-    // A limit is never a flattened power.
-    spaced + " ^ "
+    spaced
 }

@@ -64,6 +64,13 @@ fn a_limit_is_read_in_every_unit() {
 }
 
 #[test]
+fn a_title_does_not_swallow_the_limit_below_it() {
+    let page =
+        Page::read("# Wait a moment\n\nTime Limit: 2 sec / Memory Limit: 1024 MB\nInput\n$N$\n").unwrap();
+    assert_eq!((page.seconds, page.megabytes), (Some(2.0), Some(1024.0)));
+}
+
+#[test]
 fn every_sample_of_a_long_page_is_kept() {
     let samples: String = (1..=300)
         .map(|number| format!("Sample Input {number}\n{number}\nSample Output {number}\n0\n"))

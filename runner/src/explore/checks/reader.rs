@@ -7,7 +7,7 @@ use crate::clean_text::read_bytes;
 use crate::explore::Search;
 use crate::explore::sources::Method;
 use crate::explore::trial::Trial;
-use crate::model::{Cause, Code, Diagnostic, MIB, TestCase, Verdict};
+use crate::model::{Cause, Code, Diagnostic, Lang, MIB, System, TestCase, Verdict};
 
 const MOST_TESTS: usize = 10;
 
@@ -23,7 +23,11 @@ impl Check for Reader {
         }
         let Ok(text) = read_bytes(&case.input, MIB) else { return Ok(CheckResult::Skipped) };
         let mut broken = Vec::new();
-        for (name, respelt) in spellings(&text) {
+        let profile = &search.judge.problem.profile;
+        // Windows ends its lines in CRLF, which the other languages read as LF.
+        let sees_crlf = profile.system == Some(System::Windows) && search.judge.solution.lang == Lang::Rust;
+        let likely = if profile.has_tidy_tests { usize::from(sees_crlf) } else { usize::MAX };
+        for (name, respelt) in spellings(&text).into_iter().take(likely) {
             let verdict = trial
                 .judge(search.judge, &TestCase { respelt_input: Some(respelt), ..case.clone() })?
                 .verdict();
@@ -57,6 +61,8 @@ impl Check for Reader {
     fn summary(&self, search: &Search, passed: Passes) -> Vec<Diagnostic> {
         if search.judge.problem.interactor.is_some() {
             Vec::new()
+        } else if passed.saved > 0 && search.judge.problem.profile.has_tidy_tests {
+            vec![Diagnostic::ok(Code::Reader, "reads the tests as this judge lays them out")]
         } else if passed.saved > 0 {
             vec![Diagnostic::ok(Code::Reader, "reads CRLF, trailing spaces and a missing last newline")]
         } else {
