@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::compile::{self, Built, Context, Recipe};
 use crate::explore::{Inputs, List, Reporting, Search};
 use crate::judge::{Judge, Pool, Variant};
-use crate::model::{Foresight, Problem, worst_first};
+use crate::model::{Code, Foresight, Problem, worst_first};
 
 pub struct Options<'a> {
     /// For a solution in which nothing is found. Builds are not counted.
@@ -47,12 +47,20 @@ fn search(
     let mut search = Search::new(&judge, &inputs, List::foresee(&judge, options.time), options.seed);
     search.run(pool)?;
     let mut findings = search.findings(&options.reporting)?;
+    let (questions, unreached) = match search.questions(pool.one()?) {
+        Err(_) if context.cancel.is_set() => Default::default(),
+        outcome => outcome?,
+    };
+    findings.extend(unreached);
     worst_first(&mut findings);
+    let is_doubtful = inputs.doubt_about(Code::Untested, false).is_some();
     let inputs = search.record().tally.distinct;
     Ok(Built::Ready(Foresight {
         problem: problem.name.clone(),
         judge: problem.profile.name.clone(),
         findings,
+        questions,
+        is_doubtful,
         inputs,
         elapsed: start.elapsed(),
         seed: options.seed,

@@ -9,6 +9,7 @@ use super::shared::problem_named;
 use crate::clean_text::Text;
 use crate::model::{Replay, Status};
 use crate::process::END_OF_INPUT;
+use crate::report::progress::Progress;
 use crate::report::{console, saved};
 use crate::scaffold::{added_test, skeleton};
 use crate::workspace::Workspace;
@@ -32,7 +33,10 @@ pub struct Args {
     /// The same for a brute force, which gives `stress` its answers
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     reference: bool,
-    /// The same for a generator of inputs
+    /// With --reference: take this solution, in any language, once it passes the saved tests
+    #[arg(long, value_name = "FILE", requires = "reference")]
+    solution: Option<PathBuf>,
+    /// Write a generator of inputs to fill in
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     generator: bool,
 }
@@ -52,7 +56,20 @@ pub fn run(args: Args, replay: &Replay) -> Result<Status> {
     ];
     let keys: Vec<_> = helpers.into_iter().filter(|(_, is_asked)| *is_asked).map(|(key, _)| key).collect();
     if !keys.is_empty() {
-        saved::skeletons(&skeleton::add(&workspace, &name, &keys)?).print();
+        let progress = Progress::default();
+        let made =
+            skeleton::add(&workspace, &workspace.context(&progress), &name, &keys, args.solution.as_deref())?;
+        progress.clear();
+        let stress = format!(
+            "`{}` compares your solution with it",
+            replay.of_solution("stress", Some(&name), None, None)
+        );
+        let next = match (args.reference, &args.solution) {
+            (true, Some(_)) => stress,
+            (true, None) => format!("write the answer in it, in the simplest way. Then {stress}"),
+            (false, _) => "write the problem's own rule in it; problem.toml names it already".into(),
+        };
+        saved::skeletons(&made, &next).print();
         return Ok(Status::Accepted);
     }
     let test = added_test::add(&workspace, &name, args.input.as_deref(), args.answer.as_deref(), &typed)?;

@@ -1,16 +1,18 @@
 //! `runner foresee`: try a solution on generated extremes, with no reference needed.
 
-use anyhow::Result;
+use std::io::{IsTerminal, stdin};
+
+use anyhow::{Result, ensure};
 
 use super::shared::{Output, Subject};
 use crate::compile::Built;
 use crate::explore::{FORESEE_TIME, Reporting, random_seed};
 use crate::foresee::{self, Options};
 use crate::judge::Pool;
-use crate::model::{Replay, Status, Time};
+use crate::model::{Replay, Status, Time, with_help};
 use crate::process;
 use crate::report::progress::Progress;
-use crate::report::{checklist, json, text};
+use crate::report::{checklist, json, questions, text};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,6 +25,9 @@ pub struct Args {
     /// Save the input of each finding as a test
     #[arg(long)]
     save: bool,
+    /// Ask you if the output is right on a few small inputs, and save your answers as tests
+    #[arg(long, conflicts_with = "format")]
+    review: bool,
     /// Show every check, the passed ones too
     #[arg(long, short)]
     verbose: bool,
@@ -33,6 +38,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
+    ensure!(
+        !args.review || stdin().is_terminal(),
+        with_help(
+            "--review needs a terminal, to ask you its questions",
+            "without --review, the questions are only shown"
+        )
+    );
     process::catch_interrupts();
     let (workspace, problem) = args.subject.open()?;
     let options = Options {
@@ -50,5 +62,15 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         (Built::Ready(foresight), true) => json::print_foresight(foresight),
         (Built::Ready(foresight), false) => checklist::foresight(foresight, args.verbose).print(),
     }
-    Ok(outcome.ready().map_or(Status::Rejected, |foresight| foresight.status()))
+    let Some(foresight) = outcome.ready() else { return Ok(Status::Rejected) };
+    let command =
+        |verb| replay.of_solution(verb, Some(&problem.name), args.subject.solution.as_deref(), None);
+    if args.review && !foresight.was_interrupted {
+        return Ok(foresight.status().max(super::review::review(&problem, &foresight, &command("test"))?));
+    }
+    if !args.output.is_json() {
+        questions::list(&foresight, &format!("{} --review --seed {}", command("foresee"), foresight.seed))
+            .print();
+    }
+    Ok(foresight.status())
 }

@@ -13,6 +13,7 @@ pub mod listen;
 pub mod new;
 pub mod paste;
 pub mod replay;
+mod review;
 pub mod run;
 mod shared;
 pub mod stress;

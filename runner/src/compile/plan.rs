@@ -103,7 +103,9 @@ impl<'a> Plan<'a> {
         let mut hasher = Xxh3::new();
         let name = (language.lists_files() && recipe.bundle.is_none()).then_some(&recipe.source);
         hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
-        if recipe.purpose == Purpose::Debug || (checks != Checks::None && language.lang().is_c_family()) {
+        if matches!(recipe.purpose, Purpose::Debug | Purpose::Sampled)
+            || (checks != Checks::None && language.lang().is_c_family())
+        {
             // Debug information names the sources by their full paths.
             hasher.update(std::path::absolute(&recipe.folder)?.as_os_str().as_encoded_bytes());
         }
@@ -352,6 +354,7 @@ fn judge_flags(
 
 fn check_flags(language: &Language, purpose: Purpose, checks: Checks) -> Vec<String> {
     let mut flags = match checks {
+        Checks::None if purpose == Purpose::Sampled && language.lang().is_c_family() => vec!["-g1".into()],
         Checks::None => return Vec::new(),
         Checks::NoSanitizers => language.checks.clone(),
         Checks::All => [&language.checks[..], &language.sanitizers].concat(),

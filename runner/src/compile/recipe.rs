@@ -55,6 +55,7 @@ impl<'a> Recipe<'a> {
         let checks = ["-Coverflow-checks=on", "-Cdebug-assertions=on"].map(String::from);
         match self.purpose {
             Purpose::Judged => {}
+            Purpose::Sampled => flags.push("-Cdebuginfo=1".into()),
             Purpose::Checked => flags.extend(checks),
             Purpose::Debug => {
                 // Older compilers refuse `-O` beside an `opt-level`.
@@ -72,6 +73,8 @@ impl<'a> Recipe<'a> {
 pub enum Purpose {
     /// Just as the judge builds it.
     Judged,
+    /// The same, with a table of its lines.
+    Sampled,
     /// The same, with every check that the language has.
     Checked,
     /// Checked and unoptimised, so that a backtrace or a debugger sees every call.

@@ -49,7 +49,7 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    fn draft(&mut self, statement: Option<&str>) -> Result<()> {
+    pub fn draft(&mut self, statement: Option<&str>) -> Result<()> {
         let samples = suite::samples(self.problem);
         if statement.is_none() && samples.is_empty() {
             return Ok(());

@@ -54,6 +54,7 @@ fn foresight_checks(measures_growth: bool) -> Vec<ListedCheck> {
         check(checks::Overflow, ALL),
         check(checks::WrongAnswer, ALL),
         check(checks::OutputForm::default(), 0.3),
+        check(checks::ByHand, ALL),
         check(checks::Unsteady::default(), 0.1),
         check(checks::CarriedState::default(), 0.15),
         check(checks::Asymmetry::default(), 0.12),
@@ -77,11 +78,12 @@ impl List {
         let stages = vec![
             stage(&sources::EARLIER, 0.3, 0.0),
             stage(&sources::SMALL, 0.04, 0.0),
+            stage(&sources::TINY, 0.06, 0.0),
             stage(&sources::MAIN_SHAPES, 0.6, 0.0),
             stage(&sources::SMALL_CHECKED, 0.16, 0.0),
             stage(&sources::ANSWERED, 0.15, 0.0),
-            stage(&sources::EXTREMES, 0.3, 0.8),
-            stage(&sources::CLIMB, 0.0, 0.92),
+            stage(&sources::EXTREMES, 0.3, 0.74),
+            stage(&sources::CLIMB, 0.0, 0.84),
         ];
         List::foresight(judge, time, stages, foresight_checks(true))
     }

@@ -7,12 +7,14 @@
 
 mod checks;
 mod costliest;
+mod coverage;
 mod doubts;
 mod finds;
 mod from_test;
 mod inputs;
 mod lists;
 mod oracles;
+mod questions;
 mod shrink;
 mod sources;
 mod summary;
@@ -69,6 +71,8 @@ pub struct Record {
     /// The smallest kind of input that the solution is known to be too slow for.
     too_slow: Option<InputKind>,
     main_shapes_run: usize,
+    /// Inputs that the user could be asked about.
+    candidates: Vec<questions::Candidate>,
     /// The greatest length of an input that the reference has answered.
     longest_answered: u64,
     /// A large input was cut down to fit in a test.

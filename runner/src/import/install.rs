@@ -225,7 +225,7 @@ impl Installer<'_> {
             input_file: self.package.setting("input_file"),
             output_file: self.package.setting("output_file"),
             is_interactive: self.package.is_interactive,
-            plan: self.plan.as_ref(),
+            starter: self.plan.as_ref().map(|plan| scaffold::starter(plan, "let answer = 0;")),
         };
         self.files.write(&root.join(format!("problems/{name}.rs")), first_source(name, &needs)?.as_bytes())
     }

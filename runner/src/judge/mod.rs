@@ -12,6 +12,7 @@ mod live;
 mod many;
 mod pool;
 mod round;
+mod samples;
 pub mod schedule;
 mod worker;
 
@@ -26,6 +27,7 @@ pub use compare::compare;
 pub use many::{Parts, build_all, prepare_headers};
 pub use pool::{Builds, Pool};
 pub use round::{Detail, Round};
+pub use samples::Sample;
 pub use worker::Worker;
 
 use crate::check::program::Helper;
@@ -293,7 +295,7 @@ impl<'a> Judge<'a> {
         let environment = match self.recipe.purpose {
             Purpose::Debug => Environment::Backtrace,
             Purpose::Checked => Environment::Checked,
-            Purpose::Judged | Purpose::Helper => Environment::Bare,
+            Purpose::Judged | Purpose::Sampled | Purpose::Helper => Environment::Bare,
         };
         Launch { environment, ..self.solution.launch(&[], folder, limits) }
     }

@@ -4,10 +4,12 @@
 
 mod c;
 mod crash;
+mod editor;
 pub mod java;
 mod literals;
 mod needs;
 mod pascal;
+pub mod probes;
 pub mod python;
 mod rewrite;
 pub mod rust;

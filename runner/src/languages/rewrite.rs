@@ -1,7 +1,7 @@
 //! The same solution with one thing changed, such as wider numbers. If it then prints something
 //! else, that thing matters.
 
-use super::words::{Lexeme, lexemes};
+use super::editor::Editor;
 use crate::model::{Cause, Code, Lang, Version};
 
 /// Past this, a product of two numbers does not fit in a double.
@@ -26,49 +26,20 @@ pub struct Stakes {
     pub rust: Option<(Version, Version)>,
 }
 
-/// A source, and the lexemes that are to be replaced in it.
-struct Editor<'a> {
-    source: &'a str,
-    lexemes: Vec<Lexeme<'a>>,
-    edits: Vec<(usize, String)>,
-}
-
-impl<'a> Editor<'a> {
-    fn word(&self, at: usize) -> &'a str {
-        self.lexemes.get(at).filter(|lexeme| !lexeme.is_text).map_or("", |lexeme| lexeme.text)
-    }
-
-    fn edit(&mut self, new: impl Fn(&Editor<'a>, usize) -> Option<String>) {
-        self.edits = (0..self.lexemes.len()).filter_map(|at| Some((at, new(self, at)?))).collect();
-    }
-
-    /// The line of the first of these words outside the preprocessor's lines and outside templates' aliases.
-    fn line_of(&self, words: &[&str]) -> Option<usize> {
-        let lines: Vec<_> = self.source.lines().collect();
-        let is_code = |line: &usize| {
-            !["#", "using ", "typedef "].iter().any(|start| lines[line - 1].trim_start().starts_with(start))
-        };
-        (0..self.lexemes.len())
-            .filter(|&at| words.contains(&self.word(at)))
-            .map(|at| self.lexemes[at].line)
-            .find(is_code)
-    }
-
-    fn text(&self) -> String {
-        let (mut text, mut done) = (String::new(), 0);
-        for (at, new) in &self.edits {
-            let old = self.lexemes[*at].text;
-            let start = old.as_ptr().addr() - self.source.as_ptr().addr();
-            text += &self.source[done..start];
-            text += new;
-            done = start + old.len();
-        }
-        text + &self.source[done..]
-    }
+/// The line of the first of these words, outside the preprocessor's lines and the aliases of a template.
+fn line_of(editor: &Editor, words: &[&str]) -> Option<usize> {
+    let lines: Vec<_> = editor.source.lines().collect();
+    let is_code = |line: &usize| {
+        !["#", "using ", "typedef "].iter().any(|start| lines[line - 1].trim_start().starts_with(start))
+    };
+    (0..editor.lexemes.len())
+        .filter(|&at| words.contains(&editor.word(at)))
+        .map(|at| editor.lexemes[at].line)
+        .find(is_code)
 }
 
 pub fn rewrite(lang: Lang, source: &str, stakes: &Stakes) -> Option<Rewrite> {
-    let editor = Editor { source, lexemes: lexemes(lang, source), edits: Vec::new() };
+    let editor = Editor::new(lang, source);
     let has_large = stakes.greatest_number >= LEAST_RISKY;
     match lang {
         Lang::C | Lang::Cpp => wider_c(editor, has_large),
@@ -91,9 +62,10 @@ fn precise(text: String, line: usize, change: &'static str) -> Option<Rewrite> {
 
 fn wider_c(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
     const FUNCTIONS: [&str; 9] = ["sqrt", "cbrt", "pow", "ceil", "floor", "round", "log", "log2", "log10"];
-    let in_functions = || editor.line_of(&FUNCTIONS).or(editor.line_of(&["double"])).filter(|_| has_large);
-    let line = editor.line_of(&["float"]).or_else(in_functions)?;
-    editor.edit(|editor, at| {
+    let in_functions =
+        || line_of(&editor, &FUNCTIONS).or(line_of(&editor, &["double"])).filter(|_| has_large);
+    let line = line_of(&editor, &["float"]).or_else(in_functions)?;
+    editor.replace(|editor, at| {
         let (before, word) = (editor.word(at.wrapping_sub(1)), editor.word(at));
         let text = editor.lexemes[at].text;
         match word {
@@ -130,7 +102,7 @@ fn wider_java(mut editor: Editor) -> Option<Rewrite> {
     let is_product = |at: &usize| editor.word(*at) == "*" && editor.word(at + 1) != ";";
     let all = 0..editor.lexemes.len();
     let line = editor.lexemes[all.clone().find(is_product).or(all.clone().find(|at| is_sum(*at)))?].line;
-    editor.edit(|editor, at| {
+    editor.replace(|editor, at| {
         let (before, after) = (editor.word(at.wrapping_sub(1)), editor.word(at + 1));
         let new = match editor.word(at) {
             "int" => "long",
@@ -167,8 +139,8 @@ fn exact_python(editor: &Editor) -> Option<Rewrite> {
 
 /// Rust has no wider real than `f64`, so a root of a whole number is made exact, as far as an `f64` can say it.
 fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
-    if let Some(line) = editor.line_of(&["f32"]) {
-        editor.edit(|editor, at| {
+    if let Some(line) = line_of(&editor, &["f32"]) {
+        editor.replace(|editor, at| {
             editor.word(at).ends_with("f32").then(|| editor.word(at).replace("f32", "f64"))
         });
         return precise(editor.text(), line, "with `f64`");
@@ -177,7 +149,7 @@ fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
         (0..7).map(|step| editor.word(at + step)).eq(["as", "f64", ")", ".", "sqrt", "(", ")"])
     };
     let first = (0..editor.lexemes.len()).find(|&at| has_large && is_root(&editor, at))?;
-    editor.edit(|editor, at| match editor.word(at) {
+    editor.replace(|editor, at| match editor.word(at) {
         "f64" if is_root(editor, at.checked_sub(1)?) => Some("i128".into()),
         "sqrt" if is_root(editor, at.checked_sub(4)?) => Some("exact_root".into()),
         _ => None,
@@ -190,10 +162,10 @@ fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
 }
 
 fn old_search(mut editor: Editor) -> Option<Rewrite> {
-    editor.edit(|editor, at| {
+    editor.replace(|editor, at| {
         editor.word(at).starts_with("binary_search").then(|| format!("old_{}", editor.word(at)))
     });
-    let line = editor.lexemes[editor.edits.first()?.0].line;
+    let line = editor.lexemes.iter().find(|lexeme| lexeme.text.starts_with("binary_search"))?.line;
     let text = editor.text() + include_str!("rust/old_search.txt");
     Some(Rewrite {
         text,

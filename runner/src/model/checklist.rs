@@ -14,6 +14,8 @@ pub struct Inspection {
     /// Whether they are all as small as samples.
     pub has_only_samples: bool,
     pub generated_inputs: u64,
+    /// `foresee --review` has something to ask.
+    pub has_questions: bool,
     /// With whatever flags judge the solution as `paste` did.
     pub replay: Replay,
     pub was_interrupted: bool,

@@ -8,10 +8,24 @@ pub struct Foresight {
     pub problem: String,
     pub judge: String,
     pub findings: Vec<Diagnostic>,
+    pub questions: Vec<HandCheck>,
+    /// The description may allow inputs that the statement does not.
+    pub is_doubtful: bool,
     pub inputs: u64,
     pub elapsed: Duration,
     pub seed: u64,
     pub was_interrupted: bool,
+}
+
+/// How the names of the tests start that `foresee --review` saves.
+pub const REVIEWED: &str = "review-";
+
+/// A small input, and the solution's output for the user to check.
+#[derive(serde::Serialize)]
+pub struct HandCheck {
+    pub input: String,
+    pub output: String,
+    pub why: String,
 }
 
 impl Foresight {

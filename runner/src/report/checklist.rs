@@ -161,9 +161,19 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
     // The heading, the passes and the verdict always have a row. A long address takes more than one.
     let url_rows =
         inspection.url.as_ref().map_or(0, |url| (url.len() + "submit at ".len()).div_ceil(WIDTH + 1));
-    let taken = 3 + url_rows + usize::from(tips.is_some());
+    let asks = inspection.has_questions && !findings.iter().any(|found| is_trouble(&found));
+    let taken = 3 + url_rows + usize::from(tips.is_some()) + usize::from(asks);
     doubts(&mut page, findings, MOST_ROWS.saturating_sub(taken).max(1));
     passes(&mut page, findings);
+    if asks {
+        let command = format!(
+            "{} foresee {} --review",
+            inspection.replay.program,
+            (inspection.replay.quote)(&inspection.problem)
+        );
+        page.put(CYAN, "  by hand  ")
+            .line(PLAIN, clipped_to(&format!("`{command}` asks if small outputs are right"), ROOM));
+    }
     if let Some(tips) = tips {
         page.put(CYAN, "  tip      ").line(PLAIN, clipped_to(&tips, ROOM));
     }

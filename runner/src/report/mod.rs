@@ -7,6 +7,7 @@ pub mod html;
 pub mod hunt;
 pub mod json;
 pub mod progress;
+pub mod questions;
 pub mod saved;
 pub mod scoreboard;
 pub mod sheets;

@@ -45,9 +45,9 @@ pub fn problem(made: &Made, name: &str, replay: &Replay) -> Page {
     page
 }
 
-pub fn skeletons(made: &Made) -> Page {
+pub fn skeletons(made: &Made, next: &str) -> Page {
     let mut page = files(made);
-    page.item(CYAN, "next: ", "write the problem's own rule in it; problem.toml names it already");
+    page.item(CYAN, "next: ", next);
     page
 }
 

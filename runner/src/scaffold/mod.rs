@@ -5,7 +5,9 @@ pub mod description;
 mod edit_toml;
 mod manifest;
 mod name;
+mod other_readers;
 mod reading_code;
+pub mod reference;
 pub mod skeleton;
 pub mod source;
 pub mod template;
@@ -16,6 +18,7 @@ use anyhow::{Result, bail};
 
 pub use edit_toml::edit_toml;
 pub use name::{name_from_title, portable, problem_name};
+pub use reading_code::starter;
 
 use crate::files::NewFiles;
 use crate::model::{Diagnostic, Made, with_help};

@@ -1,7 +1,6 @@
 //! The first lines of `solve`: Rust that reads the input of a plan.
 
-use crate::description::tree::{Count, Expr, Form, Part};
-use crate::statement::Plan;
+use crate::description::tree::{Count, Expr, Form, Part, Tree};
 
 pub struct Starter {
     /// Of `solve`.
@@ -44,26 +43,19 @@ const STOPS_AT: &str = "
     }
 ";
 
-struct Writer<'a> {
-    plan: &'a Plan,
+struct Writer<'a, S> {
+    plan: &'a Tree<S>,
+    /// What stands for the answer until it is written.
+    answer: &'a str,
     names: Vec<String>,
     lines: Vec<String>,
     depth: usize,
 }
 
-pub fn starter(plan: &Plan) -> Starter {
-    let mut writer = Writer { plan, names: Vec::new(), lines: Vec::new(), depth: 1 };
-    for field in &plan.fields {
-        let has_twin = plan
-            .fields
-            .iter()
-            .any(|other| other.name != field.name && other.name.eq_ignore_ascii_case(&field.name));
-        let is_capital = field.name.starts_with(char::is_uppercase) && has_twin;
-        let name = format!("{}{}", if is_capital { "big_" } else { "" }, field.name.to_lowercase());
-        writer.names.push(if TAKEN.split(' ').any(|word| word == name) { name + "_" } else { name });
-    }
+pub fn starter<S>(plan: &Tree<S>, answer: &str) -> Starter {
+    let mut writer = Writer { plan, answer, names: names(plan, TAKEN), lines: Vec::new(), depth: 1 };
     writer.parts(&plan.parts);
-    if !plan.parts.iter().any(|part| matches!(part, Part::Open(repeat) if writer.answers_each(*repeat))) {
+    if !plan.parts.iter().any(|part| matches!(part, Part::Open(repeat) if plan.answers_each(*repeat))) {
         writer.answer();
     }
     writer.line("Ok(())");
@@ -73,7 +65,19 @@ pub fn starter(plan: &Plan) -> Starter {
     Starter { methods: used.map(|(_, method)| method).collect(), body }
 }
 
-impl Writer<'_> {
+/// In lower case, and clear of the `taken` words.
+pub fn names<S>(plan: &Tree<S>, taken: &str) -> Vec<String> {
+    let name_of = |name: &str| {
+        let has_twin =
+            plan.fields.iter().any(|other| other.name != name && other.name.eq_ignore_ascii_case(name));
+        let is_capital = name.starts_with(char::is_uppercase) && has_twin;
+        let name = format!("{}{}", if is_capital { "big_" } else { "" }, name.to_lowercase());
+        if taken.split(' ').any(|word| word == name) { name + "_" } else { name }
+    };
+    plan.fields.iter().map(|field| name_of(&field.name)).collect()
+}
+
+impl<S> Writer<'_, S> {
     fn line(&mut self, text: impl AsRef<str>) {
         self.lines.push("    ".repeat(self.depth) + text.as_ref());
     }
@@ -89,15 +93,8 @@ impl Writer<'_> {
     }
 
     fn answer(&mut self) {
-        self.line("let answer = 0;");
+        self.line(self.answer);
         self.line("writeln!(output, \"{}\", answer)?;");
-    }
-
-    /// Cases are answered one by one, and so is an input that is nothing but a list of unknown length.
-    fn answers_each(&self, repeat: usize) -> bool {
-        self.plan.repeats_cases(repeat)
-            || (self.plan.parts.first() == Some(&Part::Open(repeat))
-                && self.plan.repeats[repeat].count.expr().is_none())
     }
 
     /// Returns the names that these parts bind.
@@ -116,12 +113,7 @@ impl Writer<'_> {
                     bound.push(self.names[*id].clone());
                 }
                 Part::Open(repeat) => {
-                    let mut depth = 0;
-                    let is_inside = |part: &&Part| {
-                        depth += i32::from(matches!(part, Part::Open(_))) - i32::from(**part == Part::Close);
-                        depth > 0
-                    };
-                    length = parts.iter().take_while(is_inside).count();
+                    length = Part::closing(parts);
                     bound.extend(self.repeat(*repeat, &parts[1..length]));
                 }
                 Part::Kind { .. } => length = self.kinds(parts),
@@ -135,7 +127,7 @@ impl Writer<'_> {
     fn repeat(&mut self, repeat: usize, body: &[Part]) -> Option<String> {
         let own = &self.plan.repeats[repeat];
         let is_kept =
-            !self.answers_each(repeat) && !body.iter().any(|part| matches!(part, Part::Kind { .. }));
+            !self.plan.answers_each(repeat) && !body.iter().any(|part| matches!(part, Part::Kind { .. }));
         let name = match body {
             [Part::Field(id), Part::EndLine] => self.names[*id].clone(),
             _ => format!(
@@ -167,7 +159,7 @@ impl Writer<'_> {
             }
             _ => drop(self.parts(body)),
         }
-        if self.answers_each(repeat) {
+        if self.plan.answers_each(repeat) {
             self.answer();
         }
         self.close();
@@ -181,7 +173,7 @@ impl Writer<'_> {
         // A list of single values has their name.
         let values =
             |other: usize| self.plan.fields.iter().filter(|field| field.repeats.contains(&other)).count();
-        (0..repeat).any(|other| is_alike(other) && !self.answers_each(other) && values(other) != 1)
+        (0..repeat).any(|other| is_alike(other) && !self.plan.answers_each(other) && values(other) != 1)
     }
 
     /// Returns how many parts they are.

@@ -1,34 +1,41 @@
 //! `runner add --checker` and its like: a helper to fill in, and the key that names it.
 
-use anyhow::{Context, Result, ensure};
+use std::path::Path;
 
-use super::source::{Needs, first_source};
-use super::{edit_toml, finish, template};
+use anyhow::{Context as _, Result, ensure};
+
+use super::{edit_toml, finish, reference, template};
+use crate::compile::Context;
 use crate::files::NewFiles;
 use crate::model::{Made, with_help};
 use crate::workspace::{Settings, Workspace, toml_file};
 
-/// `keys` are those of problem.toml.
-pub fn add(workspace: &Workspace, name: &str, keys: &[&str]) -> Result<Made> {
+/// `keys` are those of problem.toml. `existing` is a solution to take as the reference.
+pub fn add(
+    workspace: &Workspace,
+    context: &Context,
+    name: &str,
+    keys: &[&str],
+    existing: Option<&Path>,
+) -> Result<Made> {
     let problem = workspace.problem(name, &Settings::default())?;
-    let needs = Needs {
-        input_file: problem.input_file.as_deref(),
-        output_file: problem.output_file.as_deref(),
-        ..Needs::default()
-    };
     let from_template = |kind: &str, file: &str| {
         let found = template::render(kind, name)?.into_iter().find(|(path, _)| path.ends_with(file));
         found.map(|(_, text)| text).context("the template lacks that helper")
     };
     let mut files = NewFiles::default();
+    let mut written = Vec::new();
     for &key in keys {
-        let text = match key {
-            "checker" => from_template("checker", "checker.rs")?,
-            "interactor" => from_template("interactive", "interactor.rs")?,
-            "generator" => include_bytes!("starter/generator.txt").to_vec(),
-            _ => first_source(name, &needs)?.into_bytes(),
+        let (ending, text) = match (key, existing) {
+            ("checker", _) => ("rs".into(), from_template("checker", "checker.rs")?),
+            ("interactor", _) => ("rs".into(), from_template("interactive", "interactor.rs")?),
+            ("generator", _) => ("rs".into(), include_bytes!("starter/generator.txt").to_vec()),
+            (_, Some(source)) => reference::copy(context, &problem, source)?,
+            (_, None) => reference::stub(context, &problem)?,
         };
-        files.write(&problem.tests.join(format!("{key}.rs")), &text[..])?;
+        let file = format!("{key}.{ending}");
+        files.write(&problem.tests.join(&file), &text[..])?;
+        written.push((key, file));
     }
     ensure!(
         problem.protocol == crate::model::Protocol::Testlib
@@ -42,16 +49,16 @@ pub fn add(workspace: &Workspace, name: &str, keys: &[&str]) -> Result<Made> {
         )
     );
     edit_toml(&toml_file::find(&problem.tests.join("problem.toml"))?, |settings| {
-        for &key in keys {
+        for (key, file) in written {
             let named = settings.get(key).and_then(|named| named.as_str()).unwrap_or_default();
             ensure!(
-                named.is_empty() || !problem.tests.join(named).is_file() || named == format!("{key}.rs"),
+                named.is_empty() || !problem.tests.join(named).is_file() || named == file,
                 with_help(
                     format!("it has a {key} already, {named}"),
                     "edit that one, or remove its key first"
                 )
             );
-            settings[key] = toml_edit::value(format!("{key}.rs"));
+            settings[key] = toml_edit::value(file);
         }
         Ok(())
     })?;

@@ -2,9 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::reading_code::{Starter, starter};
+use super::reading_code::Starter;
 use super::template;
-use crate::statement::Plan;
 
 #[derive(Default)]
 pub struct Needs<'a> {
@@ -13,7 +12,8 @@ pub struct Needs<'a> {
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
     pub is_interactive: bool,
-    pub plan: Option<&'a Plan>,
+    /// The code that reads the input.
+    pub starter: Option<Starter>,
 }
 
 /// From the template that fits, with the problem's own file names.
@@ -42,7 +42,7 @@ pub fn first_source(name: &str, needs: &Needs) -> Result<String> {
         .replace("use std::fs::{self, File};", imports)
         .replace("fs::read(\"input.txt\")?", &read)
         .replace("File::create(\"output.txt\")?", &write);
-    Ok(needs.plan.and_then(|plan| with_starter(&source, &starter(plan))).unwrap_or(source))
+    Ok(needs.starter.as_ref().and_then(|starter| with_starter(&source, starter)).unwrap_or(source))
 }
 
 /// `solve` gets the new body, and `impl Input`, which ends the file, the methods that it calls.
@@ -53,5 +53,5 @@ fn with_starter(source: &str, starter: &Starter) -> Option<String> {
     let after = after.trim_end().strip_suffix('}')?;
     let Starter { body, methods } = starter;
     // Until the solution is written, the warnings would only say that nothing is used.
-    Some(format!("{before}#[allow(unused_variables)]\nfn solve({signature}\n{body}}}\n{after}{methods}}}\n"))
+    Some(format!("{before}#[allow(unused)]\nfn solve({signature}\n{body}}}\n{after}{methods}}}\n"))
 }

@@ -62,6 +62,7 @@ pub fn inspect(
         result: None,
         has_only_samples: true,
         generated_inputs: 0,
+        has_questions: false,
         replay,
         was_interrupted: false,
     };
@@ -180,6 +181,7 @@ impl<'a> Inspector<'a> {
         let is_told = |finding: &Diagnostic| findings.iter().any(|other| other.place == finding.place);
         inspection.findings.extend(slow_printing.into_iter().filter(|finding| !is_told(finding)));
         inspection.findings.extend(findings);
+        inspection.has_questions = search.has_questions() && !judge.problem.is_lone;
         inspection.generated_inputs = search.record().tally.distinct;
         inspection.has_only_samples =
             !search.has_large_test() && suite::samples(judge.problem).len() == cases.len();

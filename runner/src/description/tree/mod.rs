@@ -1,6 +1,7 @@
 //! A description as a tree of what is written, for code that builds one. `print` gives its text.
 
 mod expr;
+mod outline;
 mod print;
 
 pub use expr::{Expr, Name};
@@ -151,6 +152,18 @@ pub enum Rule {
     Typed(String, usize),
 }
 
+impl Part {
+    /// Where the repeat closes that these parts start with.
+    pub fn closing(parts: &[Part]) -> usize {
+        let mut depth = 0;
+        let is_inside = |part: &&Part| {
+            depth += i32::from(matches!(part, Part::Open(_))) - i32::from(**part == Part::Close);
+            depth > 0
+        };
+        parts.iter().take_while(is_inside).count()
+    }
+}
+
 impl Rule {
     pub fn fields(&self) -> Vec<usize> {
         match self {
@@ -213,6 +226,13 @@ impl<S> Tree<S> {
     pub fn repeats_cases(&self, repeat: usize) -> bool {
         let count = self.repeats[repeat].count.expr().and_then(Expr::as_field);
         count.is_some_and(|count| self.fields[count].counts_cases)
+    }
+
+    /// Cases are answered one by one, and so is an input that is nothing but a list of unknown length.
+    pub fn answers_each(&self, repeat: usize) -> bool {
+        self.repeats_cases(repeat)
+            || (self.parts.first() == Some(&Part::Open(repeat))
+                && self.repeats[repeat].count.expr().is_none())
     }
 
     /// Whether a case has more than one of it.

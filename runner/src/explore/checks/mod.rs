@@ -1,6 +1,7 @@
 //! What a search looks for. Each check is one file here, and one line in `lists.rs`.
 
 mod asymmetry;
+mod by_hand;
 mod carried_state;
 mod crash;
 mod debug_prints;
@@ -25,6 +26,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 pub use asymmetry::Asymmetry;
+pub use by_hand::ByHand;
 pub use carried_state::CarriedState;
 pub use crash::Crash;
 pub use debug_prints::DebugPrints;

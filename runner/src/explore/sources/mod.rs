@@ -10,7 +10,7 @@ use anyhow::Result;
 
 pub use earlier::EARLIER;
 pub use large::{CLIMB, EXTREMES, MAIN_SHAPES};
-pub use small::{ANSWERED, GROWING, SMALL, SMALL_CHECKED};
+pub use small::{ANSWERED, GROWING, SMALL, SMALL_CHECKED, TINY};
 
 use super::Search;
 use crate::description::{Made, Shape};

@@ -15,6 +15,7 @@ pub static SMALL_CHECKED: Source = Source {
     next: |search, index| Some(small(search, 2, index)?.checked()),
 };
 
+pub static TINY: Source = Source { name: "trying inputs to check by hand", next: tiny };
 pub static GROWING: Source = Source { name: "searching", next: growing };
 
 /// The same, if anything can tell a wrong answer. An interactor judges every run as it is.
@@ -45,6 +46,14 @@ fn small(search: &Search, stream: u64, index: u64) -> Option<Blueprint> {
             if index % 2 == 1 { shapes.with_cases(&shape, rng.u64(3..=4)) } else { shape }
         }
     };
+    Some(Blueprint::new(Method::Shaped(shape, seed), InputKind::Small))
+}
+
+fn tiny(search: &Search, index: u64) -> Option<Blueprint> {
+    let shapes = search.inputs.described().filter(|_| index < MOST_SMALL && !search.inputs.has_answers())?;
+    let seed = search.seed_of(6, index);
+    let rng = &mut rng(!seed);
+    let shape = shapes.small(Scale { length: rng.u64(2..=8), bits: rng.u32(1..=6) }, false, rng);
     Some(Blueprint::new(Method::Shaped(shape, seed), InputKind::Small))
 }
 

@@ -22,6 +22,8 @@ struct Document<'a> {
     problems: Option<Vec<Problem<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Finding<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    questions: Option<&'a [crate::model::HandCheck]>,
     /// `paste`'s, and `null` if it is refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<Option<&'a str>>,
@@ -150,7 +152,11 @@ pub fn print_inspection(inspection: &Inspection, is_refused: bool) {
 }
 
 pub fn print_foresight(foresight: &Foresight) {
-    write(Document { seed: Some(foresight.seed), ..with_findings(&foresight.findings) });
+    write(Document {
+        seed: Some(foresight.seed),
+        questions: Some(&foresight.questions),
+        ..with_findings(&foresight.findings)
+    });
 }
 
 pub fn print_hunt(hunt: &Hunt) {

@@ -2,6 +2,7 @@
 
 mod fit;
 mod growth;
+mod hot_line;
 mod pypy;
 mod words;
 
@@ -74,6 +75,7 @@ impl Check for TimeLimit {
         };
         find.failure = failure;
         pypy::reconsider(search, worker, find)?;
+        hot_line::add_to(search, worker, find)?;
         search.record().too_slow = Some(kind);
         Ok(true)
     }
@@ -113,6 +115,7 @@ impl Check for TimeLimit {
         }
         find.failure = words::too_slow(search, &find.input, growth.as_ref(), solo.result);
         pypy::reconsider(search, worker, &mut find)?;
+        hot_line::add_to(search, worker, &mut find)?;
         Ok(Some(find))
     }
 

@@ -1,0 +1,44 @@
+//! `runner foresee --review`: the user's word on each question becomes a test.
+
+use anyhow::Result;
+
+use super::shared::typed_line;
+use crate::model::{Foresight, HandCheck, Problem, REVIEWED, Status};
+use crate::report::questions;
+use crate::suite::save::save;
+
+/// Each answer is saved at once, so Ctrl-C loses none. `command` judges the tests.
+pub fn review(problem: &Problem, foresight: &Foresight, command: &str) -> Result<Status> {
+    let (mut saved, mut wrong) = (0, 0);
+    for (index, question) in foresight.questions.iter().enumerate() {
+        questions::one(foresight, index).tell();
+        let Some(answer) = answer_to(question)? else { continue };
+        let test = save(&problem.tests, REVIEWED, question.input.as_bytes(), Some(answer.as_bytes()))?;
+        questions::saved(&test).tell();
+        saved += 1;
+        wrong += usize::from(answer.split_whitespace().ne(question.output.split_whitespace()));
+    }
+    questions::ending(saved, wrong, command).tell();
+    Ok(if wrong > 0 { Status::Rejected } else { Status::Accepted })
+}
+
+/// `None` if it is skipped.
+fn answer_to(question: &HandCheck) -> Result<Option<String>> {
+    loop {
+        questions::prompt("Is the output right? y = yes, n = no, Enter = skip > ").tell();
+        match &*typed_line()?.to_lowercase() {
+            "y" | "yes" | "r" | "right" => return Ok(Some(question.output.trim_end().to_owned() + "\n")),
+            "n" | "no" | "w" | "wrong" => break,
+            "" | "s" | "skip" => return Ok(None),
+            _ => {}
+        }
+    }
+    questions::prompt("Type the right answer, then an empty line:\n").tell();
+    let mut answer = String::new();
+    loop {
+        match typed_line()? {
+            line if line.is_empty() => return Ok(Some(answer).filter(|answer| !answer.is_empty())),
+            line => answer += &(line + "\n"),
+        }
+    }
+}

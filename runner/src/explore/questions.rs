@@ -1,0 +1,199 @@
+//! A few small inputs on which the user can check the output by hand. They differ in what they exercise.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::Search;
+use super::coverage::Coverage;
+use crate::judge::Worker;
+use crate::model::{Diagnostic, HandCheck, REVIEWED, visible};
+use crate::suite::{self, save};
+
+const MOST_QUESTIONS: usize = 5;
+const MOST_FOR_LINES: usize = 2;
+/// Larger numbers are hard to work with by hand, and are taken only where there are no others.
+const EASY_NUMBER: f64 = 100.0;
+
+pub struct Candidate {
+    pub input: String,
+    output: String,
+    /// The branches that it runs, where that was measured.
+    pub probes: BTreeSet<usize>,
+}
+
+impl Candidate {
+    pub fn new(input: &str, output: &str) -> Candidate {
+        Candidate { input: input.into(), output: output.into(), probes: BTreeSet::new() }
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = f64> {
+        self.input.split_whitespace().filter_map(|token| token.parse().ok())
+    }
+
+    fn greatest(&self) -> u64 {
+        self.numbers().map(f64::abs).fold(0.0, f64::max) as u64
+    }
+
+    fn effort(&self) -> (usize, u64) {
+        (self.input.len(), self.numbers().map(f64::abs).sum::<f64>() as u64)
+    }
+
+    /// How many different values and letters it has.
+    fn variety(&self) -> usize {
+        let tokens: BTreeSet<_> = self.input.split_whitespace().collect();
+        tokens.iter().map(|token| if token.parse::<f64>().is_ok() { 1 } else { token.len().min(4) }).sum()
+    }
+
+    fn has_equal_values(&self) -> bool {
+        let last = self.input.lines().last().unwrap_or_default();
+        let tokens: Vec<_> = last.split_whitespace().collect();
+        match tokens[..] {
+            [word] => {
+                word.len() > 2
+                    && word.parse::<f64>().is_err()
+                    && word.chars().all(|letter| word.starts_with(letter))
+            }
+            _ => {
+                tokens.iter().all(|token| *token == tokens[0])
+                    && !["0", "1", ""].contains(tokens.first().unwrap_or(&""))
+            }
+        }
+    }
+
+    /// A word, 0 and -1 are kinds of their own. Other numbers are all of one kind.
+    fn kind_of_output(&self) -> &str {
+        let first = self.output.split_whitespace().next().unwrap_or_default();
+        let is_special = ["0", "-1"].contains(&first)
+            || (first.parse::<f64>().is_err() && first.chars().any(char::is_uppercase));
+        if is_special { first } else { "" }
+    }
+}
+
+impl Search<'_> {
+    /// Without what the problem's tests have already. The easiest come first.
+    fn candidates(&self) -> Vec<Candidate> {
+        let mut candidates = std::mem::take(&mut self.record().candidates);
+        let tests = suite::samples(self.judge.problem);
+        candidates.retain(|candidate| {
+            tests.iter().all(|test| test.trim_ascii() != candidate.input.trim().as_bytes())
+        });
+        let mut sizes: Vec<_> = candidates.iter().map(Candidate::greatest).collect();
+        sizes.sort();
+        let easy = sizes.get(4 * MOST_QUESTIONS).map_or(u64::MAX, |size| (EASY_NUMBER as u64).max(*size));
+        candidates.retain(|candidate| candidate.greatest() <= easy);
+        candidates
+    }
+
+    /// Whether `foresee --review` has something to ask, and was never used on this problem.
+    pub fn has_questions(&self) -> bool {
+        self.saved.iter().all(|(case, _)| !case.name.starts_with(REVIEWED)) && !self.candidates().is_empty()
+    }
+
+    /// With the findings on the lines that no test runs.
+    pub fn questions(&self, worker: &mut Worker) -> Result<(Vec<HandCheck>, Vec<Diagnostic>)> {
+        let mut candidates = self.candidates();
+        if self.judge.problem.interactor.is_some() || self.inputs.has_answers() {
+            return Ok(Default::default());
+        }
+        let coverage = self.coverage(worker, &mut candidates)?;
+        candidates.sort_by_key(Candidate::effort);
+        let mut chooser = Chooser { all: &candidates, chosen: Vec::new() };
+        chooser.choose(&coverage);
+        let mut questions = Vec::new();
+        for (candidate, why) in chooser.chosen {
+            if self.inputs.flaw(worker, candidate.input.as_bytes(), &self.judge.context.cancel)?.is_none() {
+                questions.push(HandCheck {
+                    input: candidate.input.clone(),
+                    output: candidate.output.clone(),
+                    why,
+                });
+            }
+        }
+        let folder = self.judge.context.cache.shelf("unreached-1")?;
+        let keep = |input: &str| {
+            let folder = folder.join(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(input.as_bytes())));
+            Ok(save::save_once(&folder, "", input.as_bytes(), None)?.input)
+        };
+        Ok((questions, coverage.findings(&candidates, keep)?))
+    }
+}
+
+struct Chooser<'a> {
+    all: &'a [Candidate],
+    chosen: Vec<(&'a Candidate, String)>,
+}
+
+impl<'a> Chooser<'a> {
+    fn free(&self) -> impl DoubleEndedIterator<Item = &'a Candidate> {
+        self.all
+            .iter()
+            .filter(|candidate| self.chosen.iter().all(|(known, _)| known.input != candidate.input))
+    }
+
+    fn take(&mut self, candidate: Option<&'a Candidate>, why: impl Into<String>) {
+        if self.chosen.len() < MOST_QUESTIONS {
+            self.chosen.extend(candidate.map(|candidate| (candidate, why.into())));
+        }
+    }
+
+    fn choose(&mut self, coverage: &Coverage) {
+        for (number, place) in &coverage.unreached {
+            if self.chosen.len() < MOST_FOR_LINES
+                && self.chosen.iter().all(|(known, _)| !known.probes.contains(number))
+            {
+                let runs_it = self
+                    .free()
+                    .filter(|candidate| candidate.probes.contains(number))
+                    .max_by_key(|it| self.worth(it));
+                self.take(runs_it, format!("no sample runs line {}", place.line));
+            }
+        }
+        let smallest = self.free().next().filter(|first| first.input == self.all[0].input);
+        self.take(smallest, "the smallest input");
+        let count_of = |kind: &str| self.all.iter().filter(|other| other.kind_of_output() == kind).count();
+        let rarest = self
+            .free()
+            .filter(|it| !it.kind_of_output().is_empty())
+            .min_by_key(|it| count_of(it.kind_of_output()));
+        if let Some(rare) = rarest.filter(|it| 10 * count_of(it.kind_of_output()) <= self.all.len()) {
+            let how_many =
+                if count_of(rare.kind_of_output()) == 1 { "the only input" } else { "one of the few inputs" };
+            self.take(
+                Some(rare),
+                format!("{how_many} where it printed {}", visible::prose(rare.kind_of_output())),
+            );
+        }
+        self.take_richest();
+        self.take(
+            self.free().filter(|it| it.has_equal_values()).max_by_key(|it| self.worth(it)),
+            "all values equal",
+        );
+        for _ in 0..MOST_QUESTIONS {
+            self.take_richest();
+        }
+    }
+
+    fn take_richest(&mut self) {
+        let richest = self.free().rev().max_by_key(|candidate| self.worth(candidate));
+        let is_new_path = richest.is_some_and(|it| {
+            !it.probes.is_empty() && self.chosen.iter().all(|(known, _)| known.probes != it.probes)
+        });
+        self.take(
+            richest,
+            if is_new_path { "it takes another way through the code" } else { "many different values" },
+        );
+    }
+
+    /// Another kind of output counts most, then another way through the code, then more to go wrong with.
+    fn worth(&self, candidate: &Candidate) -> (bool, bool, usize, usize) {
+        let is_new =
+            |is_same: &dyn Fn(&Candidate) -> bool| !self.chosen.iter().any(|(known, _)| is_same(known));
+        (
+            is_new(&|known| known.output == candidate.output),
+            !candidate.probes.is_empty() && is_new(&|known| known.probes == candidate.probes),
+            candidate.probes.len(),
+            candidate.variety(),
+        )
+    }
+}

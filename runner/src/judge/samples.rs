@@ -1,0 +1,129 @@
+//! Where a slow run spends its time, from a look at its calls every few milliseconds.
+//!
+//! Python has a timer for that. Rust, C and C++ get `sampler.c`, which needs Linux, `cc` and `addr2line`.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::{Judge, Variant, Worker};
+use crate::compile::Purpose;
+use crate::languages::Runtime;
+use crate::model::{Lang, Limits, Place, System};
+use crate::process::{self, Launch};
+
+const SAMPLED_TIME: Duration = Duration::from_millis(900);
+
+/// One look at a running program.
+#[derive(Default)]
+pub struct Sample {
+    /// The user's own lines, innermost first.
+    pub places: Vec<Place>,
+    /// The functions of a library that the first of them was in.
+    pub library: String,
+}
+
+impl Judge<'_> {
+    /// Empty where the language or this machine has no way to take them.
+    pub fn samples(&self, worker: &mut Worker, input: &Path) -> Vec<Sample> {
+        let samples = match self.solution.lang {
+            Lang::Python => self.python_samples(worker, input),
+            Lang::Rust | Lang::C | Lang::Cpp if System::HERE == System::Linux => {
+                self.native_samples(worker, input)
+            }
+            _ => Ok(Vec::new()),
+        };
+        samples.unwrap_or_default()
+    }
+
+    fn run_sampled(&self, worker: &mut Worker, input: &Path, sampler: Option<&Path>) -> Result<String> {
+        let folder = worker.launcher.fresh_folder()?;
+        if let Some(name) = &self.problem.input_file {
+            std::fs::copy(input, folder.join(name))?;
+        }
+        let path = folder.join(".samples");
+        // An interpreter needs a part of the time to start and to read.
+        let factor = if self.solution.facts().runtime == Runtime::Native { 1 } else { 2 };
+        let mut launch = self.launch(&folder, self.limits.with_time(factor * SAMPLED_TIME));
+        launch.variables.push(("RUNNER_SAMPLES".into(), path.clone().into()));
+        launch.variables.extend(sampler.map(|sampler| ("LD_PRELOAD".into(), sampler.into())));
+        worker.launcher.capture(&launch, Some(input), None, &self.context.cancel)?;
+        Ok(std::fs::read_to_string(path)?)
+    }
+
+    fn python_samples(&self, worker: &mut Worker, input: &Path) -> Result<Vec<Sample>> {
+        let text = format!(
+            "import faulthandler, os\n\
+             log = open(os.environ['RUNNER_SAMPLES'], 'w')\n\
+             faulthandler.dump_traceback_later(0.01, repeat=True, file=log)\n\
+             exec(compile(bytes({:?}), 'solution', 'exec'), {{'__name__': '__main__'}})\n",
+            self.source_text().as_bytes()
+        );
+        let sampled = self.of_text(text, Variant::default())?.context("it does not build")?;
+        let mut places = HashMap::new();
+        let mut place = |line: &str| {
+            let number = line.strip_prefix("  File \"solution\", line ")?.split(' ').next()?.parse().ok()?;
+            places.entry(number).or_insert_with(|| self.place(number)).clone()
+        };
+        // Python's own functions have no frames, so any line may have been in one.
+        let sample = |dump: &str| Sample {
+            places: dump.lines().filter_map(&mut place).collect(),
+            library: "?".into(),
+        };
+        Ok(sampled.run_sampled(worker, input, None)?.split("Timeout").map(sample).collect())
+    }
+
+    fn native_samples(&self, worker: &mut Worker, input: &Path) -> Result<Vec<Sample>> {
+        let addr2line = process::find_program("addr2line").context("there is no addr2line")?;
+        let (source, sampler) = (worker.launcher.path("sampler.c"), worker.launcher.path("sampler.so"));
+        std::fs::write(&source, include_str!("sampler.c"))?;
+        process::ask(
+            Path::new("cc"),
+            &["-shared", "-fPIC", "-w", "-o", "sampler.so", "sampler.c"],
+            &worker.launcher.path(""),
+        )?;
+        let variant = Variant { purpose: Some(Purpose::Sampled), ..Variant::default() };
+        let sampled = self.variant(variant)?.ready().context("it does not build")?;
+        let log = sampled.run_sampled(worker, input, Some(&sampler))?;
+
+        let addresses: BTreeSet<_> = log.split_whitespace().filter(|address| *address != "-").collect();
+        let mut command = vec![addr2line.into(), "-afiCe".into(), sampled.solution.binary.clone().into()];
+        command.extend(addresses.iter().map(Into::into));
+        let listing = worker.launcher.path("calls.txt");
+        let launch = Launch::new(command, &worker.launcher.path(""), Limits::HELPER);
+        worker.launcher.capture(&launch, None, Some(&listing), &self.context.cancel)?;
+        let listing = format!("\n{}", String::from_utf8_lossy(&std::fs::read(listing)?));
+        let calls: HashMap<_, _> = addresses
+            .iter()
+            .zip(listing.split("\n0x").skip(1))
+            .map(|(address, lines)| (*address, sampled.calls_in(lines)))
+            .collect();
+
+        let sample = |line: &str| {
+            let mut sample = Sample::default();
+            for address in line.split_whitespace() {
+                let shared = [("(shared)".to_owned(), None)];
+                for (function, place) in calls.get(address).map_or(&shared[..], Vec::as_slice) {
+                    if place.is_none() && sample.places.is_empty() {
+                        sample.library += &format!("{function} ");
+                    }
+                    sample.places.extend(place.clone());
+                }
+            }
+            sample
+        };
+        Ok(log.lines().map(sample).collect())
+    }
+
+    /// After an address, `addr2line` gives a function and a place for each call that is inlined there.
+    fn calls_in(&self, lines: &str) -> Vec<(String, Option<Place>)> {
+        let place = |text: &str| {
+            let (file, line) = text.split(" (discriminator").next()?.rsplit_once(':')?;
+            self.solution.origin.place(file, line.parse().ok()?)
+        };
+        let lines: Vec<_> = lines.lines().skip(1).collect();
+        lines.chunks_exact(2).map(|pair| (pair[0].into(), place(pair[1]))).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! The inputs that `foresee` asks the user to check by hand.
+
+use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, YELLOW};
+use crate::model::{Foresight, HandCheck, SavedTest, count};
+
+/// `command` goes through them.
+pub fn list(foresight: &Foresight, command: &str) -> Page {
+    let mut page = Page::default();
+    if foresight.questions.is_empty() {
+        return page;
+    }
+    page.blank().line(BOLD, "Are these outputs right? Work each one out by hand.");
+    caution(&mut page, foresight);
+    for (number, question) in (1..).zip(&foresight.questions) {
+        show(&mut page, &format!("{number}. "), question);
+    }
+    page.item(CYAN, "next: ", &format!("`{command}` saves your answers as tests"));
+    page
+}
+
+fn caution(page: &mut Page, foresight: &Foresight) {
+    if foresight.is_doubtful {
+        page.line(YELLOW, "Skip an input that the statement does not allow.");
+    }
+}
+
+fn show(page: &mut Page, label: &str, question: &HandCheck) {
+    page.put(BOLD, label).line(PLAIN, &question.why);
+    for (name, text) in [("input", &question.input), ("output", &question.output)] {
+        let lines = if text.trim().is_empty() { "(nothing)" } else { text }.lines();
+        for (name, line) in [name].into_iter().chain(std::iter::repeat("")).zip(lines) {
+            page.put(DIM, format!("   {name:<7}| ")).line(PLAIN, line);
+        }
+    }
+}
+
+pub fn one(foresight: &Foresight, index: usize) -> Page {
+    let mut page = Page::default();
+    page.blank();
+    show(
+        &mut page,
+        &format!("{} of {}: ", index + 1, foresight.questions.len()),
+        &foresight.questions[index],
+    );
+    caution(&mut page, foresight);
+    page
+}
+
+pub fn prompt(words: &str) -> Page {
+    let mut page = Page::default();
+    page.put(CYAN, words);
+    page
+}
+
+pub fn saved(test: &SavedTest) -> Page {
+    let mut page = Page::default();
+    page.put(GREEN, "saved ").line(PLAIN, format!("as test {}", test.name));
+    page
+}
+
+/// `command` judges the tests.
+pub fn ending(saved: usize, wrong: usize, command: &str) -> Page {
+    let mut page = Page::default();
+    page.blank().line(PLAIN, format!("{} saved, and the solution fails {wrong}", count(saved, "test")));
+    if wrong > 0 {
+        page.item(CYAN, "next: ", &format!("fix the solution, then run `{command}`"));
+    }
+    page
+}

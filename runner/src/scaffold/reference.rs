@@ -1,0 +1,58 @@
+//! `runner add --reference`: a brute force that reads the input already, or a solution that exists.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::other_readers::reader;
+use super::source::{Needs, first_source};
+use super::starter;
+use crate::compile::Context;
+use crate::description::Description;
+use crate::judge::Worker;
+use crate::model::{FormatText, Lang, Problem};
+use crate::suite::{Reference, Validation};
+use crate::{statement, suite};
+
+/// Until the answer is written it crashes, so that nothing believes it.
+const RUST_ANSWER: &str = "let answer: i64 = todo!(\"write the answer here\");";
+
+/// The ending of its file, and its text. It is in the solution's language, if that is one of the three.
+pub fn stub(context: &Context, problem: &Problem) -> Result<(String, Vec<u8>)> {
+    let format = match &problem.input_format {
+        Some(format) => format.clone(),
+        None => {
+            let statement = statement::saved(&problem.tests)?.unwrap_or_default();
+            FormatText::new(
+                statement::draft(&statement, &suite::samples(problem), None)?.0.text(),
+                "the draft",
+            )
+        }
+    };
+    let tree = Description::parse(&format)?.outline().unwrap_or_default();
+    let (ending, text) = match problem.source.as_ref().map(|source| context.languages.lang_of(source)) {
+        Some(Lang::Cpp) => ("cpp", reader(Lang::Cpp, &tree, problem)),
+        Some(Lang::Python) => ("py", reader(Lang::Python, &tree, problem)),
+        _ => {
+            let needs = Needs {
+                input_file: problem.input_file.as_deref(),
+                output_file: problem.output_file.as_deref(),
+                starter: Some(starter(&tree, RUST_ANSWER)),
+                ..Needs::default()
+            };
+            ("rs", first_source(&problem.name, &needs)?)
+        }
+    };
+    Ok((ending.into(), text.into()))
+}
+
+/// The same of a file that exists, once it passes the saved tests.
+pub fn copy(context: &Context, problem: &Problem, source: &Path) -> Result<(String, Vec<u8>)> {
+    let problem = Problem { reference: Some(source.into()), ..problem.clone() };
+    let reference = Reference::build(context, &problem, 2 * problem.limits.time)?;
+    reference.try_on_saved_tests(&Validation::prepare(context, &problem)?, &mut Worker::start()?)?;
+    let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    // Its modules and headers stay behind, so they are joined to it.
+    let recipe = crate::judge::Judge::recipe(&problem, Path::new("."), source);
+    Ok((ending, crate::compile::pasted_text(context, &recipe)?.text.clone().into()))
+}
