@@ -11,9 +11,9 @@ use crate::description::{Generator, Made, Scale};
 use crate::explore::{Inputs, rng};
 use crate::judge::Worker;
 use crate::model::{
-    Diagnostic, Event, Generated, Problem, SavedAnswer, SavedTest, count, visible, with_help,
+    Diagnostic, Event, Generated, Problem, SavedAnswer, SavedTest, count, suggest, visible, with_help,
 };
-use crate::suite::{Answer, save};
+use crate::suite::{Answer, group_rules, save};
 
 /// Runs of a generator program for each test wanted, since some inputs are invalid or repeated.
 const PATIENCE: u64 = 20;
@@ -22,6 +22,8 @@ pub struct Order {
     pub count: Option<u64>,
     pub seed: u64,
     pub largest: bool,
+    /// The name of the group to write into.
+    pub group: Option<String>,
 }
 
 struct Writer<'a> {
@@ -33,6 +35,7 @@ struct Writer<'a> {
 }
 
 pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Result<Generated> {
+    let problem = &for_group(problem, order.group.as_deref())?;
     let mut worker = Worker::start()?;
     let inputs = Inputs::prepare(context, problem, &mut worker)?;
     inputs.needs_source()?;
@@ -44,6 +47,26 @@ pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Resul
     // Whatever stops it, the tests that are saved by then are reported.
     writer.made.error = writer.write_all().err();
     Ok(writer.made)
+}
+
+/// With the group's rules and its validator's arguments for the problem's own.
+fn for_group(problem: &Problem, name: Option<&str>) -> Result<Problem> {
+    let Some(name) = name else { return Ok(problem.clone()) };
+    let Some(group) = problem.groups.iter().find(|group| group.name == name) else {
+        bail!(with_help(
+            format!("{} has no group `{name}`", problem.name),
+            suggest(name, problem.groups.iter().map(|group| &*group.name))
+        ));
+    };
+    ensure!(
+        std::path::Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_))),
+        "the name of group `{name}` cannot be a folder's"
+    );
+    Ok(Problem {
+        input_format: group_rules::format_of(problem, group)?.or(problem.input_format.clone()),
+        validator_args: group.overrides.validator_args.clone().unwrap_or(problem.validator_args.clone()),
+        ..problem.clone()
+    })
 }
 
 impl Writer<'_> {
@@ -197,7 +220,8 @@ impl Writer<'_> {
             },
         };
         let folder = if matches!(kind, SavedAnswer::Saved | SavedAnswer::NotNeeded) { "" } else { "limits/" };
-        let stem = format!("{folder}{}-", if self.order.largest { "max" } else { "gen" });
+        let group = self.order.group.as_ref().map(|name| format!("{name}/")).unwrap_or_default();
+        let stem = format!("{folder}{group}{}-", if self.order.largest { "max" } else { "gen" });
         let saved = save::save(&problem.tests, &stem, text, given.as_deref())?;
         self.made.tests.push(SavedTest { answer: kind, shape: Some(made.name.clone()), ..saved });
         Ok(())

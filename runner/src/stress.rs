@@ -13,7 +13,6 @@ use crate::judge::{Judge, Pool, Variant};
 use crate::model::{
     Catch, Diagnostic, Find, Hunt, HuntEnd, Problem, SavedTest, Shrinking, TestCase, with_help,
 };
-use crate::statement;
 use crate::suite::{self, save};
 
 const SHOWN_LINES: usize = 20;
@@ -33,13 +32,7 @@ pub fn hunt(
     options: &Options,
     pool: &mut Pool,
 ) -> Result<Built<Hunt>> {
-    let mut inputs = Inputs::prepare(context, problem, pool.one()?)?;
-    if !inputs.can_make()
-        && problem.interactor.is_none()
-        && let Some(statement) = statement::saved(&problem.tests)?
-    {
-        inputs.draft(Some(&statement))?;
-    }
+    let inputs = Inputs::prepare(context, problem, pool.one()?)?.or_drafted()?;
     match options.case {
         None => inputs.needs_source()?,
         Some(_) => ensure!(

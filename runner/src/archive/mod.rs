@@ -94,7 +94,7 @@ impl Archive {
                 continue;
             }
             let entry = entry?;
-            let name = shown(entry.path(), folder);
+            let name = name_on_disk(entry.path().strip_prefix(folder)?);
             if entry.path_is_symlink() && !entry.path().canonicalize()?.starts_with(&real) {
                 self.escapes.push(name);
                 if entry.file_type().is_dir() {
@@ -247,6 +247,17 @@ impl Archive {
             Ok(String::from_utf8_lossy(&bytes).into_owned())
         })
     }
+}
+
+/// A name that is not UTF-8 was most likely written by Ukrainian or Russian Windows.
+fn name_on_disk(path: &Path) -> String {
+    let decoded = |part: &std::ffi::OsStr| {
+        part.to_str().map_or_else(
+            || encoding_rs::WINDOWS_1251.decode(part.as_encoded_bytes()).0.into_owned(),
+            String::from,
+        )
+    };
+    path.iter().map(decoded).collect::<Vec<_>>().join("/")
 }
 
 /// DOMjudge keeps the time limit in a hidden file.

@@ -26,8 +26,11 @@ pub struct Args {
     /// Write the largest inputs that the description allows
     #[arg(long)]
     max: bool,
+    /// Write into this group, and keep its rules
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// Write no new tests, only the answers that the saved inputs lack
-    #[arg(long, conflicts_with_all = ["count", "seed", "max"])]
+    #[arg(long, conflicts_with_all = ["count", "seed", "max", "group"])]
     answers: bool,
     #[command(flatten)]
     output: Output,
@@ -40,7 +43,12 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = Workspace::find(None)?;
     let problem = workspace
         .problem(&super::shared::problem_named(&workspace, args.problem.as_deref())?, &args.settings)?;
-    let order = Order { count: args.count, seed: args.seed.unwrap_or_else(random_seed), largest: args.max };
+    let order = Order {
+        count: args.count,
+        seed: args.seed.unwrap_or_else(random_seed),
+        largest: args.max,
+        group: args.group.clone(),
+    };
     let progress = Progress::default();
     let context = workspace.context(&progress);
     let generated = match args.answers {

@@ -34,6 +34,12 @@ pub struct Args {
     /// Let those pages show the data of any test
     #[arg(long, requires = "feedback")]
     show_hidden: bool,
+    /// The class list: a name on each line, or a spreadsheet's CSV
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// Also try the accepted solutions against one another, to find weak tests; no points change
+    #[arg(long)]
+    cross_check: bool,
     /// How many builds or tests run at once [default: one for each core]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -44,13 +50,16 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     process::catch_interrupts();
     // Better now than after an hour of judging.
-    args.html.iter().try_for_each(|path| pages::check_is_free(path, html::MARK))?;
+    args.html.iter().try_for_each(|path| pages::check_is_free(path))?;
     let workspace = args.rules.workspace()?;
     let options = Options {
         path: &args.path,
         problems: &args.problems,
         flags: &args.rules.settings,
         shows_all_tests: args.show_hidden,
+        has_feedback: args.feedback.is_some(),
+        roster: args.roster.as_deref(),
+        cross_checks: args.cross_check,
     };
     let progress = Progress::default();
     let mut context = workspace.context(&progress);
@@ -60,11 +69,11 @@ pub fn run(args: &Args) -> Result<Status> {
 
     if let Some(path) = &args.html {
         let title = args.path.canonicalize()?.file_stem().unwrap_or_default().display().to_string();
-        pages::write(path, html::MARK, &html::scoreboard(&class, &title))?;
+        pages::write(path, &html::scoreboard(&class, &title))?;
     }
     if let Some(folder) = &args.feedback {
         for (student, path) in class.students.iter().zip(pages::feedback_paths(folder, &class.students)) {
-            pages::write(&path, html::MARK, &html::feedback(&class, student))?;
+            pages::write(&path, &html::feedback(&class, student))?;
         }
     }
     match args.format {

@@ -101,10 +101,12 @@ impl Cache {
             list.persist(self.path(recipe, ".inputs"))?;
             io::Result::Ok(())
         };
-        if publish().is_err() {
+        // A huge program would push all the others out.
+        let size = size_of_tree(build.path());
+        if size > CAPACITY / 4 || publish().is_err() {
             return Lease::Private(build);
         }
-        self.make_room(size_of_tree(build.path()));
+        self.make_room(size);
         // The name is taken if another runner was first, or by a damaged build.
         let folder = self.path(key, "");
         if folder.exists() && self.find(key).is_none() {

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use super::Cache;
 use crate::languages::Languages;
-use crate::model::{Event, Listener};
+use crate::model::{Event, Listener, Refusal};
 use crate::process::Cancel;
 
 /// Lives for one round of judging.
@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub(super) identities: Mutex<HashMap<(PathBuf, PathBuf), String>>,
     /// Whether the sanitizers of each language work here.
     pub(super) sanitizers: Mutex<HashMap<String, bool>>,
+    /// The builds that passed the compiler's limits, by their keys. A busy machine may be quiet next time.
+    pub(super) stopped_builds: Mutex<HashMap<u128, Refusal>>,
     files_read: Mutex<BTreeSet<PathBuf>>,
 }
 
@@ -37,6 +39,7 @@ impl<'a> Context<'a> {
             listener,
             identities: Mutex::default(),
             sanitizers: Mutex::default(),
+            stopped_builds: Mutex::default(),
             files_read: Mutex::default(),
         }
     }

@@ -114,13 +114,19 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
             return Ok(Built::Refused(refusal));
         }
 
+        if let Some(refusal) = context.stopped_builds.lock().unwrap().get(&plan.key) {
+            return Ok(Built::Refused(refusal.clone().into()));
+        }
         context.announce(Event::Building(&recipe.source));
         let place = context.cache.new_build()?;
         let start = SystemTime::now();
         let (inputs, refusal) = plan.compile(place.path(), &context.cancel)?;
         context.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
         if let Some(refusal) = refusal {
-            // A missing header may be installed, and a busy machine may be quiet next time.
+            if refusal.cause == Cause::CompilerLimit {
+                context.stopped_builds.lock().unwrap().insert(plan.key, refusal.clone());
+            }
+            // A missing header may be installed.
             let is_final = refusal
                 .place
                 .as_ref()

@@ -180,7 +180,8 @@ impl<'a> Plan<'a> {
     pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<Refusal>)> {
         // Whatever goes wrong with a precompiled header, the plain build has the last word.
         if let Some(folder) = self.header.as_ref().and_then(Header::folder_if_compiled)
-            && let Ok(built @ (_, None)) = self.compile_with(Some(folder), build, cancel)
+            && let Ok(built) = self.compile_with(Some(folder), build, cancel)
+            && built.1.as_ref().is_none_or(|refusal| refusal.cause == Cause::CompilerLimit)
         {
             return Ok(built);
         }
@@ -265,6 +266,13 @@ impl<'a> Plan<'a> {
         }
         if origin.bundle.is_some() {
             refusal.words = origin.with_own_name(refusal.words);
+        }
+        let dialect = (languages::facts(self.language.lang()).dialect)(&String::from_utf8_lossy(&self.text));
+        if run.execution.stopped.is_some() {
+            refusal.cause = Cause::CompilerLimit;
+        } else if let Some((cause, name)) = dialect {
+            refusal.cause = cause;
+            refusal.words = format!("it seems to be written for {name}\n{}", refusal.words);
         }
         match (run.execution.stopped, run.execution.exit) {
             (Some(Stop::Memory), _) => {

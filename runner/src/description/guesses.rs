@@ -1,7 +1,7 @@
 //! What stands in for `?`, a bound that nobody stated.
 
 use super::expr::{Expr, Node, Op};
-use super::read::Keep;
+use super::reach::Reach;
 use super::span::Span;
 use super::syntax::{Description, Role};
 
@@ -24,14 +24,10 @@ impl Description {
     /// The description to generate from: each `?` is the farthest that the samples go. With a
     /// `stretch`, a size that nobody bounded may be that large.
     pub fn fitted(&self, samples: &[Vec<u8>], stretch: Option<i128>) -> Description {
-        let mut seen: Vec<Option<Span>> = vec![None; self.vars.len()];
-        for reading in samples.iter().filter_map(|sample| self.read(sample, Keep::Nothing).ok()) {
-            for (known, more) in seen.iter_mut().zip(reading.extremes) {
-                *known = known.zip(more).map(|(a, b)| a.hull(b)).or(*known).or(more);
-            }
-        }
+        let mut reach = Reach::of(self);
+        samples.iter().for_each(|sample| _ = reach.add(sample));
         let mut fitted = self.clone();
-        for (var, seen) in fitted.vars.iter_mut().zip(seen) {
+        for (var, seen) in fitted.vars.iter_mut().zip(reach.seen()) {
             let mut seen = seen.unwrap_or(UNSEEN);
             if let (Role::Count | Role::Length, Some(stretch)) = (var.role, stretch) {
                 seen.high = seen.high.max(stretch);

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::inputs::{Basis, Inputs};
+use crate::compile::Context;
 use crate::description::{Description, OutputFormat};
 use crate::judge::{Judge, Worker};
 use crate::model::{Checker, Code, Diagnostic, FormatText, Problem, some_of};
@@ -49,7 +50,23 @@ impl<'a> Inputs<'a> {
         Ok(inputs)
     }
 
-    pub fn draft(&mut self, statement: Option<&str>) -> Result<()> {
+    /// For a class, whose own solutions give the answers.
+    pub fn for_class(context: &'a Context, problem: &'a Problem) -> Result<Inputs<'a>> {
+        Inputs::without_reference(context, problem)?.or_drafted()
+    }
+
+    /// With a draft from statement.md, if nothing else makes inputs.
+    pub fn or_drafted(mut self) -> Result<Inputs<'a>> {
+        if !self.can_make()
+            && self.problem.interactor.is_none()
+            && let Some(statement) = statement::saved(&self.problem.tests)?
+        {
+            self.draft(Some(&statement))?;
+        }
+        Ok(self)
+    }
+
+    fn draft(&mut self, statement: Option<&str>) -> Result<()> {
         let samples = suite::samples(self.problem);
         if statement.is_none() && samples.is_empty() {
             return Ok(());

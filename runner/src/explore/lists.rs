@@ -128,6 +128,11 @@ impl List {
         }
     }
 
+    /// For one failure that is known already, where a class waits for the result.
+    pub fn shrinking(judge: &Judge) -> List {
+        List { patience: FORESEE_TIME / 2, ..List::stress(judge, None, None) }
+    }
+
     pub(super) fn share(&self, share: f64) -> Duration {
         if share.is_finite() { self.time.mul_f64(share) } else { ENDLESS }
     }

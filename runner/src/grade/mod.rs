@@ -1,23 +1,29 @@
 //! `runner grade`: judges a class's submissions, and ranks the students.
 
+mod cross_check;
+mod downloads;
 mod names;
 pub mod pages;
+mod people;
+mod ranking;
+mod roster;
 mod submissions;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
 use crate::compile::{Built, Context};
 use crate::judge::{Detail, Judge, Parts, Pool, Round, Variant, build_all, prepare_headers};
 use crate::model::{
-    Cause, Class, Diagnostic, Event, Outcome, Problem, ProblemResult, Student, Task, TaskTest, TestCase,
-    Unmatched, Weight, points, with_help,
+    Cause, Class, Diagnostic, Event, Problem, ProblemResult, Refusal, Task, TaskTest, TestCase, Unmatched,
+    Weight, some_of, with_help,
 };
 use crate::suite;
 use crate::workspace::{Entry, Settings, Workspace};
-use submissions::{Submission, Submissions};
+use submissions::{Course, Submission};
 
 /// Builds that are made side by side, and held in the cache until they are judged. No build runs
 /// beside a test, so that it cannot cost anybody time.
@@ -31,6 +37,10 @@ pub struct Options<'a> {
     pub flags: &'a Settings,
     /// Students may see the data of every test.
     pub shows_all_tests: bool,
+    /// Pages for the students will be written.
+    pub has_feedback: bool,
+    pub roster: Option<&'a Path>,
+    pub cross_checks: bool,
 }
 
 /// A problem that is ready to be judged on.
@@ -64,7 +74,9 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
     };
     let known: Vec<_> = (0..names.len()).map(|index| (names[index].clone(), letter(index))).collect();
     let only = Some(columns[0]).filter(|_| columns.len() == 1);
-    let mut submissions = submissions::open(options.path, &known, only, context.languages)?;
+    let roster = options.roster.map(roster::read).transpose()?;
+    let course = Course { problems: &known, only, languages: context.languages, roster: roster.as_deref() };
+    let mut submissions = submissions::open(options.path, &course)?;
     if asked.is_empty() && columns.len() > MOST_COLUMNS {
         columns.retain(|&index| submissions.files.iter().any(|file| file.problem == index));
     }
@@ -73,7 +85,7 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
         problems: Vec::new(),
         students: Vec::new(),
         unmatched: std::mem::take(&mut submissions.unmatched),
-        notes: Vec::new(),
+        notes: std::mem::take(&mut submissions.notes),
     };
     let mut papers = BTreeMap::new();
     for &index in &columns {
@@ -86,6 +98,7 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
     let mut grader = Grader { context, root: &submissions.root, parts: Parts::default() };
     let (files, others): (Vec<_>, Vec<_>) =
         submissions.files.iter().partition(|file| columns.contains(&file.problem));
+    let start = Instant::now();
     let results = grader.judge_all(&files, &papers, &names, pool)?;
     class.unmatched.extend(others.into_iter().map(|file| {
         left_out(
@@ -95,7 +108,19 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
         )
     }));
     class.notes.extend(either_io_hint(&results));
-    fill_rows(&mut class, &submissions, &columns, files.into_iter().zip(results).collect(), &grader);
+    ranking::fill_rows(&mut class, &submissions, &columns, files.into_iter().zip(results).collect(), &grader);
+    if options.has_feedback && !options.shows_all_tests {
+        class.notes.push(public_tests(&class.problems));
+    }
+    if options.cross_checks {
+        let time = start.elapsed() / columns.len().max(1) as u32;
+        for (column, index) in columns.iter().enumerate() {
+            if let Ok(paper) = &papers[index] {
+                let findings = cross_check::of_problem(&grader, &paper.problem, &class, column, time, pool)?;
+                class.notes.extend(findings);
+            }
+        }
+    }
     Ok(class)
 }
 
@@ -129,15 +154,44 @@ fn task(name: &str, paper: &Result<Paper>, shows_all_tests: bool) -> Task {
         .filter_map(|group| group.points)
         .reduce(|a, b| a + b)
         .unwrap_or(task.max_points);
-    let has_samples = cases.iter().any(|case| problem.is_sample(&case.name));
-    for (index, case) in cases.iter().enumerate() {
+    for case in cases {
         task.tests.push(TaskTest {
             name: case.name.clone(),
-            is_public: shows_all_tests || problem.is_sample(&case.name) || (index == 0 && !has_samples),
+            is_public: shows_all_tests || problem.is_sample(&case.name),
             time_limit: case.terms.overrides.time_limit.unwrap_or(problem.limits.time),
         });
     }
     task
+}
+
+fn public_tests(tasks: &[Task]) -> Diagnostic {
+    let of_task = |task: &Task| {
+        let names: Vec<_> = task.tests.iter().filter(|test| test.is_public).map(|test| &test.name).collect();
+        format!("{}: {}", task.name, if names.is_empty() { "none".into() } else { some_of(&names, 6) })
+    };
+    let tests: Vec<_> = tasks.iter().map(of_task).collect();
+    Diagnostic::note(format!("the students' pages show the data of these tests only. {}", tests.join("; ")))
+        .help("`samples = [\"01\"]` in problem.toml makes a test public")
+}
+
+/// The tests are hidden, so a source may not build them in, nor have the compiler quote them.
+fn without_tests<'a>(built: Built<Judge<'a>>, problem: &Problem) -> Built<Judge<'a>> {
+    let folder = problem.tests.canonicalize().unwrap_or_default().with_file_name("");
+    let reads_tests = match &built {
+        Built::Ready(judge) => {
+            let origin = &judge.solution.origin;
+            let mut files =
+                origin.files.iter().filter_map(|file| origin.folder.join(file).canonicalize().ok());
+            files.any(|file| {
+                file.starts_with(&folder)
+                    && !origin.folder.canonicalize().is_ok_and(|class| file.starts_with(class))
+            })
+        }
+        Built::Refused(refusal) => refusal.words.replace('\\', "/").contains("testdata/"),
+    };
+    let words = "it includes a file of the tests, and a solution may not".into();
+    let refusal = Refusal { cause: Cause::IncludedFile, lacks_item: false, words, place: None, help: None };
+    if reads_tests { Built::Refused(refusal.into()) } else { built }
 }
 
 fn left_out(file: &Submission, reason: String, weight: Weight) -> Unmatched {
@@ -190,7 +244,10 @@ impl Grader<'_> {
 
     fn judge(&self, paper: &Paper, source: &Path, pool: &mut Pool) -> Result<ProblemResult> {
         let recipe = Judge::recipe(&paper.problem, self.root, source);
-        let built: Built<Judge> = Judge::prepare(self.context, &paper.problem, recipe, Variant::default())?;
+        let built = without_tests(
+            Judge::prepare(self.context, &paper.problem, recipe, Variant::default())?,
+            &paper.problem,
+        );
         Round { detail: Detail::Graded, ..Round::whole(&paper.cases) }.judge(
             &paper.problem,
             source,
@@ -201,69 +258,6 @@ impl Grader<'_> {
 
     fn is_part(&self, file: &str) -> bool {
         self.parts.contains(&self.root.join(file))
-    }
-}
-
-/// Of several files for one problem, the best counts.
-fn fill_rows(
-    class: &mut Class,
-    submissions: &Submissions,
-    columns: &[usize],
-    judged: Vec<(&Submission, ProblemResult)>,
-    grader: &Grader,
-) {
-    let mut cells: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (file, result) in judged {
-        cells.entry((&file.student, file.problem)).or_default().push((file, result));
-    }
-    for name in submissions.students.values() {
-        let mut results = Vec::new();
-        for &problem in columns {
-            let mut rivals = cells.remove(&(name, problem)).unwrap_or_default();
-            let merit = |result: &ProblemResult| {
-                (result.points().0, result.cases().len(), !matches!(result.outcome, Outcome::NotJudged(_)))
-            };
-            rivals.sort_by(|a, b| merit(&b.1).partial_cmp(&merit(&a.1)).unwrap_or(std::cmp::Ordering::Equal));
-            for (place, (file, result)) in rivals.iter().enumerate() {
-                let reason = if file.is_unreadable {
-                    "its language is not known; a [languages.NAME] table in runner.toml adds one".into()
-                } else if place == 0 {
-                    continue;
-                } else {
-                    let counted = &rivals[0].0.file;
-                    format!(
-                        "a second file for {}, with {} points ({}); the best counts, {counted}",
-                        result.name,
-                        points(result.points().0),
-                        result.verdict()
-                    )
-                };
-                class.unmatched.push(left_out(
-                    file,
-                    reason,
-                    if place == 0 { Weight::Loss } else { Weight::Outdone },
-                ));
-            }
-            results.push(rivals.into_iter().next().map(|(_, result)| result));
-        }
-        class.students.push(Student { name: name.clone(), rank: 0, results });
-    }
-    for file in class.unmatched.iter_mut().filter(|file| grader.is_part(&file.file)) {
-        file.reason = "it is a part of another source".into();
-        file.weight = Weight::Harmless;
-    }
-    class
-        .unmatched
-        .sort_by(|a, b| a.weight.cmp(&b.weight).then(alphanumeric_sort::compare_str(&a.file, &b.file)));
-
-    class.students.sort_by(|a, b| {
-        b.points()
-            .total_cmp(&a.points())
-            .then(alphanumeric_sort::compare_str(a.name.to_lowercase(), b.name.to_lowercase()))
-    });
-    let totals: Vec<_> = class.students.iter().map(Student::points).collect();
-    for (student, total) in class.students.iter_mut().zip(&totals) {
-        student.rank = 1 + totals.partition_point(|other| other > total);
     }
 }
 

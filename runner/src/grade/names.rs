@@ -1,62 +1,54 @@
 //! Whose a file is, and for which problem, by its path alone.
 
-use heck::ToSnakeCase;
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
 
 /// Words of a file's name that are not its author's.
-const FILLERS: [&str; 16] = [
-    "task",
-    "problem",
-    "zadacha",
-    "zavdannia",
-    "solution",
-    "sol",
-    "main",
-    "program",
-    "code",
-    "final",
-    "new",
-    "old",
-    "fixed",
-    "copy",
-    "kopiia",
-    "lib",
-];
-/// Folders that sort the work, and are nobody's name.
-const SORTERS: [&str; 14] = [
-    "src",
-    "bin",
-    "solutions",
-    "submissions",
-    "homework",
-    "day",
-    "tour",
-    "tur",
-    "round",
-    "class",
-    "klas",
-    "group",
-    "grupa",
-    "problems",
-];
+const FILLERS: &str =
+    "task problem zadacha zavdannia solution sol main program code final new old fixed copy kopiia lib";
+/// With a number or a letter, they name a piece of work.
+const WORK: &str = "src bin solutions submissions homework hw dz lab day week tour tur round problems version attempt try v old new final";
+/// The same for a set of students.
+const GROUPS: &str = "class klas klass group grupa gruppa";
 
 /// A problem's name and its letter, each folded.
 pub struct Aliases(Vec<String>);
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Owner {
     pub student: Option<String>,
+    /// Such as `9A`. Two students may have one name in two groups.
+    pub group: String,
+    /// A course system's number for the student or for the hand-in.
+    pub number: String,
     /// An index into the aliases.
     pub problem: Option<usize>,
+    /// The name can be read as either of two students, each with another problem.
+    pub is_ambiguous: bool,
 }
 
+/// What the class as a whole shows of its layout.
+#[derive(Default)]
 pub struct Matcher {
     problems: Vec<Aliases>,
     /// The top folders are problems, and not students.
     is_by_problem: bool,
+    /// The top folders hold the students' folders.
+    is_by_group: bool,
+    /// In a file's name, the problem comes before the student.
+    is_problem_first: Option<bool>,
+    /// How every file's name starts, as with `hw1_`.
+    prefix: String,
+}
+
+fn is_among(word: &str, words: &str) -> bool {
+    let word = folded(word);
+    words.split(' ').any(|known| known == word)
 }
 
 /// Latin letters and digits in one case, so that `Сума` is `suma`.
-fn folded(text: &str) -> String {
+pub fn folded(text: &str) -> String {
     // A lone Cyrillic letter stands for the Latin one that it looks like.
     let twins = [("В", "b"), ("С", "c"), ("Н", "h"), ("с", "c"), ("в", "b")];
     match twins.iter().find(|(cyrillic, _)| *cyrillic == text) {
@@ -70,7 +62,7 @@ fn folded(text: &str) -> String {
 }
 
 /// The words of a name as they were written. `OlenaSum` has two, and so has `task1`.
-fn words(name: &str) -> Vec<&str> {
+pub fn words(name: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for chunk in name
         .split(|c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '\''))
@@ -89,13 +81,13 @@ fn words(name: &str) -> Vec<&str> {
 }
 
 fn is_filler(word: &str) -> bool {
-    FILLERS.contains(&&*folded(word))
+    is_among(word, FILLERS)
 }
 
-/// What tells one student from another: `Olena_K` is `olena k`.
+/// What tells one student from another: `Olena_K` is `olena k`, and `Olena-K` is somebody else.
 pub fn identity(student: &str) -> String {
-    let plain = student.to_lowercase().to_snake_case();
-    if plain.is_empty() { student.into() } else { plain }
+    let plain: String = student.to_lowercase().nfc().collect();
+    plain.replace('_', " ").replace(['’', 'ʼ'], "'").split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl Aliases {
@@ -107,91 +99,197 @@ impl Aliases {
 }
 
 impl Matcher {
-    pub fn new(problems: Vec<Aliases>, top_folders: &[&str]) -> Matcher {
-        let mut matcher = Matcher { problems, is_by_problem: false };
+    /// `sources` are the paths of the class's solutions.
+    pub fn new(problems: Vec<Aliases>, top_folders: &[&str], sources: &[&str]) -> Matcher {
+        let mut matcher = Matcher { problems, ..Matcher::default() };
         let named = top_folders.iter().filter(|folder| matcher.is_problem(folder)).count();
         matcher.is_by_problem = 2 * named > top_folders.len();
+        matcher.is_by_group = !matcher.is_by_problem && matcher.has_groups(sources);
+        let loose = sources.iter().filter(|path| path.split('/').rev().skip(1).all(is_sorter));
+        let stems: Vec<_> = loose.map(|path| stem(path)).collect();
+        matcher.prefix = matcher.common_prefix(&stems);
+        let is_first =
+            |stem: &&str| match &matcher.readings(stem.strip_prefix(&matcher.prefix).unwrap_or(stem))[..] {
+                [only] if !only.rest.is_empty() => Some(only.is_first),
+                _ => None,
+            };
+        let (first, last): (Vec<_>, Vec<_>) =
+            stems.iter().filter_map(is_first).partition(|is_first| *is_first);
+        matcher.is_problem_first = (first.len() != last.len()).then_some(first.len() > last.len());
         matcher
     }
 
+    /// Every solution is two folders deep, and in some top folder two of them hold the same problem.
+    fn has_groups(&self, sources: &[&str]) -> bool {
+        let mut seen = std::collections::HashMap::new();
+        let mut has_twins = false;
+        for path in sources {
+            let folders: Vec<_> =
+                path.split('/').rev().skip(1).filter(|it| !is_sorter(it) && !self.is_problem(it)).collect();
+            let [.., inner, top] = folders[..] else { return false };
+            has_twins |= *seen.entry((top, self.owner(path).problem)).or_insert(inner) != inner;
+        }
+        has_twins
+    }
+
+    /// The first word that all the names share, unless it is a problem or the only name in them.
+    fn common_prefix(&self, stems: &[&str]) -> String {
+        let Some(end) = stems.first().and_then(|first| first.find(['_', '-', ' '])) else {
+            return String::new();
+        };
+        let prefix = &stems[0][..=end];
+        let names_both = |stem: &&str| {
+            stem.strip_prefix(prefix)
+                .is_some_and(|rest| self.readings(rest).iter().any(|reading| !reading.rest.is_empty()))
+        };
+        let is_name_first =
+            stems.iter().all(|stem| self.readings(stem).iter().all(|reading| reading.is_last));
+        let is_shared =
+            stems.len() > 1 && stems.iter().all(names_both) && !self.is_problem(prefix) && !is_name_first;
+        if is_shared { prefix.into() } else { String::new() }
+    }
+
     pub fn is_problem(&self, name: &str) -> bool {
-        self.problem_in(name).is_some_and(|(_, rest)| rest.is_empty())
+        self.readings(name).iter().any(|reading| reading.rest.is_empty())
     }
 
     /// The student that a top folder stands for.
     pub fn student_of(&self, folder: &str) -> Option<String> {
-        (!self.is_by_problem && !is_sorter(folder)).then(|| folder.into())
+        (!self.is_by_problem && !self.is_by_group && !is_sorter(folder)).then(|| folder.into())
     }
 
     pub fn owner(&self, path: &str) -> Owner {
-        let mut folders: Vec<_> = path.split('/').collect();
-        let file = folders.pop().unwrap_or_default();
-        // Notepad adds `.txt`.
-        let file = file.strip_suffix(".txt").filter(|name| name.contains('.')).unwrap_or(file);
-        let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-        let in_stem = self.problem_in(stem);
+        let mut folders: Vec<_> = path.split('/').rev().skip(1).collect();
+        folders.reverse();
+        let top = folders.iter().position(|folder| !is_sorter(folder)).filter(|_| self.is_by_group);
+        let top = top.map(|at| folders.remove(at));
+        let groups = top.into_iter().chain(
+            folders
+                .iter()
+                .copied()
+                .take_while(|folder| is_sorter(folder) || self.is_problem(folder))
+                .filter(|folder| is_group(folder)),
+        );
+        let mut owner = Owner { group: groups.collect::<Vec<_>>().join("/"), ..Owner::default() };
+        folders.retain(|folder| !is_sorter(folder) || self.is_problem(folder));
 
         // A student's own folder names no problem, whatever the student is called.
-        let own =
-            if self.is_by_problem { None } else { folders.iter().position(|folder| !is_sorter(folder)) };
-        let mut named = (0..folders.len())
-            .filter(|&at| Some(at) != own)
-            .filter_map(|at| Some((at, self.problem_in(folders[at])?.0)));
-        let in_folder = named.next().filter(|_| self.is_by_problem || in_stem.is_none());
-        let problem = in_folder.map(|(_, problem)| problem).or(in_stem.as_ref().map(|(problem, _)| *problem));
+        let problem_folder = (self.is_by_problem && !folders.is_empty()).then(|| folders.remove(0));
+        let own_folder = (!folders.is_empty()).then(|| folders.remove(0));
+        let stem = stem(path);
+        let stem = if own_folder.is_none() { stem.strip_prefix(&self.prefix).unwrap_or(stem) } else { stem };
+        let in_stem = self.readings(stem);
+        let problem_of = |name: &str| Some(self.readings(name).pop()?.problem);
+        owner.student = own_folder.map(String::from);
+        if let Some(problem) = problem_folder.and_then(problem_of) {
+            owner.problem = Some(problem);
+            let rest = in_stem.into_iter().find(|reading| reading.problem == problem);
+            owner.student.get_or_insert(
+                rest.map_or_else(|| without_fillers(stem, &words(stem)), |reading| reading.rest),
+            );
+        } else if let Some(folder) = own_folder {
+            owner.problem = problem_of(stem).or_else(|| folders.into_iter().find_map(problem_of));
+            // `olena_sum/main.rs` has both names in its folder.
+            let joined = self.readings(folder).into_iter().filter(|reading| !reading.rest.is_empty());
+            if owner.problem.is_none() {
+                self.choose(joined.collect(), &mut owner);
+            }
+        } else {
+            self.choose(in_stem, &mut owner);
+        }
+        owner.student.take_if(|name| name.is_empty());
+        owner
+    }
 
-        let is_student = |at: &usize| Some(*at) != in_folder.map(|(at, _)| at) && !is_sorter(folders[*at]);
-        let by_folder = (0..folders.len()).find(is_student).map(|at| folders[at].to_owned());
-        let by_stem = match in_stem {
-            Some((found, rest)) if Some(found) == problem => Some(rest),
-            _ if problem.is_some() => Some(without_fillers(stem, &words(stem))),
-            _ => None,
-        };
-        // `olena_sum/main.rs` has both names in its folder.
-        let joined = own
-            .filter(|_| problem.is_none())
-            .and_then(|at| self.problem_in(folders[at]))
-            .filter(|(_, rest)| !rest.is_empty());
-        match joined {
-            Some((problem, rest)) => Owner { student: Some(rest), problem: Some(problem) },
-            None => Owner { student: by_folder.or(by_stem).filter(|name| !name.is_empty()), problem },
+    /// Of two readings, as of `max_sum`, the one in the order that the rest of the class uses.
+    fn choose(&self, mut readings: Vec<Reading>, owner: &mut Owner) {
+        if readings.len() > 1 {
+            readings.retain(|reading| Some(reading.is_first) == self.is_problem_first);
+            owner.is_ambiguous = readings.len() != 1;
+        }
+        if let [reading] = &readings[..] {
+            owner.problem = Some(reading.problem);
+            owner.student = Some(reading.rest.clone());
+            owner.group += &reading.group;
         }
     }
 
-    /// The longest problem that is a row of the name's words, the last among equals, and the rest of the name.
-    fn problem_in(&self, name: &str) -> Option<(usize, String)> {
+    /// Each problem that is a row of the name's words and no part of a longer one. Those at an end of the name come first.
+    fn readings(&self, name: &str) -> Vec<Reading> {
         let words = words(name);
         let folded: Vec<_> = words.iter().map(|word| folded(word)).collect();
-        let mut best: Option<(usize, usize, std::ops::Range<usize>)> = None;
-        for start in 0..words.len() {
-            for end in start + 1..=words.len() {
-                let row = folded[start..end].concat();
-                let problem = self.problems.iter().position(|aliases| aliases.0.contains(&row));
-                if let Some(problem) =
-                    problem.filter(|_| best.as_ref().is_none_or(|(length, ..)| row.len() >= *length))
-                {
-                    best = Some((row.len(), problem, start..end));
-                }
-            }
+        let rows = (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
+        let with_problem = |row: Range<usize>| {
+            let text = folded[row.clone()].concat();
+            Some((self.problems.iter().position(|aliases| aliases.0.contains(&text))?, row, text.len()))
+        };
+        let found: Vec<_> = rows.filter_map(with_problem).collect();
+        let is_inside_longer = |row: &Range<usize>| {
+            found.iter().any(|(_, other, _)| other != row && other.start <= row.start && row.end <= other.end)
+        };
+        // A contest's letter may be an initial, so a whole name outranks it.
+        let has_whole_name = found.iter().any(|(.., length)| *length > 1);
+        let best = found
+            .iter()
+            .filter(|(_, row, length)| !is_inside_longer(row) && (*length > 1 || !has_whole_name));
+        let mut readings: Vec<_> =
+            best.map(|(problem, row, _)| Reading::of(name, &words, *problem, row.clone())).collect();
+        if readings.iter().any(|reading| reading.is_first || reading.is_last) {
+            readings.retain(|reading| reading.is_first || reading.is_last);
         }
-        let (_, problem, row) = best?;
-        // What follows the problem after a name is a version, as in `olena_sum (2)`.
+        // In `sum - Olena Max`, the dash parts the two.
+        if let Some((left, right)) = name.split_once(" - ")
+            && readings.len() > 1
+        {
+            readings.retain(|reading| reading.rest == left.trim() || reading.rest == right.trim());
+        }
+        readings
+    }
+}
+
+/// A name, parted into a problem and the rest.
+struct Reading {
+    problem: usize,
+    rest: String,
+    group: String,
+    /// Where the problem stands, words that name nobody aside.
+    is_first: bool,
+    is_last: bool,
+}
+
+impl Reading {
+    fn of(name: &str, words: &[&str], problem: usize, row: Range<usize>) -> Reading {
         let before = without_fillers(name, &words[..row.start]);
         let after = &words[row.end..];
+        // What follows the problem after a name is a version, as in `olena_sum_v2`.
         let is_version = |word: &&str| {
             word.bytes().all(|byte| byte.is_ascii_digit())
                 || word.eq_ignore_ascii_case("v")
                 || is_filler(word)
         };
-        Some((
+        let is_last = after.iter().all(is_version);
+        let is_first = before.is_empty() || (is_sorter(&before) && !is_last);
+        let group = if is_first && is_group(&before) { before.clone() } else { String::new() };
+        Reading {
             problem,
-            if before.is_empty() && !after.iter().all(is_version) {
-                without_fillers(name, after)
-            } else {
-                before
-            },
-        ))
+            rest: if is_first && !is_last { without_fillers(name, after) } else { before },
+            group,
+            is_first,
+            is_last,
+        }
     }
+}
+
+/// Without the `.txt` that Notepad adds, and the `(1)` of a second download.
+pub fn stem(path: &str) -> &str {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    let file = file.strip_suffix(".txt").filter(|name| name.contains('.')).unwrap_or(file);
+    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+    let copy = stem
+        .strip_suffix(')')
+        .and_then(|rest| rest.rsplit_once('('))
+        .filter(|(_, number)| number.parse::<u32>().is_ok());
+    copy.map_or(stem, |(stem, _)| stem.trim_end())
 }
 
 /// The part of `name` from the first of these words to the last, less fillers at its ends.
@@ -203,13 +301,25 @@ fn without_fillers(name: &str, words: &[&str]) -> String {
     name[offset(first)..offset(last) + last.len()].into()
 }
 
-fn is_sorter(folder: &str) -> bool {
-    let words = words(folder);
-    let is_form = matches!(words[..], [year, letter] if year.len() <= 2 && year.parse::<u8>().is_ok() && letter.chars().count() == 1);
-    let is_sorting = |word: &&str| SORTERS.contains(&&*folded(word));
-    is_form
-        || (words.iter().any(is_sorting)
-            && words.iter().all(|word| is_sorting(word) || word.chars().count() <= 2))
+fn is_numbered(name: &str, kinds: &str) -> bool {
+    let words = words(name);
+    let is_label = |word: &&str| word.chars().count() <= 2 || word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_kind = |word: &&str| {
+        is_among(word, kinds)
+            && (word.len() > 1 || words.get(1).is_some_and(|next| next.parse::<u32>().is_ok()))
+    };
+    words.iter().any(is_kind) && words.iter().all(|word| is_kind(word) || is_label(word))
+}
+
+/// Such as `9A` or `Group 101`.
+pub fn is_group(name: &str) -> bool {
+    let is_form = matches!(words(name)[..], [year, letter] if year.len() <= 2 && year.parse::<u8>().is_ok() && letter.chars().count() == 1);
+    is_form || is_numbered(name, GROUPS)
+}
+
+/// It sorts the work or the students, and is nobody's name.
+fn is_sorter(name: &str) -> bool {
+    is_group(name) || is_numbered(name, WORK)
 }
 
 /// Whether a file's name says nothing, as `main.cpp` does.
@@ -225,7 +335,11 @@ mod tests {
     fn owners(top_folders: &[&str], cases: &[(&str, &str, &str)]) {
         let names = ["sum", "two_sum", "max", "сума", "c_big_one"];
         let aliases = names.iter().map(|name| Aliases::of(name, name.starts_with("c_").then_some("C")));
-        let matcher = Matcher::new(aliases.collect(), top_folders);
+        let matcher = Matcher::new(
+            aliases.collect(),
+            top_folders,
+            &cases.iter().map(|case| case.0).collect::<Vec<_>>(),
+        );
         for (path, student, problem) in cases {
             let owner = matcher.owner(path);
             let found = (owner.student.unwrap_or_default(), owner.problem.map_or("", |index| names[index]));
@@ -277,7 +391,18 @@ mod tests {
                 ("student12_sum.py", "student12", "sum"),
                 ("Мар'яна_Сума.py", "Мар'яна", "сума"),
                 ("sum.py", "", "sum"),
+                ("sum - Max Bilyk.py", "Max Bilyk", "sum"),
+                ("sum - Ivan Tkach(1).py", "Ivan Tkach", "sum"),
             ],
         );
+    }
+
+    #[test]
+    fn the_class_shows_which_part_is_the_name() {
+        owners(&[], &[("hw1_sum_max.py", "max", "sum"), ("hw1_sum_oleh.py", "oleh", "sum")]);
+        owners(&[], &[("autumn_sum_max.py", "max", "sum"), ("autumn_sum_oleh.py", "oleh", "sum")]);
+        owners(&[], &[("max_sum.py", "", "")]);
+        owners(&["Lions"], &[("Lions/ira/sum.py", "ira", "sum"), ("Lions/ola/sum.py", "ola", "sum")]);
+        owners(&["ira"], &[("ira/App1/sum.py", "ira", "sum"), ("ira/App2/max.py", "ira", "max")]);
     }
 }

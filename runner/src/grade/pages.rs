@@ -7,16 +7,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::model::{Student, with_help};
+use crate::model::{PAGE_MARK, Student, with_help};
 use crate::scaffold::portable;
 
-/// `mark` is near the start of every page of ours.
-pub fn check_is_free(path: &Path, mark: &str) -> Result<()> {
+pub fn check_is_free(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take(300).read_to_end(&mut start));
     ensure!(
         !path.exists()
-            || (read.is_ok() && (start.is_empty() || String::from_utf8_lossy(&start).contains(mark))),
+            || (read.is_ok() && (start.is_empty() || String::from_utf8_lossy(&start).contains(PAGE_MARK))),
         with_help(
             format!("{} exists, and is no page of the runner's", path.display()),
             "choose another name, or move it away"
@@ -25,8 +24,8 @@ pub fn check_is_free(path: &Path, mark: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn write(path: &Path, mark: &str, page: &str) -> Result<()> {
-    check_is_free(path, mark)?;
+pub fn write(path: &Path, page: &str) -> Result<()> {
+    check_is_free(path)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)
         .and_then(|()| fs::write(path, page))

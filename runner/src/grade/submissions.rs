@@ -1,26 +1,30 @@
 //! Opens a class's folder or zip, and sorts its files by student and problem.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+use super::downloads;
 use super::names::{self, Aliases, Matcher, Owner};
+use super::people::People;
+use super::roster::Pupil;
 use crate::archive::Archive;
 use crate::files::NewFiles;
 use crate::languages::Languages;
-use crate::model::{Unmatched, Weight, some_of, with_help};
+use crate::model::{Diagnostic, PAGE_MARK, Unmatched, Weight, some_of, with_help};
 use crate::scaffold::portable;
 use crate::workspace::endings;
 
+#[derive(Default)]
 pub struct Submissions {
     /// What the files' paths are relative to.
     pub root: PathBuf,
-    /// Each student's name as it was first written, by [`names::identity`].
-    pub students: BTreeMap<String, String>,
+    pub students: Vec<String>,
     pub files: Vec<Submission>,
     pub unmatched: Vec<Unmatched>,
+    pub notes: Vec<Diagnostic>,
     _unpacked: Option<TempDir>,
 }
 
@@ -33,13 +37,25 @@ pub struct Submission {
     pub is_unreadable: bool,
 }
 
-/// `problems` are all that a file may be meant for. `only` is the one being graded, if there is just one.
-pub fn open(
-    path: &Path,
-    problems: &[(String, Option<String>)],
-    only: Option<usize>,
-    languages: &Languages,
-) -> Result<Submissions> {
+/// What the files are sorted by.
+pub struct Course<'a> {
+    /// All that a file may be meant for, each with its letter.
+    pub problems: &'a [(String, Option<String>)],
+    /// The one being graded, if there is just one.
+    pub only: Option<usize>,
+    pub languages: &'a Languages,
+    pub roster: Option<&'a [Pupil]>,
+}
+
+/// A file, and what its path says.
+struct Sent {
+    file: String,
+    owner: Owner,
+    /// Why it does not count, whoever sent it.
+    flaw: Option<(String, Weight)>,
+}
+
+pub fn open(path: &Path, course: &Course) -> Result<Submissions> {
     let not_class = || {
         with_help(
             format!("{} is neither a folder nor a zip", path.display()),
@@ -47,61 +63,118 @@ pub fn open(
         )
     };
     let mut archive = Archive::open(path)?.with_context(not_class)?;
-    let mut submissions = Submissions {
-        root: path.into(),
-        students: BTreeMap::new(),
-        files: Vec::new(),
-        unmatched: Vec::new(),
-        _unpacked: None,
-    };
-    let mut unread: Vec<_> = [&archive.escapes, &archive.broken]
-        .into_iter()
-        .flatten()
-        .map(|link| (link.clone(), "it is a link to no file of the class".to_owned()))
-        .collect();
-    if path.is_file() || archive.names().any(is_zip) {
+    let mut submissions = Submissions { root: path.into(), ..Submissions::default() };
+    let links = [&archive.escapes, &archive.broken].into_iter().flatten();
+    let mut unread: Vec<_> =
+        links.map(|link| (link.clone(), "it is a link to no file of the class".to_owned())).collect();
+    let needs_copy =
+        |name: &str| is_zip(name) || without_txt(name, &archive).is_some() || !path.join(name).exists();
+    if path.is_file() || archive.names().any(needs_copy) {
         let folder = tempfile::Builder::new().prefix("runner-class-").tempdir()?;
         unpack(&archive, folder.path(), true, &mut unread)?;
         archive = Archive::open(folder.path())?.with_context(not_class)?;
         submissions.root = folder.path().into();
         submissions._unpacked = Some(folder);
     }
-    // Cargo's own output.
-    let mut paths: Vec<_> = archive
-        .names()
-        .filter(|name| !name.contains("/target/debug/") && !name.contains("/target/release/"))
-        .collect();
+    let is_cargos = |name: &str| name.contains("/target/debug/") || name.contains("/target/release/");
+    let is_our_page =
+        |name: &str| name.ends_with(".html") && archive.text(name).is_ok_and(|text| text.contains(PAGE_MARK));
+    let mut paths: Vec<_> = archive.names().filter(|name| !is_cargos(name) && !is_our_page(name)).collect();
     alphanumeric_sort::sort_str_slice(&mut paths);
     ensure!(!paths.is_empty(), with_help(format!("{} holds no files", path.display()), "check the path"));
 
-    let aliases = || problems.iter().map(|(name, letter)| Aliases::of(name, letter.as_deref())).collect();
-    let wrapper = wrapper(&archive, &paths, &Matcher::new(aliases(), &[]));
+    let sent = read_paths(&archive, &paths, unread, course, &mut submissions.notes);
+    // A stray picture or a test makes nobody a student, unless it is in a folder of that name.
+    let owners: Vec<_> = sent
+        .iter()
+        .filter(|sent| sent.file.contains('/') || !is_companion(sent.file.as_ref()))
+        .map(|sent| &sent.owner)
+        .collect();
+    let keeps_numbers =
+        paths.iter().filter_map(|path| downloads::read(path)).any(|download| download.system == "Canvas");
+    let people = People::of(&owners, keeps_numbers, course.roster);
+    for sent in sent.iter().filter(|sent| !sent.file.ends_with('/')) {
+        submissions.add(sent, &people, course);
+    }
+    if let Some(first) = submissions.files.first() {
+        let note = format!(
+            "took `{}` for the student's name in {}, and likewise in the rest",
+            first.student, first.file
+        );
+        submissions.notes.insert(0, Diagnostic::note(note));
+    }
+    submissions.students = people.everybody;
+    Ok(submissions)
+}
+
+/// `unread` are the files that could not be opened, each with the reason.
+fn read_paths(
+    archive: &Archive,
+    paths: &[&str],
+    unread: Vec<(String, String)>,
+    course: &Course,
+    notes: &mut Vec<Diagnostic>,
+) -> Vec<Sent> {
+    let aliases =
+        || course.problems.iter().map(|(name, letter)| Aliases::of(name, letter.as_deref())).collect();
+    let bare = Matcher::new(aliases(), &[], &[]);
+    let wrapper = wrapper(archive, paths, &bare);
     let inner = archive.folders.iter().filter_map(|folder| folder.strip_prefix(&wrapper)?.split('/').next());
     let tops: Vec<_> = inner.filter(|top| !top.is_empty()).collect::<BTreeSet<_>>().into_iter().collect();
-    let matcher = Matcher::new(aliases(), &tops);
-    let owner = |file: &str| matcher.owner(file.strip_prefix(&wrapper).unwrap_or(file));
-    let none_is_named = paths.iter().all(|file| owner(file).problem.is_none());
-
-    let names: Vec<_> = problems.iter().map(|(name, _)| name).collect();
-    for file in paths {
-        let mut found = owner(file);
-        if found.problem.is_none() && only.is_some() && (none_is_named || names::is_plain_name(file)) {
-            let stem = Path::new(file).file_stem().map(|stem| stem.display().to_string());
-            found = Owner { student: found.student.or(stem), problem: only };
+    let sources = paths.iter().filter(|path| course.languages.of(path.as_ref()).is_ok());
+    let matcher = Matcher::new(
+        aliases(),
+        &tops,
+        &sources.filter_map(|path| path.strip_prefix(&wrapper)).collect::<Vec<_>>(),
+    );
+    let owner = |file: &str| match downloads::read(file) {
+        Some(download) => {
+            let problem = bare.owner(&format!("somebody/{}", download.rest)).problem;
+            Owner { student: Some(download.student), number: download.number, problem, ..Owner::default() }
         }
-        submissions.add(file, found, languages.of(file.as_ref()).is_ok(), &names);
+        None => matcher.owner(file.strip_prefix(&wrapper).unwrap_or(file)),
+    };
+    let none_is_named = paths.iter().all(|file| owner(file).problem.is_none());
+    let mut sent = Vec::new();
+    let mut late = Vec::new();
+    for file in paths {
+        let (mut owner, download) = (owner(file), downloads::read(file));
+        let is_plain = names::is_plain_name(download.as_ref().map_or(file, |download| &download.rest));
+        if owner.problem.is_none()
+            && !owner.is_ambiguous
+            && course.only.is_some()
+            && (none_is_named || is_plain)
+        {
+            let stem = names::stem(file);
+            owner.student.get_or_insert(stem.rsplit_once(" - ").map_or(stem, |(_, name)| name).into());
+            owner.problem = course.only;
+        }
+        late.extend(download.as_ref().filter(|download| download.is_late).map(|_| *file));
+        let flaw = download
+            .filter(|download| download.is_draft)
+            .map(|_| ("it was not handed in".into(), Weight::Harmless));
+        sent.push(Sent { file: (*file).into(), owner, flaw });
     }
-    for (file, reason) in unread {
-        let student = owner(&file).student.map(|name| submissions.enrol(&name));
-        submissions.unmatched.push(Unmatched { file, student, reason, weight: Weight::Loss });
-    }
+    notes.extend(
+        (!late.is_empty())
+            .then(|| Diagnostic::note(format!("handed in late, and counted: {}", some_of(&late, 8)))),
+    );
+    sent.extend(unread.into_iter().map(|(file, reason)| Sent {
+        owner: owner(&file),
+        file,
+        flaw: Some((reason, Weight::Loss)),
+    }));
     // A student who sent an empty folder has a row too.
     for top in tops.into_iter().filter(|top| archive.below(&format!("{wrapper}{top}/")).is_empty()) {
-        if let Some(name) = matcher.student_of(top) {
-            submissions.enrol(&name);
-        }
+        let student = downloads::read(top).map(|download| download.student).or(matcher.student_of(top));
+        sent.push(Sent { file: format!("{top}/"), owner: Owner { student, ..Owner::default() }, flaw: None });
     }
-    Ok(submissions)
+    sent
+}
+
+/// Notepad saves `sum.py` as `sum.py.txt`.
+fn without_txt<'a>(name: &'a str, archive: &Archive) -> Option<&'a str> {
+    name.strip_suffix(".txt").filter(|source| endings::is_source(source.as_ref()) && !archive.has(source))
 }
 
 fn is_zip(name: &str) -> bool {
@@ -120,7 +193,7 @@ fn unpack(
         files.folder(&folder.join(on_this_disk(name)))?;
     }
     for name in archive.names() {
-        let path = folder.join(on_this_disk(name));
+        let path = folder.join(on_this_disk(without_txt(name, archive).unwrap_or(name)));
         let mut outcome = archive.read(name, |file| files.write(&path, file));
         if outcome.is_ok() && opens_zips && is_zip(name) {
             let inner = Archive::open(&path).and_then(|inner| inner.context("it is no zip"));
@@ -157,37 +230,46 @@ fn wrapper(archive: &Archive, paths: &[&str], matcher: &Matcher) -> String {
 }
 
 impl Submissions {
-    fn enrol(&mut self, name: &str) -> String {
-        self.students.entry(names::identity(name)).or_insert_with(|| name.into()).clone()
-    }
-
-    fn add(&mut self, file: &str, owner: Owner, is_source: bool, problems: &[&String]) {
-        let ending = Path::new(file).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    fn add(&mut self, Sent { file, owner, flaw }: &Sent, people: &People, course: &Course) {
+        let path = Path::new(file);
+        let is_source = course.languages.of(path).is_ok();
         let is_companion =
-            !is_source && (is_companion(file.as_ref()) || owner.problem.is_none() && ending == "txt");
-        let student = owner.student.map(|name| self.enrol(&name));
-        if let (Some(student), Some(problem), false) = (&student, owner.problem, is_companion) {
-            self.files.push(Submission {
-                file: file.into(),
-                student: student.clone(),
-                problem,
-                is_unreadable: !is_source,
-            });
-            return;
-        }
-        let reason = match owner.problem {
-            _ if is_companion => "it is not a solution's source".into(),
-            Some(_) => "its name and its folder do not say whose it is".into(),
-            None => format!(
-                "it matches no problem: its name or its folder must hold one of {}",
-                some_of(problems, 6)
+            !is_source && (is_companion(path) || (owner.problem.is_none() && endings::of(path) == "txt"));
+        let person = people.name_of(owner).cloned();
+        let (reason, weight) = match (flaw, &person, owner.problem) {
+            (Some(flaw), ..) => flaw.clone(),
+            _ if is_companion => ("it is not a solution's source".into(), Weight::Litter),
+            _ if owner.is_ambiguous => (
+                "either part of its name can be the student: put it in a folder with the student's name"
+                    .into(),
+                Weight::Loss,
             ),
+            (_, _, None) => {
+                let names: Vec<_> = course.problems.iter().map(|(name, _)| name).collect();
+                (
+                    format!(
+                        "it matches no problem: its name or its folder must hold one of {}",
+                        some_of(&names, 6)
+                    ),
+                    Weight::Loss,
+                )
+            }
+            (_, None, _) => ("its name and its folder do not say whose it is".into(), Weight::Loss),
+            (_, Some(Err(reason)), _) => (reason.clone(), Weight::Loss),
+            (_, Some(Ok(student)), Some(problem)) => {
+                return self.files.push(Submission {
+                    file: file.clone(),
+                    student: student.clone(),
+                    problem,
+                    is_unreadable: !is_source,
+                });
+            }
         };
         self.unmatched.push(Unmatched {
-            file: file.into(),
-            student,
+            file: file.clone(),
+            student: person.and_then(Result::ok),
             reason,
-            weight: if is_companion { Weight::Harmless } else { Weight::Loss },
+            weight,
         });
     }
 }
@@ -196,5 +278,8 @@ impl Submissions {
 fn is_companion(file: &Path) -> bool {
     endings::is_beside_source(file)
         || endings::is_test_file(file)
-        || ["toml", "lock", "md"].contains(&&*endings::of(file))
+        || "toml lock md filters user tlog log ilk idb ipch recipe lastbuildstate suo db json"
+            .split(' ')
+            .any(|it| it == endings::of(file))
+        || file.iter().any(|folder| folder == "Debug" || folder == "Release")
 }

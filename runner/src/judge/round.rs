@@ -18,6 +18,7 @@ use crate::process::{self, Cancel};
 
 /// Crashes that are run again to find their line.
 const MOST_TRACED: usize = 5;
+const SMALL_INPUT: u64 = 200;
 
 /// How much of its failures the caller's report is going to show.
 #[derive(Clone, Copy, PartialEq)]
@@ -65,7 +66,11 @@ impl Round<'_> {
         let outcome = match built {
             Built::Refused(refusal) => Outcome::CompileError((**refusal).clone()),
             Built::Ready(judge) => {
-                let cases = self.results(judge, pool)?;
+                let cases = if self.detail == Detail::Graded {
+                    self.samples_first(judge, pool)?
+                } else {
+                    self.results(judge, pool)?
+                };
                 notes = remarks(problem, &cases);
                 notes.extend(judge.blind_spot());
                 let is_slow = cases.iter().any(|case| case.verdict() == Verdict::TimeLimit);
@@ -89,6 +94,19 @@ impl Round<'_> {
             notes,
         };
         Ok(ProblemResult { score: Score::of(&problem.groups, result.cases()), ..result })
+    }
+
+    /// A program may keep a log of its inputs, and print it on a sample, whose output the student sees.
+    fn samples_first(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
+        let is_sample = |case: &TestCase| judge.problem.is_sample(&case.name);
+        let (samples, hidden): (Vec<_>, Vec<_>) = self.cases.iter().cloned().partition(is_sample);
+        let mut samples = Round { cases: &samples, ..*self }.results(judge, pool)?.into_iter();
+        let mut hidden = Round { cases: &hidden, ..*self }.results(judge, pool)?.into_iter();
+        Ok(self
+            .cases
+            .iter()
+            .filter_map(|case| if is_sample(case) { samples.next() } else { hidden.next() })
+            .collect())
     }
 
     pub fn results(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
@@ -136,9 +154,11 @@ impl Round<'_> {
                 context.announce(Event::Stepped);
             }
             let verdict = result.verdict();
-            let is_sample =
-                self.detail == Detail::Graded && (index == 0 || judge.problem.is_sample(&result.name));
-            if !firsts.claim(index, verdict) && !is_sample {
+            // The coach is shown the smallest input that fails.
+            let is_small = cases[index].input.metadata().is_ok_and(|file| file.len() <= SMALL_INPUT);
+            let is_kept =
+                self.detail == Detail::Graded && (is_small || judge.problem.is_sample(&result.name));
+            if !firsts.claim(index, verdict) && !is_kept {
                 *result.ruling.evidence = Default::default();
             }
             results[index] = result;

@@ -9,6 +9,7 @@ use crate::model::Cause;
 pub(super) const C_FACTS: Facts = Facts {
     last_words,
     needs,
+    dialect,
     debug_prints: &["stderr"],
     runtime: Runtime::Native,
     header_variables: &["CPATH", "C_INCLUDE_PATH"],
@@ -96,6 +97,11 @@ fn last_words(stderr: &str) -> Option<LastWords> {
         ));
     }
     Some(LastWords::new(SIGNS, &message, frames))
+}
+
+fn dialect(source: &str) -> Option<(Cause, &'static str)> {
+    let signs = ["scanf_s", "printf_s", "gets_s", "strcpy_s", "fopen_s", "stdafx.h", "pch.h"];
+    signs.iter().any(|sign| source.contains(sign)).then_some((Cause::VisualC, "Visual Studio"))
 }
 
 fn needs(text: &str) -> Vec<Use> {

@@ -35,6 +35,8 @@ pub struct Facts {
     pub needs: fn(&str) -> Vec<Use>,
     /// The texts that a source prints when it asks for input.
     pub prompts: fn(&str) -> Vec<&str>,
+    /// For a source that does not compile: the other compiler that it is written for.
+    pub dialect: fn(&str) -> Option<(Cause, &'static str)>,
     /// How a source writes to standard error.
     pub debug_prints: &'static [&'static str],
     pub checked_build: CheckedBuild,
@@ -73,6 +75,7 @@ const OTHER: Facts = Facts {
     cause_at_line: |cause, _| cause,
     needs: |_| Vec::new(),
     prompts: |_| Vec::new(),
+    dialect: |_| None,
     debug_prints: &[],
     checked_build: CheckedBuild::Full,
     runtime: Runtime::Interpreter,

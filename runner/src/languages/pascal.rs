@@ -4,8 +4,15 @@ use super::crash::{Frame, LastWords};
 use super::{Facts, Need, OTHER, Runtime, Use};
 use crate::model::Cause;
 
-pub(super) const FACTS: Facts =
-    Facts { last_words, cause_at_line, needs, debug_prints: &["stderr"], runtime: Runtime::Native, ..OTHER };
+pub(super) const FACTS: Facts = Facts {
+    dialect,
+    last_words,
+    cause_at_line,
+    needs,
+    debug_prints: &["stderr"],
+    runtime: Runtime::Native,
+    ..OTHER
+};
 
 /// Free Pascal's run-time errors, each with the exception that `SysUtils` makes of it.
 const ERRORS: [(&str, &str, &str, Cause); 9] = [
@@ -63,4 +70,14 @@ fn needs(text: &str) -> Vec<Use> {
         }
     }
     uses
+}
+
+fn dialect(source: &str) -> Option<(Cause, &'static str)> {
+    let source = source.to_lowercase();
+    let has_inner_var = source.split_once("begin").is_some_and(|(_, body)| {
+        body.lines().any(|line| line.trim_start().starts_with("var ") && line.contains(":="))
+    });
+    let signs = ["readinteger", "readlninteger", "readarrinteger", "readstring", "println", "for var ", "##"];
+    (has_inner_var || signs.iter().any(|sign| source.contains(sign)))
+        .then_some((Cause::PascalAbc, "PascalABC.NET"))
 }

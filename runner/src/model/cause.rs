@@ -9,6 +9,9 @@ pub enum Cause {
     Syntax,
     OutsideCrate,
     NewerEdition,
+    CompilerLimit,
+    VisualC,
+    PascalAbc,
     IncludedFile,
     SourceEncoding,
 

@@ -2,6 +2,9 @@
 
 use super::{ProblemResult, Status};
 
+/// Every page of `grade` has it, so that a later run can tell its own files from the user's.
+pub const PAGE_MARK: &str = r#"<meta name="generator" content="runner">"#;
+
 pub struct Class {
     pub problems: Vec<Task>,
     /// The best first.
@@ -51,6 +54,8 @@ pub enum Weight {
     /// Another file counts in its place.
     Outdone,
     Harmless,
+    /// What an editor or a compiler left beside a source.
+    Litter,
 }
 
 impl Student {
@@ -77,4 +82,16 @@ impl Class {
         let results = self.students.iter().flat_map(|student| student.results.iter().flatten());
         results.map(ProblemResult::status).max().unwrap_or_default()
     }
+}
+
+/// Ukrainian's Ґ, Є, І and Ї, and Russian's Ё, stand elsewhere in Unicode than in the alphabet.
+pub fn alphabetical(one: &str, other: &str) -> std::cmp::Ordering {
+    const ALPHABET: &str = "абвгґдеёєжзиіїйклмнопрстуфхцчшщъыьэюя";
+    let place = |letter: char| {
+        ALPHABET.chars().position(|known| known == letter).and_then(|at| char::from_u32(0x430 + at as u32))
+    };
+    let key = |name: &str| {
+        name.to_lowercase().chars().map(|letter| place(letter).unwrap_or(letter)).collect::<String>()
+    };
+    alphanumeric_sort::compare_str(key(one), key(other))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{
-    Code, Diagnostic, Execution, Limits, Quirk, Refusal, Ruling, Score, Status, TestCase, Verdict, rounded,
+    Code, Diagnostic, Execution, Limits, Quirk, Refusal, Ruling, Score, Status, TestCase, Verdict, mean_share,
 };
 
 #[derive(Clone, Debug)]
@@ -149,9 +149,7 @@ impl ProblemResult {
         if let Some(score) = &self.score {
             return (score.points, score.max_points);
         }
-        let checked: Vec<_> = self.cases().iter().filter(|case| !case.limits_only).collect();
-        let shares: f64 = checked.iter().map(|case| case.share()).sum();
-        (rounded(100.0 * shares / checked.len().max(1) as f64), 100.0)
+        (100.0 * mean_share(self.cases().iter()), 100.0)
     }
 
     pub fn status(&self) -> Status {

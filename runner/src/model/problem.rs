@@ -51,7 +51,7 @@ pub struct Problem {
     /// Tests that must exist.
     pub required_tests: Vec<String>,
     /// The tests that the statement shows.
-    pub samples: Vec<String>,
+    pub samples: Option<Vec<String>>,
     /// Whether the reference answers the saved inputs that have no answer.
     pub answers_from_reference: bool,
     /// They must all accept too.
@@ -96,9 +96,11 @@ impl Problem {
 
     /// Whether it is marked as one, by the settings or by its name.
     pub fn is_sample(&self, test: &str) -> bool {
-        match &self.samples[..] {
-            [] => ["sample", "example"].iter().any(|start| test.to_lowercase().starts_with(start)),
-            named => named.iter().any(|pattern| pattern == test || fast_glob::glob_match(pattern, test)),
+        match &self.samples {
+            None => ["sample", "example"].iter().any(|start| test.to_lowercase().starts_with(start)),
+            Some(named) => {
+                named.iter().any(|pattern| pattern == test || fast_glob::glob_match(pattern, test))
+            }
         }
     }
 

@@ -14,6 +14,8 @@ pub struct Group {
     pub needs: Vec<String>,
     /// Names or globs. If there are none, its tests are the sub-folder of its name.
     pub tests: Vec<String>,
+    /// Rules of the description language that its inputs keep too.
+    pub rules: Option<String>,
     pub overrides: Overrides,
 }
 
@@ -85,12 +87,12 @@ impl Score {
                 scores.iter().any(|done| done.name == *name && done.failure.is_none() && done.unmet.is_none())
             };
             let unmet = group.needs.iter().find(|name| !is_full(name)).cloned();
-            let shares = tests.iter().map(|&test| cases[test].share());
+            let own = || tests.iter().map(|&test| &cases[test]);
             let share = match group.scoring {
-                _ if unmet.is_some() || tests.is_empty() => 0.0,
+                _ if unmet.is_some() || own().all(|case| case.limits_only) => 0.0,
                 Scoring::All => f64::from(failure.is_none()),
-                Scoring::Each => shares.sum::<f64>() / tests.len() as f64,
-                Scoring::Min => shares.fold(1.0, f64::min),
+                Scoring::Each => mean_share(own()),
+                Scoring::Min => own().map(CaseResult::share).fold(1.0, f64::min),
             };
             let max_points = group.points.unwrap_or(0.0);
             let passed = tests.iter().filter(|&&test| cases[test].verdict() == Verdict::Accepted).count();
@@ -107,11 +109,18 @@ impl Score {
         let mut is_scored = groups.iter().map(|group| group.points.is_some());
         scores.retain(|_| is_scored.next() == Some(true));
         Some(Score {
-            points: rounded(scores.iter().map(|group| group.points).sum()),
+            points: scores.iter().map(|group| group.points).sum(),
             max_points: rounded(scores.iter().map(|group| group.max_points).sum()),
             groups: scores,
         })
     }
+}
+
+/// A test with no answer earns nothing, and failing it costs as much as failing any other.
+pub fn mean_share<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> f64 {
+    let counted: Vec<_> =
+        cases.filter(|case| !case.limits_only || case.verdict() != Verdict::Accepted).collect();
+    counted.iter().map(|case| case.share()).sum::<f64>() / counted.len().max(1) as f64
 }
 
 /// Without the dust of binary fractions, so that three thirds of 100 are 100.

@@ -6,7 +6,7 @@ use crate::model::{
     Class, Outcome, ProblemResult, Student, Unmatched, Verdict, Weight, count, points, visible,
 };
 
-/// Of the files that are plainly no solutions.
+/// Of the files that count for nothing and do no harm.
 const MOST_HARMLESS: usize = 5;
 
 fn cell(result: Option<&ProblemResult>) -> String {
@@ -58,7 +58,8 @@ pub fn text(class: &Class) -> Page {
         page.blank().line(BOLD, "not counted");
     }
     let is_harmless = |file: &&Unmatched| file.weight == Weight::Harmless;
-    let (harmless, notable): (Vec<_>, Vec<_>) = class.unmatched.iter().partition(is_harmless);
+    let (harmless, notable): (Vec<_>, Vec<_>) =
+        class.unmatched.iter().filter(|file| file.weight != Weight::Litter).partition(is_harmless);
     for file in notable.iter().chain(harmless.iter().take(MOST_HARMLESS)) {
         page.item(
             if file.weight == Weight::Loss { YELLOW } else { DIM },
@@ -68,6 +69,12 @@ pub fn text(class: &Class) -> Page {
     }
     if let Some(hidden @ 1..) = harmless.len().checked_sub(MOST_HARMLESS) {
         page.line(DIM, format!("  and {} of that kind", count(hidden, "more file")));
+    }
+    if let litter @ 1.. = class.unmatched.iter().filter(|file| file.weight == Weight::Litter).count() {
+        page.line(
+            DIM,
+            format!("  {} beside the sources, such as an editor's or a compiler's", count(litter, "file")),
+        );
     }
     page
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{pairing, unused};
+use super::{group_rules, pairing, unused};
 use crate::model::{Diagnostic, Problem, TestCase, shown, some_of, suggest, with_help};
 use crate::workspace::{endings, files_in, groups};
 
@@ -151,7 +151,8 @@ impl Listing {
             self.others.retain(|file| Some(file) != test.answer.as_ref());
             self.tests.push(test);
         }
-        for (group, pattern) in groups::assign(&problem.groups, &mut self.tests) {
+        let joined = group_rules::joined(problem, &self.tests);
+        for (group, pattern) in groups::assign(&problem.groups, &mut self.tests, &joined) {
             let mut test = absent(
                 &pattern,
                 format!("no test matches `{pattern}`, of group {}", problem.groups[group].name),

@@ -2,6 +2,7 @@
 
 mod cases;
 mod declared;
+pub mod group_rules;
 mod missing_answers;
 pub mod pairing;
 mod reference;

@@ -3,6 +3,7 @@
 mod promise;
 mod valid_answers;
 mod valid_inputs;
+mod weak_tests;
 
 use std::path::Path;
 
@@ -67,12 +68,13 @@ impl Verifier<'_> {
         self.lacks_tests = !unmade.is_empty();
         cases.all.retain(|case| case.fault.is_none());
         cases.notes.into_iter().for_each(|note| self.add(note));
-        let validated = valid_inputs::check(self.context, problem, &cases.all, self.pool);
-        let validated = validated.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
-        self.or_record(validated)?;
-        let answers = valid_answers::check(problem, &cases.all);
-        let answers = answers.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
-        self.or_record(answers)?;
+        let inputs = valid_inputs::check(self.context, problem, &cases.all, self.pool);
+        for outcome in
+            [inputs, valid_answers::check(problem, &cases.all), weak_tests::check(problem, &cases.all)]
+        {
+            let outcome = outcome.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
+            self.or_record(outcome)?;
+        }
 
         let folder = problem.tests.join("solutions");
         let files = if folder.is_dir() { files_in(&folder, usize::MAX, None)? } else { Vec::new() };

@@ -77,6 +77,7 @@ impl Promise {
     pub fn is_kept_by(&self, result: &ProblemResult) -> bool {
         let mut verdicts = result.cases().iter().map(|case| case.verdict()).chain([result.verdict()]);
         let (earned, full) = result.points();
+        let earned = crate::model::rounded(earned);
         match self {
             _ if result.verdict() == Verdict::JudgeError => false,
             Promise::Accepted => result.verdict() == Verdict::Accepted,

@@ -38,12 +38,14 @@ pub fn is_beside_source(file: &Path) -> bool {
     BESIDE_SOURCES.contains(&&*of(file))
 }
 
+pub fn is_document(file: &Path) -> bool {
+    DOCUMENTS.contains(&&*of(file))
+}
+
 /// Nobody expects it to be judged, or to change a verdict.
 pub fn is_harmless(file: &Path) -> bool {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    DOCUMENTS.contains(&&*of(file))
-        || is_beside_source(file)
-        || (DOCUMENT_STEMS.contains(&&*stem) && !is_source(file))
+    is_document(file) || is_beside_source(file) || (DOCUMENT_STEMS.contains(&&*stem) && !is_source(file))
 }
 
 pub fn answer_beside(input: &Path) -> Option<PathBuf> {

@@ -25,6 +25,7 @@ pub struct GroupTable {
     memory_limit: Option<Size>,
     #[serde(default, deserialize_with = "parsed")]
     checker: Option<Checker>,
+    rules: Option<String>,
     checker_args: Option<Vec<String>>,
     validator_args: Option<Vec<String>>,
 }
@@ -101,18 +102,21 @@ impl GroupTable {
             scoring: self.scoring,
             needs: self.needs,
             tests: self.tests,
+            rules: self.rules,
             overrides,
         })
     }
 }
 
-/// Gives each test its groups, its worth and its settings. Returns each group's patterns that match no test.
-pub fn assign(groups: &[Group], tests: &mut [TestCase]) -> Vec<(usize, String)> {
+/// Gives each test its groups, its worth and its settings. `joined` are more pairs of a group and a test.
+/// Returns each group's patterns that match no test.
+pub fn assign(groups: &[Group], tests: &mut [TestCase], joined: &[(usize, usize)]) -> Vec<(usize, String)> {
     let mut unmatched = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let folder = [format!("{}/", group.name)];
         let patterns = if group.tests.is_empty() { &folder[..] } else { &group.tests };
-        let mut members = HashSet::new();
+        let mut members: HashSet<_> =
+            joined.iter().filter(|(group, _)| *group == index).map(|(_, test)| *test).collect();
         for pattern in patterns {
             let matching: Vec<_> =
                 (0..tests.len()).filter(|&test| holds(pattern, &tests[test].name)).collect();

@@ -286,7 +286,7 @@ impl Settings {
             groups: groups::resolve(self.groups.unwrap_or_default(), &checker)?,
             generated: self.generated.unwrap_or_default(),
             required_tests: self.required_tests.unwrap_or_default(),
-            samples: self.samples.unwrap_or_default(),
+            samples: self.samples,
             answers_from_reference: self.answers_from_reference.unwrap_or(false),
             extra_checkers: self.extra_checkers.unwrap_or_default(),
             extra_validators: self.extra_validators.unwrap_or_default(),

@@ -7,18 +7,27 @@ function sortBy(heading) {
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", order);
 
-  const compare = (a, b) =>
-    "value" in a.dataset
-      ? a.dataset.value - b.dataset.value
-      : a.textContent.localeCompare(b.textContent, undefined, { numeric: true });
-  const sign = order === "ascending" ? 1 : -1;
+  const compare = (a, b) => a.dataset.value - b.dataset.value;
+    const sign = order === "ascending" ? 1 : -1;
   const rows = [...board.tBodies[0].rows];
   rows.sort((a, b) => sign * compare(a.cells[heading.cellIndex], b.cells[heading.cellIndex]));
   board.tBodies[0].append(...rows);
 }
 
+// An open cell is a step in the history, so that Back closes it.
+function openPanel(panel) {
+    history.pushState({ isOpen: true }, "");
+    panel.showModal();
+}
+
 board.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (button?.dataset.opens) document.getElementById(button.dataset.opens).showModal();
-  else if (button) sortBy(button.parentElement);
+    const button = event.target.closest("button");
+    if (button?.dataset.opens) openPanel(document.getElementById(button.dataset.opens));
+    else if (button) sortBy(button.parentElement);
 });
+window.addEventListener("popstate", () => document.querySelector("dialog[open]")?.close());
+for (const panel of document.querySelectorAll("dialog")) {
+    // Its content covers it, so only a click outside lands on the panel itself.
+    panel.addEventListener("click", (event) => event.target === panel && panel.close());
+    panel.addEventListener("close", () => history.state?.isOpen && history.back());
+}

@@ -1,7 +1,7 @@
 //! The coach's page.
 
-use super::{page, submission, text};
-use crate::model::{Class, ProblemResult, Task, Unmatched, Verdict, count, points};
+use super::{for_student, key, marked_text, page, submission, text};
+use crate::model::{Class, ProblemResult, Task, Unmatched, Verdict, Weight, alphabetical, count, points};
 
 /// Of each problem.
 const HARDEST_TESTS: usize = 5;
@@ -13,13 +13,16 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
         count(class.problems.len(), "problem")
     );
     let mut panels = String::new();
-    body += "<div class=\"wide\"><table id=\"board\">\n<thead><tr>";
-    body += "<th aria-sort=\"ascending\"><button>Rank</button></th><th class=\"name\"><button>Student</button></th>";
+    body += "<div class=\"wide tall\" tabindex=\"0\"><table id=\"board\">\n<thead><tr>";
+    // A browser leaves buttons out of a heading that it repeats on paper, so the words stand beside them.
+    body += "<th aria-sort=\"ascending\">Rank<button aria-label=\"Sort by rank\"></button></th>";
+    body += "<th class=\"name\">Student<button aria-label=\"Sort by name\"></button></th>";
     let columns = class.problems.iter().map(|task| (&*task.name, task.max_points));
     for (name, most) in [("Total", class.max_points())].into_iter().chain(columns) {
+        let name = text(name);
         body += &format!(
-            "<th data-best=\"most\"><button>{}<small>of {}</small></button></th>",
-            text(name),
+            "<th data-best=\"most\">{}<small>of {}</small><button aria-label=\"Sort by {name}\"></button></th>",
+            name.replace('_', "_<wbr>"),
             points(most)
         );
     }
@@ -27,8 +30,9 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
     for (row, student) in class.students.iter().enumerate() {
         let total = points(student.points());
         body += &format!(
-            "<tr><td data-value=\"{0}\">{0}</td><th class=\"name\" scope=\"row\">{1}</th><td class=\"total\" data-value=\"{total}\">{total}</td>",
+            "<tr><td data-value=\"{0}\">{0}</td><th class=\"name\" scope=\"row\" data-value=\"{1}\">{2}</th><td class=\"total\" data-value=\"{total}\">{total}</td>",
             student.rank,
+            class.students.iter().filter(|other| alphabetical(&other.name, &student.name).is_lt()).count(),
             text(&student.name)
         );
         for (column, (task, result)) in class.problems.iter().zip(&student.results).enumerate() {
@@ -37,33 +41,44 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
                 continue;
             };
             let earned = points(result.points().0);
-            let id = format!("s{row}p{column}");
+            let (id, verdict) = (format!("s{row}p{column}"), result.verdict());
             body += &format!(
-                "<td class=\"cell {}\" data-value=\"{earned}\"><button data-opens=\"{id}\">{earned}<small>{}</small></button></td>",
-                submission::tone(result.verdict(), result.points().0),
-                result.verdict()
+                "<td class=\"cell {}\" data-value=\"{earned}\">{earned}<small>{verdict}</small>\
+<button data-opens=\"{id}\" aria-label=\"{}, {}: {earned} points, {}\"></button></td>",
+                submission::tone(verdict, result.points().0),
+                text(&student.name),
+                text(&task.name),
+                verdict.meaning()
             );
             let view = submission::view(&format!("{}: {}", student.name, task.name), task, result, true);
             panels += &format!(
-                "<dialog id=\"{id}\"><form method=\"dialog\"><button>Close</button></form>\n{view}</dialog>\n"
+                "<dialog id=\"{id}\"><div><form method=\"dialog\"><button>Close</button></form>\n{view}</div></dialog>\n"
             );
         }
         body += "</tr>\n";
     }
     body += "</tbody></table></div>\n";
+    body += &key(class.students.iter().flat_map(|student| &student.results));
     let faults = class.problems.iter().filter_map(|task| task.fault.as_ref());
-    body.extend(
-        faults.chain(&class.notes).map(|note| format!("<p class=\"note\">{}</p>\n", text(&note.message))),
-    );
-    body += &not_counted(class.unmatched.iter());
+    for note in faults.chain(&class.notes) {
+        let help = note.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
+        body += &format!("<p class=\"words note\">{}</p>\n", marked_text(&format!("{note}{help}")));
+    }
+    body += &not_counted(class.unmatched.iter(), true);
     body += &hardest_tests(class);
     page(title, &format!("{body}{panels}<script>\n{}</script>\n", include_str!("board.js")))
 }
 
-pub fn not_counted<'a>(files: impl Iterator<Item = &'a Unmatched>) -> String {
-    let items: String = files
-        .map(|file| format!("<li><code>{}</code>: {}</li>\n", text(&file.file), text(&file.reason)))
-        .collect();
+pub fn not_counted<'a>(files: impl Iterator<Item = &'a Unmatched>, is_for_coach: bool) -> String {
+    let (litter, files): (Vec<_>, Vec<_>) = files.partition(|file| file.weight == Weight::Litter);
+    let item = |file: &Unmatched| {
+        let reason = if is_for_coach { file.reason.clone() } else { for_student(&file.reason) };
+        format!("<li><code>{}</code>: {}</li>\n", text(&file.file), marked_text(&reason))
+    };
+    let mut items: String = files.into_iter().map(item).collect();
+    if is_for_coach && !litter.is_empty() {
+        items += &format!("<li>{} beside the sources</li>\n", count(litter.len(), "file"));
+    }
     if items.is_empty() {
         items
     } else {
@@ -100,21 +115,32 @@ fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
     tests.sort_by_key(|(_, verdicts)| std::cmp::Reverse(verdicts.len()));
     let mut rows = String::new();
     for (name, verdicts) in tests.iter().take(HARDEST_TESTS) {
-        let commonest = Verdict::REJECTIONS
-            .into_iter()
-            .max_by_key(|kind| verdicts.iter().filter(|own| *own == kind).count());
+        let with_count = |kind: Verdict| match verdicts.iter().filter(|own| **own == kind).count() {
+            0 => None,
+            times => Some(format!("{times} {kind}")),
+        };
+        let kinds: Vec<_> = Verdict::REJECTIONS.into_iter().filter_map(with_count).collect();
         rows += &format!(
             "<tr><th class=\"name\">{}</th><td>{}</td><td>{} of {}</td><td>{}</td></tr>\n",
             text(name),
             submission::bar(verdicts.len() as f64 / results.len() as f64, "bad"),
             verdicts.len(),
             results.len(),
-            commonest.map(Verdict::code).unwrap_or_default()
+            kinds.join(", ")
         );
     }
     if rows.is_empty() {
-        rows
-    } else {
-        format!("<table><caption>{}</caption>\n{rows}</table>\n", text(&task.name))
+        return rows;
     }
+    if let Some(more @ 1..) = tests.len().checked_sub(HARDEST_TESTS) {
+        rows += &format!(
+            "<tr><td class=\"name hint\" colspan=\"4\">and {} that somebody failed</td></tr>\n",
+            count(more, "more test")
+        );
+    }
+    let heading = "<thead><tr><th class=\"name\">Test</th><th colspan=\"2\">Students who failed</th><th>Verdicts</th></tr></thead>";
+    format!(
+        "<div class=\"wide\"><table><caption>{}</caption>{heading}\n{rows}</table></div>\n",
+        text(&task.name)
+    )
 }

@@ -1,6 +1,6 @@
 //! One solution: its first failure, its groups, and each test's time against the limit.
 
-use super::text;
+use super::{for_student, marked_text, text};
 use crate::model::{
     CaseResult, Excerpt, ExcerptLine, Outcome, ProblemResult, Size, Speaker, Task, Time, Verdict, count,
     points, visible,
@@ -11,6 +11,9 @@ use crate::report::text::stderr_lines;
 const MOST_COMPILER_LINES: usize = 40;
 const FOR_HIDDEN_TEST: &str =
     "try the smallest and the largest input that the statement allows, and equal values";
+const FOR_OPEN_TEST: &str = "run your program on this input, work the answer out by hand, and find the first step where the two differ";
+const FOR_COMPILE_ERROR: &str =
+    "fix the first error in the list and compile again, since the later ones often follow from it";
 
 /// The class that colours a verdict.
 pub fn tone(verdict: Verdict, earned: f64) -> &'static str {
@@ -29,7 +32,7 @@ pub fn bar(share: f64, tone: &str) -> String {
     )
 }
 
-fn badge(verdict: Verdict, earned: f64) -> String {
+pub fn badge(verdict: Verdict, earned: f64) -> String {
     format!("<b class=\"badge {}\">{verdict}</b>", tone(verdict, earned))
 }
 
@@ -49,22 +52,30 @@ pub fn view(title: &str, task: &Task, result: &ProblemResult, is_for_coach: bool
     );
     match &result.outcome {
         Outcome::NotJudged(error) if is_for_coach => {
-            html += &(paragraph("", &error.message) + &advice(&error.help))
+            html += &(paragraph(&error.message) + &advice(error.help.as_deref(), None, true))
         }
         Outcome::NotJudged(_) => html += "<p>It could not be judged. Your coach can see why.</p>\n",
         Outcome::CompileError(refusal) => {
             let words: Vec<_> = refusal.words.lines().take(MOST_COMPILER_LINES).collect();
-            html += &format!("<pre>{}</pre>\n{}", text(&words.join("\n")), advice(&refusal.help));
+            html += &format!("<pre>{}</pre>\n", text(&words.join("\n")));
+            if let more @ 1.. = refusal.words.lines().count() - words.len() {
+                html +=
+                    &format!("<p class=\"hint\">The compiler printed {}.</p>\n", count(more, "more line"));
+            }
+            html += &advice(refusal.help.as_deref(), Some(FOR_COMPILE_ERROR), is_for_coach);
         }
         Outcome::Judged { cases, .. } => {
             let is_open = |case: &CaseResult| {
                 is_for_coach || task.tests.iter().any(|test| test.name == case.name && test.is_public)
             };
-            // A student learns more from a sample than from an earlier hidden test.
+            // A small input is the easiest to learn from.
+            let size = |case: &&CaseResult| {
+                case.ruling.evidence.input.as_ref().map_or(u64::MAX, |input| input.total_bytes)
+            };
             let shown =
-                cases.iter().find(|case| case.verdict().is_rejection() && !is_for_coach && is_open(case));
-            if let Some(case) = shown.or(result.deciding_case()) {
-                html += &failure(case, is_open(case));
+                cases.iter().filter(|case| case.verdict().is_rejection() && is_open(case)).min_by_key(size);
+            if let Some(case) = shown.filter(|_| result.verdict().is_rejection()).or(result.deciding_case()) {
+                html += &failure(case, is_open(case), is_for_coach);
             }
             html += &(groups(result) + &tests(task, cases));
         }
@@ -72,32 +83,50 @@ pub fn view(title: &str, task: &Task, result: &ProblemResult, is_for_coach: bool
     html
 }
 
-fn paragraph(class: &str, words: &str) -> String {
-    format!("<p class=\"words {class}\">{}</p>\n", text(words))
+/// One sentence on what went wrong, with nothing of any test's data.
+pub fn first_step(result: &ProblemResult) -> String {
+    let failed = result.cases().iter().filter(|case| case.verdict().is_rejection()).count();
+    let why = result
+        .deciding_case()
+        .and_then(|case| case.ruling.cause?.without_data())
+        .unwrap_or(result.verdict().meaning());
+    match result.verdict() {
+        Verdict::CompileError => "It does not compile.".into(),
+        verdict if verdict.is_rejection() => {
+            format!("It fails {failed} of {}: {why}.", count(result.cases().len(), "test"))
+        }
+        _ => "It could not be checked. Ask your coach.".into(),
+    }
 }
 
-fn advice(help: &Option<String>) -> String {
-    // Advice marks its code with backticks.
-    let piece = |(index, piece): (usize, &str)| {
-        if index % 2 == 1 { format!("<code>{}</code>", text(piece)) } else { text(piece) }
-    };
-    let marked = help.as_ref().map(|help| help.split('`').enumerate().map(piece).collect::<String>());
-    marked.map(|help| format!("<p class=\"words help\"><b>Advice:</b> {help}</p>\n")).unwrap_or_default()
+fn paragraph(words: &str) -> String {
+    format!("<p class=\"words\">{}</p>\n", marked_text(words))
 }
 
-fn failure(case: &CaseResult, is_open: bool) -> String {
+/// `usual` stands in where there is no help of its own.
+fn advice(help: Option<&str>, usual: Option<&str>, is_for_coach: bool) -> String {
+    let help = help.map(|help| if is_for_coach { help.into() } else { for_student(help) });
+    let help = help.filter(|help| !help.is_empty()).or(usual.map(String::from));
+    help.map(|help| format!("<p class=\"words help\"><b>Advice:</b> {}</p>\n", marked_text(&help)))
+        .unwrap_or_default()
+}
+
+fn failure(case: &CaseResult, is_open: bool, is_for_coach: bool) -> String {
     let ruling = &case.ruling;
     let mut html = format!("<h3>Test {}: {}</h3>\n", text(&case.name), ruling.verdict.meaning());
     let cause =
         if is_open { ruling.message.as_deref() } else { ruling.cause.and_then(|cause| cause.without_data()) };
-    html.extend(cause.map(|cause| paragraph("", cause)));
+    html.extend(cause.map(paragraph));
     if let Some(place) = &ruling.place {
         html += &format!("<pre>{}\n{}</pre>\n", text(&place.to_string()), text(place.text.trim()));
     }
     if !is_open {
-        let usual = (ruling.verdict == Verdict::WrongAnswer).then(|| FOR_HIDDEN_TEST.into());
-        let help = ruling.help.clone().filter(|_| ruling.verdict.is_rejection()).or(usual);
-        return html + "<p class=\"hint\">The data of this test is hidden.</p>\n" + &advice(&help);
+        let help = if ruling.verdict.is_rejection() {
+            advice(ruling.help.as_deref(), Some(FOR_HIDDEN_TEST), false)
+        } else {
+            String::new()
+        };
+        return html + "<p class=\"hint\">The data of this test is hidden.</p>\n" + &help;
     }
     let evidence = &ruling.evidence;
     html += "<div class=\"texts\">";
@@ -119,22 +148,34 @@ fn failure(case: &CaseResult, is_open: bool) -> String {
     if !said.is_empty() {
         html += &format!("<h4>Standard error</h4><pre>{}</pre>\n", text(&said.join("\n")));
     }
-    html + &advice(&ruling.help)
+    html + &advice(
+        ruling.help.as_deref(),
+        Some(FOR_OPEN_TEST).filter(|_| ruling.verdict.is_rejection()),
+        is_for_coach,
+    )
 }
 
 /// The words that `other` lacks on the same line are marked.
 fn excerpt(title: &str, own: &Excerpt, other: Option<&Excerpt>) -> String {
     let mut lines = String::new();
     for line in &own.lines {
-        let twin = other.map(|other| other.lines.iter().find(|twin| twin.number == line.number));
+        // A line that the other text has and does not show is no difference.
+        let twin = other.and_then(|other| match other.lines.iter().find(|twin| twin.number == line.number) {
+            None if line.number <= other.total_lines => None,
+            twin => Some(twin),
+        });
         let [start, end] = [line.cut_before, line.cut_after].map(|is_cut| if is_cut { "…" } else { "" });
-        lines +=
-            &format!("<span class=\"number\">{:>3}</span> {start}{}{end}\n", line.number, marked(line, twin));
+        lines += &format!(
+            "<span class=\"number\" data-line=\"{}\"></span>{start}{}{end}\n",
+            line.number,
+            marked(line, twin)
+        );
     }
     let size = match own.total_bytes {
         0 => "empty".into(),
         _ if own.is_whole() => String::new(),
-        bytes => format!("a part of {}, {}", count(own.total_lines, "line"), Size(bytes)),
+        bytes if own.lines.len() as u64 == own.total_lines => format!("{}; long lines are cut", Size(bytes)),
+        bytes => format!("{} of {}, {}", own.lines.len(), count(own.total_lines, "line"), Size(bytes)),
     };
     format!("<div><h4>{title} <small>{size}</small></h4><pre>{lines}</pre></div>")
 }
@@ -146,7 +187,14 @@ fn marked(line: &ExcerptLine, twin: Option<Option<&ExcerptLine>>) -> String {
     }
     let own = pieces(line);
     let theirs = twin.map_or(own.clone(), |twin| twin.map(pieces).unwrap_or_default());
-    let changes = diff::changes(&theirs, &own);
+    let mut changes = diff::changes(&theirs, &own);
+    // Two long lines are cut at different words, so their ends say nothing.
+    let lines = || twin.flatten().into_iter().chain([line]);
+    let is_at_cut = |change: &similar::DiffOp| {
+        (lines().any(|line| line.cut_before) && change.new_range().start == 0)
+            || (lines().any(|line| line.cut_after) && change.new_range().end == own.len())
+    };
+    changes.retain(|change| !is_at_cut(change));
     let piece = |(index, piece): (usize, &&[u8])| match changes
         .iter()
         .any(|change| change.new_range().contains(&index))
@@ -160,7 +208,7 @@ fn marked(line: &ExcerptLine, twin: Option<Option<&ExcerptLine>>) -> String {
 
 fn groups(result: &ProblemResult) -> String {
     let Some(score) = &result.score else { return String::new() };
-    let mut html = String::from("<h3>Groups</h3>\n<table>\n");
+    let mut html = String::from("<h3>Groups</h3>\n<div class=\"wide\"><table>\n");
     for group in &score.groups {
         let why = match (group.failure.map(|test| &result.cases()[test]), &group.unmet) {
             (Some(case), _) => {
@@ -178,12 +226,14 @@ fn groups(result: &ProblemResult) -> String {
             group.tests.len()
         );
     }
-    html + "</table>\n"
+    html + "</table></div>\n"
 }
 
 fn tests(task: &Task, cases: &[CaseResult]) -> String {
-    let mut html = String::from("<h3>Tests</h3>\n<table>\n");
-    for (case, test) in cases.iter().zip(&task.tests) {
+    let mut html = String::from("<h3>Tests</h3>\n<div class=\"wide\"><table>\n");
+    let mut rows: Vec<_> = cases.iter().zip(&task.tests).collect();
+    rows.sort_by_key(|(case, _)| case.verdict() == Verdict::Accepted);
+    for (case, test) in rows {
         let time = case.execution.map(|run| run.cpu.unwrap_or(run.wall));
         let measured = time.map(|time| {
             let bar = bar(
@@ -199,5 +249,5 @@ fn tests(task: &Task, cases: &[CaseResult]) -> String {
             measured.unwrap_or_default()
         );
     }
-    html + "</table>\n"
+    html + "</table></div>\n"
 }

@@ -1,0 +1,240 @@
+//! `grade --cross-check`: the accepted solutions, against one another on generated inputs.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::Grader;
+use crate::description::Scale;
+use crate::explore::{Inputs, List, Search, rng};
+use crate::judge::schedule::in_order;
+use crate::judge::{Judge, Pool, Variant, Worker};
+use crate::model::{
+    Checker, Class, Code, Diagnostic, Event, MIB, Problem, TestCase, Verdict, count, some_of, visible,
+};
+use crate::process::{self, Cancel};
+use crate::suite::{Reference, save};
+
+const FEWEST_SOLUTIONS: usize = 3;
+const FEWEST_INPUTS: u64 = 12;
+const MOST_INPUTS: u64 = 300;
+/// Builds may all be cached, and then grading takes no time to share.
+const LEAST_TIME: Duration = Duration::from_millis(1500);
+const MOST_FINDINGS: usize = 3;
+
+struct Jury<'a> {
+    problem: &'a Problem,
+    /// The students' names and their accepted solutions.
+    members: Vec<(&'a str, Judge<'a>)>,
+}
+
+enum Vote {
+    Agreed,
+    /// No answer has two thirds of the solutions behind it.
+    Split,
+    /// The answer of a clear majority, one of them, and the others.
+    Differ {
+        answer: Vec<u8>,
+        leader: usize,
+        others: Vec<usize>,
+    },
+}
+
+/// `time` is for the inputs. Shrinking a find takes a little more.
+pub(super) fn of_problem(
+    grader: &Grader,
+    problem: &Problem,
+    class: &Class,
+    column: usize,
+    time: Duration,
+    pool: &mut Pool,
+) -> Result<Vec<Diagnostic>> {
+    let context = grader.context;
+    let unknown = |why: &str| {
+        Ok(vec![Diagnostic::unknown(
+            Code::WeakTests,
+            format!("{} was not cross-checked: {why}", problem.name),
+        )])
+    };
+    let mut jury = Jury { problem, members: Vec::new() };
+    for student in &class.students {
+        let accepted = student.results[column]
+            .as_ref()
+            .filter(|result| result.passed() > 0 && !result.verdict().is_failure());
+        if let Some(source) = accepted.and_then(|result| result.solution.as_ref()) {
+            let built = Judge::prepare(
+                context,
+                problem,
+                Judge::recipe(problem, grader.root, source),
+                Variant::default(),
+            )?;
+            jury.members.extend(built.ready().map(|judge| (&*student.name, judge)));
+        }
+    }
+    if problem.interactor.is_some() {
+        return unknown("it is interactive");
+    } else if problem.several_answers && matches!(problem.checker, Checker::Mode(_)) {
+        return unknown("several answers are right, and there is no checker");
+    } else if jury.members.len() < FEWEST_SOLUTIONS {
+        return unknown("a majority needs three accepted solutions");
+    }
+    let outcome =
+        Inputs::for_class(context, problem).and_then(|inputs| jury.check(inputs, time.max(LEAST_TIME), pool));
+    context.cancel.check()?;
+    outcome.or_else(|error| unknown(&Diagnostic::of(&error).message))
+}
+
+impl<'a> Jury<'a> {
+    fn check(&self, mut inputs: Inputs<'a>, time: Duration, pool: &mut Pool) -> Result<Vec<Diagnostic>> {
+        inputs.needs_source()?;
+        let name = &self.problem.name;
+        let context = self.members[0].1.context;
+        let end = Instant::now() + time;
+        let (mut findings, mut named, mut seen, mut split) = (Vec::new(), Vec::new(), Vec::new(), None);
+        for index in (0..MOST_INPUTS).take_while(|&index| index < FEWEST_INPUTS || Instant::now() < end) {
+            context.announce(Event::Doing(&format!("cross-checking {name}: input {}", index + 1)));
+            let input = make(&inputs, index, pool.one()?, &context.cancel)?;
+            if findings.len() == MOST_FINDINGS
+                || seen.contains(&input)
+                || inputs.flaw(pool.one()?, &input, &context.cancel)?.is_some()
+            {
+                continue;
+            }
+            seen.push(input.clone());
+            match self.vote(&input, pool)? {
+                Vote::Agreed => {}
+                Vote::Split => _ = split.get_or_insert(input),
+                Vote::Differ { answer, leader, others } => {
+                    let Some(&other) = others.iter().find(|other| !named.contains(*other)) else { continue };
+                    let leader = &self.members[leader].1;
+                    inputs.reference = Some(Reference { judge: leader.with_limits(leader.limits) });
+                    let smaller = shrunk(&self.members[other].1, &inputs, &input, &answer, pool.one()?)?;
+                    let (input, answer, others) = match self.vote(&smaller, pool)? {
+                        Vote::Differ { answer, others, .. } if others.contains(&other) => {
+                            (smaller, answer, others)
+                        }
+                        _ => (input, answer, others),
+                    };
+                    findings.push(self.finding(&input, &answer, &others, &inputs)?);
+                    named.extend(others);
+                }
+            }
+        }
+        if let Some(input) = split {
+            let message = format!(
+                "{name}: the class is split on the input {}, so nobody is named for it",
+                visible::quoted(&input)
+            );
+            findings.push(
+                Diagnostic::unknown(Code::WeakTests, message)
+                    .help("work it out by hand. Several answers may be right"),
+            );
+        } else if findings.is_empty() {
+            let message = format!(
+                "{name}: {} agree on {}",
+                count(self.members.len(), "accepted solution"),
+                count(seen.len(), "generated input")
+            );
+            findings.push(Diagnostic::ok(Code::WeakTests, message));
+        }
+        Ok(findings)
+    }
+
+    /// Each of these members' output, or `None` if it fails the case.
+    fn run(&self, members: &[usize], case: &TestCase, pool: &mut Pool) -> Result<Vec<Option<Vec<u8>>>> {
+        let cancel = &self.members[0].1.context.cancel;
+        let run = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
+            let has_passed =
+                self.members[members[turn]].1.case(worker, case, cancel).verdict() == Verdict::Accepted;
+            worker.last_output().filter(|_| has_passed)?.bytes(64 * MIB).ok()
+        };
+        let mut outputs = Vec::new();
+        in_order(pool.workers(members.len())?, 0..members.len(), cancel, run, |_, output| {
+            outputs.push(output);
+            ControlFlow::Continue(())
+        });
+        cancel.check()?;
+        Ok(outputs)
+    }
+
+    fn vote(&self, input: &[u8], pool: &mut Pool) -> Result<Vote> {
+        let all: Vec<_> = (0..self.members.len()).collect();
+        let case = TestCase { limits_only: true, ..pool.one()?.stage(input)? };
+        let outputs = self.run(&all, &case, pool)?;
+        let backers = |member: &usize| {
+            outputs.iter().filter(|output| output.is_some() && **output == outputs[*member]).count()
+        };
+        let leader = all.iter().copied().max_by_key(backers).unwrap_or(0);
+        let Some(answer) = outputs[leader].clone() else { return Ok(Vote::Split) };
+        // Other bytes may be the same answer, and the checker has the last word.
+        let unlike: Vec<_> =
+            all.iter().copied().filter(|&member| outputs[member] != outputs[leader]).collect();
+        let case = pool.one()?.stage_with_answer(input, &answer)?;
+        let judged = unlike.iter().zip(self.run(&unlike, &case, pool)?);
+        let others: Vec<_> =
+            judged.filter(|(_, output)| output.is_none()).map(|(member, _)| *member).collect();
+        Ok(match others.len() {
+            0 => Vote::Agreed,
+            differing if 3 * differing > all.len() => Vote::Split,
+            _ => Vote::Differ { answer, leader, others },
+        })
+    }
+
+    fn finding(&self, input: &[u8], answer: &[u8], others: &[usize], inputs: &Inputs) -> Result<Diagnostic> {
+        let shelf = self.members[0].1.context.cache.shelf("cross-checks-1")?;
+        let folder = shelf.join(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&[input, answer].concat())));
+        let kept = save::save_once(&folder, "", input, Some(answer))?.input;
+        let names: Vec<_> = others.iter().map(|&member| self.members[member].0).collect();
+        let message = format!(
+            "{}: the tests may be weak. On the input {}, {} of {} accepted solutions give {}, and these do not: {}",
+            self.problem.name,
+            visible::quoted(input.trim_ascii_end()),
+            self.members.len() - others.len(),
+            self.members.len(),
+            visible::quoted(answer.trim_ascii_end()),
+            some_of(&names, 30)
+        );
+        let word = |path: &Path| process::quote(&path.to_string_lossy());
+        let command = format!(
+            "runner add {} --input {} --answer {}",
+            process::quote(&self.problem.name),
+            word(&kept),
+            word(&kept.with_extension("out"))
+        );
+        let doubt = inputs
+            .doubt_about(Code::WeakTests, false)
+            .map(|doubt| format!(" The input may break the statement, as {doubt}."))
+            .unwrap_or_default();
+        Ok(Diagnostic::warning(Code::WeakTests, message).on(kept).help(format!(
+            "no points were changed.{doubt} If the majority is right, save the test:\n{command}"
+        )))
+    }
+}
+
+/// The smallest shapes, random small inputs and few huge values take turns.
+fn make(inputs: &Inputs, index: u64, worker: &mut Worker, cancel: &Cancel) -> Result<Vec<u8>> {
+    let seed = inputs.seed(1, index);
+    let Some(shapes) = inputs.described() else {
+        return Ok(inputs.run_generator(worker, seed, cancel)?.text);
+    };
+    let rng = &mut rng(!seed);
+    let smallest = shapes.smallest().into_iter().nth(index as usize / 3).filter(|_| index.is_multiple_of(3));
+    let scale = Scale { length: rng.u64(2..=10), bits: if index % 3 == 1 { 128 } else { rng.u32(1..=5) } };
+    let shape = smallest.unwrap_or_else(|| shapes.small(scale, index % 3 == 1, rng));
+    Ok(inputs.make_shaped(&shape, seed, cancel)?.text)
+}
+
+fn shrunk(
+    judge: &Judge,
+    inputs: &Inputs,
+    input: &[u8],
+    answer: &[u8],
+    worker: &mut Worker,
+) -> Result<Vec<u8>> {
+    let search = Search::new(judge, inputs, List::shrinking(judge), 1);
+    search.start_from(&worker.stage_with_answer(input, answer)?, worker)?;
+    let find = search.record().finds.pop();
+    Ok(find.map_or(input.into(), |find| find.input.made.text))
+}
