@@ -60,6 +60,8 @@ def plant(name: str, is_faulty: bool) -> str:
     name = f"{name}_{'faulty' if is_faulty else 'mended'}"
     ending = fault.get("ending", "rs")
     problem(name, ending, source, fault["format"], fault.get("settings", ""))
+    if "statement" in fault:
+        Path("testdata", name, "statement.md").write_text(fault["statement"])
     return name
 
 

@@ -93,6 +93,7 @@ fn settings_of(command: &str) -> Vec<&'static str> {
         "checker_args",
         "checker_accepts_anything",
         "final_newline",
+        "points_in_percent",
         "several_answers",
         "output_format",
         "protocol",

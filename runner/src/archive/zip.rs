@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use flate2::read::DeflateDecoder;
+use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{CompressionMethod, FileReader, RECOMMENDED_BUFFER_SIZE, ZipArchive, ZipArchiveEntryWayfinder};
 
 use crate::model::with_help;
@@ -45,8 +46,13 @@ impl Zip {
         while entries.len() < most
             && let Some(record) = records.next_entry().context(DAMAGED)?
         {
+            // After a version and a checksum, this field has the name in UTF-8.
+            let unicode_path = record
+                .extra_fields()
+                .find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)
+                .and_then(|(_, field)| field.get(5..));
             entries.push(Entry {
-                name: name(record.file_path().as_ref()),
+                name: name(unicode_path.unwrap_or(record.file_path().as_ref())),
                 place: Place { wayfinder: record.wayfinder(), method: record.compression_method() },
                 size: record.uncompressed_size_hint(),
                 is_link: record.mode().is_symlink(),

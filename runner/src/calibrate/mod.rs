@@ -119,7 +119,12 @@ pub fn record(context: &Context, root: &Path, profile: &Profile, printed: &str) 
         drop(names);
         let table = judges[&name].or_insert(toml_edit::table());
         for (key, item) in keys {
+            // The comment after a value belongs to that value.
+            let comment = table.get(key).and_then(Item::as_value).map(|old| old.decor().clone());
             table[key] = item;
+            if let Some((new, comment)) = table[key].as_value_mut().zip(comment) {
+                *new.decor_mut() = comment;
+            }
         }
         Ok(())
     })?;

@@ -95,6 +95,7 @@ impl CheckerProgram {
     fn ruling(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<(Ruling, Heard)> {
         let heard = self.helper.ask(texts, launcher, cancel)?;
         let full = match heard.reply {
+            Reply::Points(_) if self.problem.points_in_percent => 100.0,
             Reply::Points(_) => self.full_score(texts, launcher, cancel)?,
             _ => stated_worth(texts.terms),
         };

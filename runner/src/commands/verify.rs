@@ -38,12 +38,14 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let mut pool = Pool::new(args.jobs);
     let mut all = Vec::new();
     for target in &targets.all {
-        let verification = verify(&context, target, &mut pool)?;
-        progress.clear();
-        if !args.output.is_json() {
-            checklist::verification(&verification, replay).print();
-        }
-        all.push(verification);
+        let show = |page: console::Page| {
+            progress.clear();
+            if !args.output.is_json() {
+                page.print();
+            }
+        };
+        show(checklist::heading(&target.name));
+        all.push(verify(&context, target, &mut pool, &|check| show(checklist::verified(check, replay)))?);
     }
     if args.output.is_json() {
         json::print_verifications(&all);

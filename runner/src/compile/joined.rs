@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::bundle::libraries::{self, Library};
+use super::bundle::libraries::{self, Libraries};
 use super::bundle::{Bundle, Pruning, Sources};
 use super::{Built, Context, Program, Recipe, build_naming, foreign_encoding};
 use crate::model::Lang;
@@ -15,7 +15,7 @@ use crate::model::Lang;
 pub(super) fn build_rust(context: &Context, recipe: &Recipe) -> Result<Built<Program>> {
     let source = libraries::joined(Path::new(""), &recipe.path());
     let libraries = libraries::for_source(&source, context.libraries)?;
-    let may_need_more = !libraries.is_empty() || !recipe.profile.crates.is_empty();
+    let may_need_more = !libraries.uses.is_empty() || !recipe.profile.crates.is_empty();
     // What cannot be read is for the plain build to explain.
     if !may_need_more || !std::fs::read(&source).is_ok_and(|text| foreign_encoding(&text).is_none()) {
         return build_naming(context, recipe, &BTreeSet::new());
@@ -52,7 +52,7 @@ fn most_pruned(
     context: &Context,
     recipe: &Recipe,
     sources: &Sources,
-    libraries: &[Library],
+    libraries: &Libraries,
 ) -> Result<(Arc<Bundle>, Built<Program>)> {
     let mut bundle = Arc::new(sources.bundle(Pruning::Items));
     let mut built = build_bundle(context, recipe, &bundle)?;
@@ -84,12 +84,12 @@ fn build_bundle(context: &Context, recipe: &Recipe, bundle: &Arc<Bundle>) -> Res
     build_naming(context, &Recipe { bundle: Some(bundle.clone()), ..recipe.clone() }, &bundle.outside_names)
 }
 
-fn subject(recipe: &Recipe, libraries: &[Library]) -> String {
+fn subject(recipe: &Recipe, libraries: &Libraries) -> String {
     let place = (std::env::current_dir().ok(), &recipe.folder, &recipe.source);
     format!("the bundle of {:?}", (place, recipe.profile.flags(), recipe.edition(), libraries))
 }
 
-fn recall(context: &Context, recipe: &Recipe, libraries: &[Library]) -> Option<Arc<Bundle>> {
+fn recall(context: &Context, recipe: &Recipe, libraries: &Libraries) -> Option<Arc<Bundle>> {
     let bundle: Bundle = serde_json::from_slice(&context.cache.recall(&subject(recipe, libraries))?).ok()?;
     bundle.is_fresh().then(|| Arc::new(bundle))
 }

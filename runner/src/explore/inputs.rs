@@ -105,10 +105,12 @@ impl<'a> Inputs<'a> {
         let problem = self.problem;
         // Nothing can stand in for the other side of a conversation.
         if problem.reference.is_some() && problem.interactor.is_none() {
-            let reference =
-                Reference::build(context, problem, problem.limits.time.max(Duration::from_secs(1)))?;
-            reference.try_on_saved_tests(&self.validation, worker)?;
-            self.reference = Some(reference);
+            self.reference = Some(Reference::believed(
+                context,
+                problem,
+                problem.limits.time.max(Duration::from_secs(1)),
+                worker,
+            )?);
         }
         Ok(())
     }
@@ -215,6 +217,13 @@ impl<'a> Inputs<'a> {
             ));
         }
         let text = Text::open(&path, self.problem.clean_tests)?.bytes(LARGEST_INPUT)?;
+        ensure!(
+            !text.is_empty(),
+            with_help(
+                format!("with the seed {seed}, the generator printed nothing"),
+                "it must print one input"
+            )
+        );
         let name = format!("the generator's input for the argument {seed}");
         Ok(Made { text, manner: name.clone(), name, ..Made::default() })
     }

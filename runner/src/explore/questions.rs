@@ -80,7 +80,7 @@ impl Search<'_> {
         });
         let mut sizes: Vec<_> = candidates.iter().map(Candidate::greatest).collect();
         sizes.sort();
-        let easy = sizes.get(4 * MOST_QUESTIONS).map_or(u64::MAX, |size| (EASY_NUMBER as u64).max(*size));
+        let easy = sizes.get(2 * MOST_QUESTIONS).map_or(u64::MAX, |size| (EASY_NUMBER as u64).max(*size));
         candidates.retain(|candidate| candidate.greatest() <= easy);
         candidates
     }
@@ -98,7 +98,11 @@ impl Search<'_> {
         }
         let coverage = self.coverage(worker, &mut candidates)?;
         candidates.sort_by_key(Candidate::effort);
-        let mut chooser = Chooser { all: &candidates, chosen: Vec::new() };
+        let mut printed: Vec<_> = candidates.iter().flat_map(|it| it.output.split_whitespace()).collect();
+        printed.sort();
+        let commonest =
+            printed.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or("", |same| same[0]);
+        let mut chooser = Chooser { all: &candidates, commonest, chosen: Vec::new() };
         chooser.choose(&coverage);
         let mut questions = Vec::new();
         for (candidate, why) in chooser.chosen {
@@ -121,11 +125,13 @@ impl Search<'_> {
 
 struct Chooser<'a> {
     all: &'a [Candidate],
+    /// Of the words and numbers in their outputs.
+    commonest: &'a str,
     chosen: Vec<(&'a Candidate, String)>,
 }
 
 impl<'a> Chooser<'a> {
-    fn free(&self) -> impl DoubleEndedIterator<Item = &'a Candidate> {
+    fn free(&self) -> impl Iterator<Item = &'a Candidate> {
         self.all
             .iter()
             .filter(|candidate| self.chosen.iter().all(|(known, _)| known.input != candidate.input))
@@ -175,7 +181,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn take_richest(&mut self) {
-        let richest = self.free().rev().max_by_key(|candidate| self.worth(candidate));
+        let richest = self.free().max_by_key(|candidate| self.worth(candidate));
         let is_new_path = richest.is_some_and(|it| {
             !it.probes.is_empty() && self.chosen.iter().all(|(known, _)| known.probes != it.probes)
         });
@@ -185,15 +191,10 @@ impl<'a> Chooser<'a> {
         );
     }
 
-    /// Another kind of output counts most, then another way through the code, then more to go wrong with.
-    fn worth(&self, candidate: &Candidate) -> (bool, bool, usize, usize) {
-        let is_new =
-            |is_same: &dyn Fn(&Candidate) -> bool| !self.chosen.iter().any(|(known, _)| is_same(known));
-        (
-            is_new(&|known| known.output == candidate.output),
-            !candidate.probes.is_empty() && is_new(&|known| known.probes == candidate.probes),
-            candidate.probes.len(),
-            candidate.variety(),
-        )
+    /// A new output counts most. The commonest one is mostly that of an input where nothing happens.
+    fn worth(&self, candidate: &Candidate) -> (bool, bool, usize) {
+        let is_new = self.chosen.iter().all(|(known, _)| known.output != candidate.output);
+        let is_telling = candidate.output.split_whitespace().any(|token| token != self.commonest);
+        (is_new, is_telling, 2 * candidate.probes.len() + candidate.variety())
     }
 }

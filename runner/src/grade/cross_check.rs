@@ -109,7 +109,8 @@ impl<'a> Jury<'a> {
                 Vote::Differ { answer, leader, others } => {
                     let Some(&other) = others.iter().find(|other| !named.contains(*other)) else { continue };
                     let leader = &self.members[leader].1;
-                    inputs.reference = Some(Reference { judge: leader.with_limits(leader.limits) });
+                    inputs.reference =
+                        Some(Reference { judge: leader.with_limits(leader.limits), is_proved: true });
                     let smaller = shrunk(&self.members[other].1, &inputs, &input, &answer, pool.one()?)?;
                     let (input, answer, others) = match self.vote(&smaller, pool)? {
                         Vote::Differ { answer, others, .. } if others.contains(&other) => {

@@ -27,9 +27,8 @@ pub fn check_is_free(path: &Path) -> Result<()> {
 pub fn write(path: &Path, page: &str) -> Result<()> {
     check_is_free(path)?;
     let folder = path.parent().unwrap_or(Path::new(""));
-    fs::create_dir_all(folder)
-        .and_then(|()| fs::write(path, page))
-        .with_context(|| format!("cannot write {}", path.display()))
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    crate::files::replace(path, page.as_bytes())
 }
 
 /// A file of its own for each student, in the same order.

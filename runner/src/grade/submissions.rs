@@ -118,7 +118,8 @@ fn read_paths(
     let aliases =
         || course.problems.iter().map(|(name, letter)| Aliases::of(name, letter.as_deref())).collect();
     let bare = Matcher::new(aliases(), &[], &[]);
-    let wrapper = wrapper(archive, paths, &bare);
+    let solutions: Vec<_> = paths.iter().copied().filter(|path| !is_companion(path.as_ref())).collect();
+    let wrapper = wrapper(archive, &solutions, &bare);
     let inner = archive.folders.iter().filter_map(|folder| folder.strip_prefix(&wrapper)?.split('/').next());
     let tops: Vec<_> = inner.filter(|top| !top.is_empty()).collect::<BTreeSet<_>>().into_iter().collect();
     let sources = paths.iter().filter(|path| course.languages.of(path.as_ref()).is_ok());

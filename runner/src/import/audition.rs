@@ -26,6 +26,8 @@ pub struct Derivation {
     pub multiplier: f64,
     /// The limit is rounded up to a multiple of this many seconds.
     pub resolution: f64,
+    /// A wrong answer may not be slow either, so it bounds the limit too.
+    pub times_wrong_ones: bool,
 }
 
 #[derive(Default)]
@@ -64,6 +66,10 @@ pub fn hold(context: &Context, problem: &Problem, derivation: Option<Derivation>
     // What cannot be made in time is left for `verify` to report.
     let _ = suite::complete(context, problem, &mut cases, &mut pool);
     let total = cases.len();
+    let unmade = cases
+        .iter()
+        .find_map(|case| Some(format!("some tests cannot be made; the first: {}", case.fault.as_ref()?)))
+        .filter(|_| !context.cancel.is_set());
     cases.retain(|case| case.fault.is_none());
     cases.sort_by_cached_key(|case| Reverse(case.input.metadata().map_or(0, |file| file.len())));
     let (largest, rest) = cases.split_at(cases.len().min(FIRST_TESTS));
@@ -84,7 +90,23 @@ pub fn hold(context: &Context, problem: &Problem, derivation: Option<Derivation>
             candidates[first + 1..].iter_mut().for_each(|candidate| _ = try_on(candidate, part));
         }
     }
-    Ok(conclude(&candidates, total, derivation))
+    let mut wrong = Vec::new();
+    let folder = problem.tests.join("solutions/wa");
+    if derivation.is_some_and(|it| it.times_wrong_ones) && folder.is_dir() {
+        for source in sources_in(&folder, 1, context.languages)? {
+            let runs = largest
+                .chunks(1)
+                .flat_map(|case| run(context, problem, &source, limit, case, &mut pool).unwrap_or_default());
+            let slowest = runs
+                .filter(|run| run.verdict() != Verdict::TimeLimit)
+                .filter_map(|run| run.execution?.cpu)
+                .max();
+            wrong.push(Candidate { slowest, ..candidate(source) });
+        }
+    }
+    let mut audition = conclude(&candidates, &wrong, total, derivation);
+    audition.notes.splice(..0, unmade);
+    Ok(audition)
 }
 
 fn run(
@@ -119,7 +141,12 @@ impl Candidate {
     }
 }
 
-fn conclude(candidates: &[Candidate], total: usize, derivation: Option<Derivation>) -> Audition {
+fn conclude(
+    candidates: &[Candidate],
+    wrong: &[Candidate],
+    total: usize,
+    derivation: Option<Derivation>,
+) -> Audition {
     let mut audition = Audition::default();
     let failures: Vec<_> = candidates
         .iter()
@@ -140,11 +167,11 @@ fn conclude(candidates: &[Candidate], total: usize, derivation: Option<Derivatio
         }
     }
     let Some(derivation) = derivation else { return audition };
-    let timed = sound.iter().filter_map(|one| Some((one.slowest?, &one.name)));
+    let timed = sound.iter().copied().chain(wrong).filter_map(|one| Some((one.slowest?, &one.name)));
     let Some((time, name)) = timed.clone().max() else {
         audition
             .notes
-            .push("no accepted submission could be timed, so the time limit stays at the default".into());
+            .push("the time limit is unknown, since no accepted submission could be timed; `runner verify` derives it".into());
         return audition;
     };
     let whole = sound.iter().filter(|one| one.passed == total).count();

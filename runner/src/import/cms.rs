@@ -15,6 +15,13 @@ const KNOWN_KEYS: &str = "name nome_breve title nome time_limit timeout memory_l
     token_min_interval token_max_number max_submission_number max_user_test_number min_submission_interval \
     min_user_test_interval";
 
+const UNBUILT: &str = "its tests and settings are still in task-maker's own form: run task-maker on it, and import the folder again";
+
+/// For task.yaml.orig and task.toml, from which task-maker writes task.yaml.
+pub fn refuse_unbuilt(_: &mut Package, _: &Languages) -> Result<()> {
+    anyhow::bail!(UNBUILT)
+}
+
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     package.format = "a CMS task";
     package.states_limits = true;
@@ -22,13 +29,14 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     ensure!(task["output_only"] != true, "the runner cannot judge an output-only task");
     let has = |start: &str| package.archive.names().any(|name| name.starts_with(start));
     ensure!(
-        !has("check/manager") && !has("cor/manager"),
+        !has("check/manager") && !has("cor/manager") && !has("check/controller"),
         "the runner cannot judge a task whose solution talks to a CMS manager"
     );
     ensure!(
         !has("sol/grader."),
         "the runner cannot link a solution with a grader, as this task's sol/grader asks"
     );
+    ensure!(!has("gen/cases.gen") || has("input/"), UNBUILT);
     yaml::name_unknown_keys(package, "task.yaml", &task, KNOWN_KEYS);
     let value =
         |keys: [&str; 2]| keys.iter().map(|key| &task[key]).find(|value| !value.is_null()).map(scalar);
@@ -52,7 +60,21 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     for entry in package.archive.below("sol/") {
         let is_main = ["solution.", "soluzione."].iter().any(|start| base_name(&entry).starts_with(start));
         package.needs_reference |= is_main && package.add_solution("ac", &entry, languages).is_some();
+        package.leave_out(&Vec::from_iter((!is_main).then_some(&entry)), "its name promises no verdict");
     }
+    package.leave_out(
+        &package.archive.below("gen/valida"),
+        "a CMS validator takes the test's path and its subtask, and is not run here",
+    );
+    if value(["public_testcases", "risultati"]).is_some() {
+        package.lose("`public_testcases`: here a student sees every verdict, and the data of `samples` only");
+    }
+    if package.setting("checker").is_none() {
+        package.lose(
+            "CMS's white-diff: here `lines` stands in for it, and gives PE for extra spaces inside a line",
+        );
+    }
+    package.set("protocol", "cms");
     tests(package, &task, languages)
 }
 
@@ -81,14 +103,11 @@ fn checker(package: &mut Package, languages: &Languages) {
         package.used.extend(starts.map(String::from));
     } else if starts.iter().any(|built| package.archive.has(built)) {
         package.lacks_helper("checker", "the task has it only as a built program");
-    } else {
-        return;
     }
-    package.set("protocol", "cms");
 }
 
 fn tests(package: &mut Package, task: &Value, languages: &Languages) -> Result<()> {
-    let plan = package.descriptor("gen/GEN").unwrap_or_default();
+    let plan = package.descriptor("gen/GEN").unwrap_or_default().replace('\r', "\n");
     let mut lines = Vec::new();
     let mut groups: Vec<Group> = Vec::new();
     for line in plan.lines() {

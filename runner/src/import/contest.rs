@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result};
 
 use super::package::{Package, base_name, folder_of};
-use super::{cms, icpc, loose, polygon};
+use super::{cms, ejudge, icpc, loose, polygon};
 use crate::archive::Archive;
 use crate::languages::Languages;
 use crate::model::some_of;
@@ -13,15 +13,20 @@ use crate::model::some_of;
 type Reader = fn(&mut Package, &Languages) -> Result<()>;
 
 /// Each kind of package, by what lies at its top. Anything else is loose tests.
-pub const FORMATS: [(&str, Reader); 4] = [
+pub const FORMATS: [(&str, Reader); 6] = [
     ("problem.xml", polygon::read),
     ("problem.yaml", icpc::read),
     ("task.yaml", cms::read),
+    ("task.yaml.orig", cms::refuse_unbuilt),
+    ("task.toml", cms::refuse_unbuilt),
     ("data/secret/", icpc::read),
 ];
 
 /// One problem's trouble stops no other. With `is_one`, loose tests are never split.
 pub fn read(archive: &Archive, title: &str, is_one: bool, languages: &Languages) -> Vec<Result<Package>> {
+    if let Some(top) = archive.names().find_map(|name| name.strip_suffix(ejudge::SETTINGS)) {
+        return ejudge::read(archive, top);
+    }
     let mut tops = packages(archive);
     let mut note = None;
     if tops.is_empty() {
@@ -89,7 +94,17 @@ fn folders_of_tests(archive: &Archive, common: &str) -> Vec<String> {
 
 fn is_group_name(folder: &str) -> bool {
     let starts = [
-        "group", "subtask", "sub", "sample", "example", "secret", "test", "pretest", "small", "large",
+        "group",
+        "subtask",
+        "sub",
+        "sample",
+        "example",
+        "preliminary",
+        "secret",
+        "test",
+        "pretest",
+        "small",
+        "large",
         "batch",
     ];
     starts.iter().any(|start| folder.to_lowercase().starts_with(start))

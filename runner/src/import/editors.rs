@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::companion;
 use super::package::{Content, Package, Test, scalar};
 use crate::clean_text::{read_bytes, read_settings};
-use crate::compile::bundle::libraries::{joined, manifests_above};
+use crate::compile::bundle::libraries::joined;
 use crate::model::with_help;
 use crate::workspace::endings::answer_beside;
 use crate::workspace::files_in;
@@ -60,8 +60,21 @@ fn cph(package: &mut Package, source: &Path) -> Result<bool> {
     Ok(true)
 }
 
+/// The path stays relative, so that reports can show it.
+fn manifest_above(source: &Path) -> Option<(PathBuf, toml::Table)> {
+    let folders =
+        std::iter::successors(Some(folder_of(source)), |folder| Some(joined(folder, Path::new(".."))));
+    let read = |folder: PathBuf| {
+        Some((
+            folder.clone(),
+            crate::clean_text::read_settings(&folder.join("Cargo.toml")).ok()?.parse().ok()?,
+        ))
+    };
+    folders.take(source.canonicalize().ok()?.ancestors().count() - 1).find_map(read)
+}
+
 fn cargo_compete(package: &mut Package, source: &Path) -> Result<bool> {
-    let Some((root, manifest)) = manifests_above(source).next() else { return Ok(false) };
+    let Some((root, manifest)) = manifest_above(source) else { return Ok(false) };
     let stem = package.title.clone();
     let manifest = serde_json::to_value(manifest)?;
     let real = source.canonicalize().ok();
@@ -192,8 +205,7 @@ fn cp_editor(package: &mut Package, source: &Path) -> Result<bool> {
 
 /// oj is run in the source's folder, or at the top of its Cargo package.
 fn oj(package: &mut Package, source: &Path) -> Result<bool> {
-    let package_top =
-        manifests_above(source).next().map(|(top, _)| top).filter(|_| source.ends_with("main.rs"));
+    let package_top = manifest_above(source).map(|(top, _)| top).filter(|_| source.ends_with("main.rs"));
     for folder in [folder_of(source)].into_iter().chain(package_top) {
         for (name, path) in entries(&folder.join("test")) {
             if let Some(name) = name.strip_suffix(".in") {

@@ -181,7 +181,7 @@ impl Installer<'_> {
 
     fn write_settings(&self, folder: &Path, more_keys: &str) -> Result<()> {
         let text = self.package.settings_text() + more_keys + &self.package.tables_text()?;
-        Ok(fs::write(folder.join("problem.toml"), text)?)
+        crate::files::replace(&folder.join("problem.toml"), text.as_bytes())
     }
 
     fn audition(&mut self, name: &str, folder: &Path) -> Result<()> {

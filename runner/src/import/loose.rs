@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 
-use super::package::Package;
-use crate::model::{some_of, with_help};
+use super::package::{Group, Package, base_name};
+use crate::model::{Scoring, some_of, with_help};
 use crate::suite::pairing::{self, TestFiles};
+use crate::workspace::endings::is_source;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
@@ -82,7 +83,7 @@ pub fn read(package: &mut Package) -> Result<()> {
         }
     }
     for (key, TestFiles { mut inputs, mut answers, .. }) in pairing::pair(files) {
-        let is_number = super::package::base_name(&key).bytes().all(|byte| byte.is_ascii_digit());
+        let is_number = base_name(&key).bytes().all(|byte| byte.is_ascii_digit());
         if answers.is_empty() && !is_number {
             inputs.retain(|input| spelt[input].1 != Role::Bare);
         }
@@ -107,8 +108,49 @@ pub fn read(package: &mut Package) -> Result<()> {
             "name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt"
         )
     );
-    package.settings_notes.push(
-        "loose tests bring no limits and no checker: copy those from the statement into problem.toml".into(),
-    );
+    package
+        .settings_notes
+        .push("loose tests bring no limits: copy those from the statement into problem.toml".into());
+    take_checker(package);
+    let (samples, hidden): (Vec<_>, Vec<_>) =
+        package.test_names().into_iter().partition(|name| name.starts_with("preliminary/"));
+    if !samples.is_empty() && !hidden.is_empty() {
+        package.set("samples", samples);
+        let tests = Group {
+            name: "tests".into(),
+            points: Some(100.0),
+            scoring: Some(Scoring::Each),
+            tests: hidden,
+            ..Group::default()
+        };
+        package.tables.groups.push(tests);
+    }
     Ok(())
+}
+
+/// Olympiad archives keep a testlib checker beside the tests.
+fn take_checker(package: &mut Package) {
+    let is_checker = |name: &&str| {
+        ["check.", "checker."].iter().any(|start| base_name(name).starts_with(start))
+            && is_source(name.as_ref())
+    };
+    let Some(entry) = package.archive.names().find(is_checker).map(String::from) else {
+        return package.settings_notes.push("they bring no checker either".into());
+    };
+    let libraries: Vec<_> = package
+        .archive
+        .names()
+        .filter(|name| base_name(name).starts_with("testlib."))
+        .map(String::from)
+        .collect();
+    if libraries.is_empty()
+        && package.archive.text(&entry).is_ok_and(|text| text.to_lowercase().contains("testlib"))
+    {
+        package.notes.push(format!(
+            "the checker {entry} needs testlib, which is not among the files: put it beside the checker"
+        ));
+    }
+    libraries.iter().for_each(|library| _ = package.add_file(base_name(library), library));
+    let path = package.add_file(base_name(&entry), &entry);
+    package.set("checker", path);
 }

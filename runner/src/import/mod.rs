@@ -6,6 +6,7 @@ mod cms;
 mod companion;
 mod contest;
 mod editors;
+mod ejudge;
 mod icpc;
 pub mod inbox;
 mod install;

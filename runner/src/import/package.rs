@@ -235,6 +235,13 @@ impl Package {
         self.settings_notes.push(format!("the {key} was not imported, since {why}; nothing can be judged until you add {key}.cpp or change `{key}` in problem.toml"));
     }
 
+    /// It is said once, however often it is met.
+    pub(super) fn lose(&mut self, what: &str) {
+        if self.left_out.iter().all(|known| known != what) {
+            self.left_out.push(what.into());
+        }
+    }
+
     pub(super) fn leave_out(&mut self, entries: &[impl AsRef<str>], why: &str) {
         if !entries.is_empty() {
             self.used.extend(entries.iter().map(|entry| entry.as_ref().to_owned()));
@@ -305,55 +312,29 @@ impl Package {
 }
 
 fn is_harmless(entry: &str) -> bool {
-    let endings = [
-        "exe",
-        "jar",
-        "bat",
-        "sh",
-        "desc",
-        "hint",
-        "sty",
-        "ftl",
-        "tex",
-        "pdf",
-        "html",
-        "css",
-        "md",
-        "png",
-        "jpg",
-        "svg",
-        "interaction",
-        "statement",
-        "download",
-    ];
-    let folders = [
-        "statement",
-        "problem_statement/",
-        "problem_slide/",
-        "solution/",
-        "attachments/",
-        "files/tests/",
-        "answer_validators/",
-        "data/invalid_",
-        "data/valid_",
-    ];
-    entry.rsplit_once('.').is_some_and(|(_, ending)| endings.contains(&&*ending.to_lowercase()))
-        || folders.iter().any(|folder| entry.starts_with(folder))
+    let endings =
+        "exe jar bat desc hint sty ftl tex pdf html css md png jpg svg interaction statement download";
+    let folders = "statement problem_statement/ problem_slide/ solution/ attachments/ files/tests/ scripts/ answer_validators/ data/invalid_ data/valid_";
+    let ending = entry.rsplit_once('.').unwrap_or_default().1.to_lowercase();
+    endings.split(' ').any(|known| known == ending)
+        || folders.split(' ').any(|folder| entry.starts_with(folder))
+        || ["doall.sh", "wipe.sh"].contains(&entry)
         || entry.contains("disabled")
         || ["tags", "LICENSE"].contains(&entry)
 }
 
 /// A generator's command, split at the blanks outside quotes. No shell reads it.
 pub fn arguments(command: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    let mut rest = command.trim_start();
-    while let Some(first) = rest.chars().next() {
-        let quoted = rest.strip_prefix(['"', '\'']).and_then(|inside| inside.split_once(first));
-        let (word, after) = quoted.or(rest.split_once(char::is_whitespace)).unwrap_or((rest, ""));
-        words.push(word.into());
-        rest = after.trim_start();
+    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
+    for letter in command.chars() {
+        match letter {
+            _ if quote == Some(letter) => quote = None,
+            '"' | '\'' if quote.is_none() => (quote, word) = (Some(letter), Some(word.unwrap_or_default())),
+            _ if quote.is_none() && letter.is_whitespace() => words.extend(word.take()),
+            _ => word.get_or_insert_default().push(letter),
+        }
     }
-    words
+    words.into_iter().chain(word).collect()
 }
 
 pub fn base_name(entry: &str) -> &str {

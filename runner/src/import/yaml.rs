@@ -25,7 +25,10 @@ pub fn read(package: &mut Package, name: &str) -> anyhow::Result<Value> {
     if !package.archive.has(name) {
         return Ok(Value::Null);
     }
-    parse(&package.descriptor(name)?).map_err(|error| anyhow!("{name} is damaged: {error}"))
+    let text = package.descriptor(name)?;
+    // A command of generators.yaml gets its constants later, along with its seed.
+    parse(&if name.starts_with("generators/") { text } else { package.with_constants(text) })
+        .map_err(|error| anyhow!("{name} is damaged: {error}"))
 }
 
 /// `known` has spaces between its keys.

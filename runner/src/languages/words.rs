@@ -53,7 +53,10 @@ pub fn lexemes(lang: Lang, source: &str) -> Vec<Lexeme<'_>> {
 
 fn length_until(text: &str, close: &str, has_escapes: bool) -> usize {
     let mut inside = text.chars();
-    while !inside.as_str().is_empty() && !inside.as_str().starts_with(close) {
+    // A lone apostrophe, as in `#error don't`, ends with its line.
+    let is_end =
+        |rest: &str| rest.is_empty() || rest.starts_with(close) || (close == "'" && rest.starts_with('\n'));
+    while !is_end(inside.as_str()) {
         if inside.next() == Some('\\') && has_escapes {
             inside.next();
         }

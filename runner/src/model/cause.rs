@@ -88,8 +88,8 @@ pub enum Cause {
 
     // Nobody is to blame.
     UnjudgedNotes,
-    NoAnswer,
     OtherAnswer,
+    NoAnswer,
 }
 
 impl Cause {

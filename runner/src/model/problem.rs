@@ -30,6 +30,9 @@ pub struct Problem {
     pub checker_args: Vec<String>,
     /// The checker takes any output on purpose, so it is not tried on a wrong one.
     pub checker_accepts_anything: bool,
+    pub points_in_percent: bool,
+    /// A setting gives it. If not, it is the default.
+    pub has_time_limit: bool,
     pub needs_answer: bool,
     pub needs_final_newline: bool,
     pub clean_tests: bool,
@@ -115,6 +118,9 @@ impl Problem {
         self.interactor.is_some() || (has_program && !self.needs_answer)
     }
 }
+
+/// In a command under `[generated]`, the word before the name of the file that the generator writes the input to.
+pub const GENERATED_FILE: &str = "=>";
 
 /// How helper programs are called, and how they answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, clap::ValueEnum)]

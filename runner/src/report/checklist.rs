@@ -5,8 +5,7 @@ use std::path::Path;
 use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, WIDTH, YELLOW, clipped_to};
 use super::text;
 use crate::model::{
-    Brief, Code, Delivery, Diagnostic, Foresight, Inspection, Replay, Severity, Status, Time, Verification,
-    count,
+    Brief, Code, Delivery, Diagnostic, Foresight, Inspection, Replay, Severity, Status, Time, Verified, count,
 };
 
 /// Of a `paste` that finds no trouble, from its heading to its verdict.
@@ -230,16 +229,19 @@ fn tried(inspection: &Inspection) -> String {
     }
 }
 
-pub fn verification(verification: &Verification, replay: &Replay) -> Page {
+pub fn heading(problem: &str) -> Page {
     let mut page = Page::default();
-    page.line(BOLD, &verification.problem);
-    for check in &verification.checks {
-        finding(&mut page, &check.finding);
-        if let Some(result) = &check.result {
-            let replay = |case: &str| replay.test(Some(&result.name), result.solution.as_deref(), Some(case));
-            text::groups(&mut page, result);
-            text::details(&mut page, result, &replay);
-        }
+    page.line(BOLD, problem);
+    page
+}
+
+pub fn verified(check: &Verified, replay: &Replay) -> Page {
+    let mut page = Page::default();
+    finding(&mut page, &check.finding);
+    if let Some(result) = &check.result {
+        let replay = |case: &str| replay.test(Some(&result.name), result.solution.as_deref(), Some(case));
+        text::groups(&mut page, result);
+        text::details(&mut page, result, &replay);
     }
     page
 }

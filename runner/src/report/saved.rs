@@ -167,9 +167,10 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     let name = &imported.name;
     let mut page = Page::default();
     page.put(BOLD, name).line(PLAIN, format!(", from {}", imported.format));
-    for line in &imported.took {
-        page.item(GREEN, "  took      ", line);
+    for line in &imported.left_out {
+        page.item(YELLOW, "  left out  ", line);
     }
+    page.item(GREEN, "  took      ", &imported.took.join("; "));
     if let Some(drafted) = &imported.draft {
         page.item(GREEN, "  drafted   ", "input_format; check it against the statement");
         draft(&mut page, "              ", drafted);
@@ -177,9 +178,7 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
             page.item(YELLOW, "  fill in   ", &format!("in testdata/{name}/problem.toml, {request}"));
         }
     }
-    for line in &imported.left_out {
-        page.item(YELLOW, "  left out  ", line);
-    }
+
     for note in &imported.notes {
         page.diagnostic(YELLOW, "  note      ", note);
     }

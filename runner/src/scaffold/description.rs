@@ -1,12 +1,11 @@
 //! `runner describe`: puts a draft into problem.toml, and leaves every other byte of that file as it is.
 
-use std::io::Write;
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::clean_text::{self, Text};
+use crate::clean_text::Text;
 use crate::model::{Described, Draft, FormatText, MIB, Problem, with_help};
 use crate::statement::{self, Asker};
 use crate::workspace::toml_file;
@@ -32,12 +31,14 @@ pub fn describe(
     let path = toml_file::find(&problem.tests.join("problem.toml"))?;
     let is_there = problem.input_format.as_ref().map(|format| format.text.trim() == draft.text().trim());
     let is_saved = is_there != Some(false) || replaces;
-    if is_saved && is_there != Some(true) {
-        save(&path, "input_format", &draft.text())?;
-    }
     if is_saved && (replaces || problem.output_format.is_none()) {
         draft.output = drafted_output(problem, statement, &draft);
-        draft.output.iter().try_for_each(|output| save(&path, "output_format", output))?;
+    }
+    let input = Some(("input_format", draft.text())).filter(|_| is_saved && is_there != Some(true));
+    let keys: Vec<_> =
+        input.into_iter().chain(draft.output.clone().map(|output| ("output_format", output))).collect();
+    if !keys.is_empty() {
+        save(&path, &keys)?;
     }
     Ok(Described {
         problem: problem.name.clone(),
@@ -63,18 +64,20 @@ pub fn quoted(description: &str) -> String {
     if is_literal { format!("'''\n{description}'''") } else { toml::Value::from(description).to_string() }
 }
 
-fn save(path: &Path, key: &str, description: &str) -> Result<()> {
+fn save(path: &Path, keys: &[(&str, String)]) -> Result<()> {
+    let with_keys =
+        |old: &[u8]| keys.iter().try_fold(old.to_vec(), |text, (key, value)| spliced(&text, key, value));
     let old = if path.exists() { Text::open(path, false)?.bytes(16 * MIB)? } else { Vec::new() };
     let new = match old.get(..2) {
         Some(mark @ ([0xFF, 0xFE] | [0xFE, 0xFF])) => {
             let unit = if mark[0] == 0xFF { u16::to_le_bytes } else { u16::to_be_bytes };
             let text = encoding_rs::UTF_8.decode(&old).0;
-            let new = String::from_utf8(spliced(text.as_bytes(), key, description)?)?;
+            let new = String::from_utf8(with_keys(text.as_bytes())?)?;
             mark.iter().copied().chain(new.encode_utf16().flat_map(unit)).collect()
         }
-        _ => spliced(&old, key, description)?,
+        _ => with_keys(&old)?,
     };
-    clean_text::overwrite(path, |file| Ok(file.write_all(&new).map(|()| new.len() as u64)?))
+    crate::files::replace(path, &new[..])
 }
 
 fn spliced(old: &[u8], key: &str, description: &str) -> Result<Vec<u8>> {

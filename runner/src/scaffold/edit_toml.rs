@@ -1,7 +1,5 @@
 //! Changes some keys of a user's TOML file, and keeps its comments, its order and its line ends.
 
-use std::fs;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -29,13 +27,5 @@ pub fn edit_toml(path: &Path, change: impl FnOnce(&mut DocumentMut) -> Result<()
         return Ok(());
     }
     let after = if has_crlf { after.replace('\n', "\r\n") } else { after };
-    let replace = || {
-        // A link stays a link.
-        let Ok(path) = path.canonicalize() else { return fs::write(path, &after) };
-        let mut draft = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-        draft.write_all(after.as_bytes())?;
-        fs::set_permissions(&draft, path.metadata()?.permissions())?;
-        draft.persist(&path).map(drop).map_err(|error| error.error)
-    };
-    replace().with_context(cannot)
+    crate::files::replace(path, after.as_bytes())
 }

@@ -72,8 +72,7 @@ fn follow_judge(manifest: &mut DocumentMut, workspace: &Workspace) -> Result<()>
     for folder in &workspace.libraries {
         let from_root = folder.strip_prefix(workspace.root()?).unwrap_or(folder);
         let path = Value::from(shown(&Path::new("..").join(from_root), Path::new("")));
-        wanted
-            .push((libraries::open_listed(folder)?.package, InlineTable::from_iter([("path", path)]).into()));
+        wanted.push((libraries::package_in(folder)?, InlineTable::from_iter([("path", path)]).into()));
     }
     if let Some(dependencies) = manifest.get_mut("dependencies").and_then(Item::as_table_like_mut) {
         for name in before

@@ -11,7 +11,7 @@ use crate::compile::Context;
 use crate::description::Description;
 use crate::judge::Worker;
 use crate::model::{FormatText, Lang, Problem};
-use crate::suite::{Reference, Validation};
+use crate::suite::Reference;
 use crate::{statement, suite};
 
 /// Until the answer is written it crashes, so that nothing believes it.
@@ -49,8 +49,7 @@ pub fn stub(context: &Context, problem: &Problem) -> Result<(String, Vec<u8>)> {
 /// The same of a file that exists, once it passes the saved tests.
 pub fn copy(context: &Context, problem: &Problem, source: &Path) -> Result<(String, Vec<u8>)> {
     let problem = Problem { reference: Some(source.into()), ..problem.clone() };
-    let reference = Reference::build(context, &problem, 2 * problem.limits.time)?;
-    reference.try_on_saved_tests(&Validation::prepare(context, &problem)?, &mut Worker::start()?)?;
+    Reference::believed(context, &problem, 2 * problem.limits.time, &mut Worker::start()?)?;
     let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     // Its modules and headers stay behind, so they are joined to it.
     let recipe = crate::judge::Judge::recipe(&problem, Path::new("."), source);

@@ -4,7 +4,7 @@ use crate::compile::bundle::Pruning;
 use crate::compile::{Bundle, Context, Recipe};
 use crate::judge::{Judge, advice};
 use crate::languages::rust::Scan;
-use crate::model::{CaseResult, Cause, Code, Diagnostic, Lang, Profile, Refusal, Severity, count, some_of};
+use crate::model::{CaseResult, Cause, Code, Diagnostic, Lang, Profile, Refusal, count, some_of};
 
 const INCLUDED: &str = "it needs an included file, which the judge will not have";
 /// `println!` costs a system call a line, which only many lines make felt.
@@ -81,14 +81,8 @@ pub fn built(judge: &Judge, bundle: &Bundle) -> Vec<Diagnostic> {
         let message = format!("`env!` at {place} reads a variable of this machine");
         findings.push(Diagnostic::error(Code::Compile, message).help("write its value into the source"));
     }
-    for warning in program.warnings() {
-        let severity = match &*warning.flag {
-            "uninitialized" => Severity::Warning,
-            "maybe-uninitialized" => Severity::Unknown,
-            _ => continue,
-        };
-        let finding =
-            Diagnostic::new(severity, Code::Unsteady, format!("the compiler says: {}", warning.message));
+    for warning in program.warnings().into_iter().filter(|warning| warning.flag.ends_with("uninitialized")) {
+        let finding = Diagnostic::warning(Code::Unsteady, format!("the compiler says: {}", warning.message));
         findings.push(
             finding
                 .at(Some(warning.place))

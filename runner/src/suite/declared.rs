@@ -4,18 +4,22 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::{Cases, Reference};
+use super::{Cases, Reference, Validation};
 use crate::check::program::{ending, with_words};
+use crate::clean_text::Text;
 use crate::compile::{self, Context, Program, Purpose, Recipe, hash_into};
+use crate::files;
 use crate::judge::schedule::in_order;
 use crate::judge::{Pool, Worker};
-use crate::model::{Diagnostic, Event, Limits, Problem, TestCase, with_help};
-use crate::process::Cancel;
+use crate::model::{Diagnostic, Event, GENERATED_FILE, Limits, Problem, TestCase, with_help};
+use crate::process::{self, Cancel};
+use crate::workspace::{endings, files_in};
 
 /// For a generator or the reference on one test, at the least.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -78,14 +82,18 @@ fn wants_answer(problem: &Problem, case: &TestCase) -> bool {
 
 /// The reference, with room to be slow.
 pub(super) fn patient_reference<'a>(context: &'a Context, problem: &'a Problem) -> Result<Reference<'a>> {
-    Reference::build(context, problem, PATIENCE.max(5 * problem.limits.time))
+    Reference::believed(context, problem, PATIENCE.max(5 * problem.limits.time), &mut Worker::start()?)
 }
 
 /// A helper that does not build spoils only the tests that need it.
 struct Maker<'a> {
+    context: &'a Context<'a>,
     problem: &'a Problem,
     store: PathBuf,
-    generators: HashMap<&'a str, Result<Program, Box<Diagnostic>>>,
+    /// Built when an input is first made.
+    validation: OnceLock<Result<Validation, Box<Diagnostic>>>,
+    /// Each with a hash of the files that it may read.
+    generators: HashMap<&'a str, Result<(Program, u128), Box<Diagnostic>>>,
     reference: Option<Result<Reference<'a>, Box<Diagnostic>>>,
 }
 
@@ -95,12 +103,22 @@ impl<'a> Maker<'a> {
         problem: &'a Problem,
         cases: impl Iterator<Item = &'c TestCase>,
     ) -> Result<Maker<'a>> {
-        let store = context.cache.shelf("tests-1")?;
-        let mut maker = Maker { problem, store, generators: HashMap::new(), reference: None };
+        let store = context.cache.shelf("tests-2")?;
+        let mut maker = Maker {
+            context,
+            problem,
+            store,
+            validation: OnceLock::new(),
+            generators: HashMap::new(),
+            reference: None,
+        };
         for case in cases {
             if let Some([source, ..]) = command_of(problem, case) {
                 let recipe = Recipe::new(source.as_ref(), &problem.profile, Purpose::Helper);
-                let build = || compile::helper(context, "generator", &recipe).map_err(reason);
+                let build = || {
+                    let with_data = |program| Ok((program, data_beside(source.as_ref(), problem)?));
+                    compile::helper(context, "generator", &recipe).and_then(with_data).map_err(reason)
+                };
                 maker.generators.entry(source).or_insert_with(build);
             }
             if maker.reference.is_none() && wants_answer(problem, case) {
@@ -114,10 +132,13 @@ impl<'a> Maker<'a> {
     fn make(&self, worker: &mut Worker, case: &mut TestCase, cancel: &Cancel) -> Result<()> {
         let wants_answer = wants_answer(self.problem, case);
         if let Some([source, arguments @ ..]) = command_of(self.problem, case) {
-            let generator =
+            let (generator, data) =
                 self.generators[source.as_str()].as_ref().map_err(|why| Diagnostic::clone(why))?;
+            let format = self.problem.input_format.as_ref().map(|format| &format.text);
             // A build's folder is named by all that went into it.
-            let key = xxh3_128(format!("{:?}", (&generator.binary, arguments, &case.name)).as_bytes());
+            let key = xxh3_128(
+                format!("{:?}", (&generator.binary, data, arguments, &case.name, format)).as_bytes(),
+            );
             case.input = self.store.join(format!("{key:032x}.in"));
             case.limits_only = case.name.starts_with("limits/") && case.answer.is_none();
             if !is_fresh(&case.input) {
@@ -148,7 +169,7 @@ impl<'a> Maker<'a> {
         hash_into(&mut hasher, File::open(&case.input)?)?;
         let path = self.store.join(format!("{:032x}.out", hasher.digest128()));
         if !is_fresh(&path) {
-            self.keep(&reference.answer_of_test(worker, case, cancel)?, &path)?;
+            files::replace(&path, File::open(reference.answer_of_test(worker, case, cancel)?)?)?;
         }
         case.answer = Some(path);
         Ok(())
@@ -164,6 +185,10 @@ impl<'a> Maker<'a> {
     ) -> Result<()> {
         let folder = worker.launcher.fresh_folder()?;
         let printed = worker.launcher.path("generated");
+        let (arguments, named) = match arguments {
+            [arguments @ .., mark, file] if mark == GENERATED_FILE => (arguments, Some(file)),
+            _ => (arguments, None),
+        };
         let words: Vec<_> = arguments.iter().map(Into::into).collect();
         let launch = generator.launch(&words, &folder, Limits::HELPER.with_time(PATIENCE));
         let run = worker.launcher.capture(&launch, None, Some(&printed), cancel)?;
@@ -183,9 +208,12 @@ impl<'a> Maker<'a> {
         let number = case.name.rsplit('/').next().and_then(|name| name.parse::<u32>().ok());
         let written: Vec<_> =
             folder.read_dir()?.flatten().map(|entry| entry.file_name().display().to_string()).collect();
-        let own = written
-            .iter()
-            .find(|name| *name == "testcase.in" || (number.is_some() && name.parse().ok() == number));
+        let own = written.iter().find(|name| {
+            named.map_or(
+                *name == "testcase.in" || (number.is_some() && name.parse().ok() == number),
+                |named| named == *name,
+            )
+        });
         if own.is_none() && !written.is_empty() && printed.metadata()?.len() == 0 {
             return Err(anyhow!(
                 "test {} cannot be made: its generator printed nothing, and wrote {}",
@@ -193,19 +221,76 @@ impl<'a> Maker<'a> {
                 written[0]
             ));
         }
-        if folder.join("testcase.ans").is_file() {
-            self.keep(&folder.join("testcase.ans"), &case.input.with_extension("ans"))?;
+        // A generator seldom notices that its output was cut short.
+        ensure!(process::has_room(&folder, 4096), "test {} cannot be made: the disk is full", case.name);
+        let [input, answer] =
+            [own.map_or(printed, |name| folder.join(name)), folder.join("testcase.ans")].map(File::open);
+        let input = Text::raw(input?, generator.source());
+        if let Some(flaw) = self.flaw(&input, case, worker, cancel)? {
+            let help =
+                "fix the generator. A test that breaks its statement on purpose goes under `unvalidated`";
+            bail!(with_help(
+                format!("the generator made no valid input for test {}: {flaw}", case.name),
+                help
+            ));
         }
-        self.keep(&own.map_or(printed, |name| folder.join(name)), &case.input)
+        if let Ok(answer) = answer {
+            files::replace(&case.input.with_extension("ans"), answer)?;
+        }
+        files::replace(&case.input, input.reader()?)
     }
 
-    /// It appears whole, so that another runner never reads half of it.
-    fn keep(&self, file: &Path, path: &Path) -> Result<()> {
-        let mut draft = tempfile::NamedTempFile::new_in(&self.store)?;
-        std::io::copy(&mut File::open(file)?, &mut draft)
-            .with_context(|| format!("cannot write in {}", self.store.display()))?;
-        Ok(draft.persist(path).map(drop)?)
+    fn flaw(
+        &self,
+        input: &Text,
+        case: &TestCase,
+        worker: &mut Worker,
+        cancel: &Cancel,
+    ) -> Result<Option<String>> {
+        if self.problem.unvalidated.contains(&case.name) {
+            return Ok(None);
+        }
+        let validation =
+            self.validation.get_or_init(|| Validation::prepare(self.context, self.problem).map_err(reason));
+        match validation {
+            Ok(validation) if validation.exists() => {
+                let path = worker.launcher.path("made.in");
+                input.save_as(&path)?;
+                let arguments = case.terms.overrides.validator_args.as_deref();
+                validation.flaw_under(
+                    arguments,
+                    &Text::open(&path, self.problem.clean_tests)?,
+                    &mut worker.launcher,
+                    cancel,
+                )
+            }
+            // A validator that does not build is for `verify` to report.
+            _ => Ok((input.size()? == 0).then(|| "it printed nothing".into())),
+        }
     }
+}
+
+/// A hash of the files round a generator that are no tests and no solutions, and of those that a command names.
+fn data_beside(source: &Path, problem: &Problem) -> Result<u128> {
+    let mut files = files_in(
+        &Path::new(".").join(source).with_file_name(""),
+        3,
+        Some(&Path::new(".").join(&problem.tests).join("solutions")),
+    )?;
+    files.retain(|file| !endings::is_test_file(file) && !file.ends_with("problem.toml"));
+    files.extend(
+        problem
+            .generated
+            .values()
+            .flatten()
+            .map(PathBuf::from)
+            .filter(|word| word.is_absolute() && word.is_file()),
+    );
+    let mut hasher = Xxh3::new();
+    for file in files {
+        hash_into(&mut hasher, File::open(file)?)?;
+    }
+    Ok(hasher.digest128())
 }
 
 /// Whether it is there. Asking keeps it from being cleared out.

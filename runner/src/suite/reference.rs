@@ -4,19 +4,22 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{Cases, Validation};
 use crate::clean_text::Text;
-use crate::compile::Context;
+use crate::compile::{Context, hash_into};
 use crate::judge::{Judge, Worker};
 use crate::model::{CaseResult, Limits, Problem, TestCase, Verdict, with_help};
-use crate::process::Cancel;
+use crate::process::{self, Cancel};
 
 /// It is tried on this many of the smallest saved tests before it is believed.
 const MOST_TESTS: usize = 20;
 
 pub struct Reference<'a> {
     pub judge: Judge<'a>,
+    /// It has passed a saved test, so an empty output of its own may be the answer.
+    pub is_proved: bool,
 }
 
 /// What the reference made of an input.
@@ -29,35 +32,66 @@ pub enum Answer {
 }
 
 impl<'a> Reference<'a> {
-    /// `time` is for one input.
-    pub fn build(context: &'a Context, problem: &'a Problem, time: Duration) -> Result<Reference<'a>> {
+    /// Fails if it is wrong on a valid saved test. `time` is for one input.
+    pub fn believed(
+        context: &'a Context,
+        problem: &'a Problem,
+        time: Duration,
+        worker: &mut Worker,
+    ) -> Result<Reference<'a>> {
+        let mut reference = Reference::build(context, problem, time)?;
+        reference.is_proved = reference.try_on_saved_tests(worker)?;
+        Ok(reference)
+    }
+
+    fn build(context: &'a Context, problem: &'a Problem, time: Duration) -> Result<Reference<'a>> {
         let source = problem.reference.as_deref().context(with_help(
             format!("{} has no reference to give the answers", problem.name),
             format!("`runner add {} --reference` starts one", problem.name),
         ))?;
         let limits = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
-        Ok(Reference { judge: Judge::helper(context, problem, "reference", source, limits.with_time(time))? })
+        Ok(Reference {
+            judge: Judge::helper(context, problem, "reference", source, limits.with_time(time))?,
+            is_proved: false,
+        })
     }
 
-    /// Fails if it is wrong on a valid saved test. It may be too slow for the larger ones.
-    pub fn try_on_saved_tests(&self, validation: &Validation, worker: &mut Worker) -> Result<()> {
+    /// Whether it passed any. It may be too slow for the larger ones.
+    fn try_on_saved_tests(&self, worker: &mut Worker) -> Result<bool> {
         let problem = self.judge.problem;
         let cancel = &self.judge.context.cancel;
         let mut cases = Cases::of(problem)?.all;
         cases.retain(|case| case.answer.is_some() && case.fault.is_none());
         cases.retain(|case| !problem.unvalidated.contains(&case.name));
         if cases.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         cases.sort_by_cached_key(|case| case.input.metadata().map_or(0, |file| file.len()));
+        cases.truncate(MOST_TESTS);
+        let mut files = Xxh3::new();
+        for path in cases.iter().flat_map(|case| case.answer.iter().chain([&case.input])) {
+            hash_into(&mut files, std::fs::File::open(path)?)?;
+        }
+        let cache = &self.judge.context.cache;
+        let fact = format!(
+            "{:?} passes",
+            (&self.judge.solution.binary, files.digest128(), &problem.checker, &problem.input_file)
+        );
+        if cache.recall(&fact).is_some() {
+            return Ok(true);
+        }
         let judge = self.judge.with_checker()?;
-        for case in cases.iter().take(MOST_TESTS) {
+        let mut has_passed = false;
+        for case in &cases {
             let result = judge.case(worker, case, cancel);
             cancel.check()?;
             match result.verdict() {
                 Verdict::WrongAnswer | Verdict::RuntimeError => {
                     let input = Text::open(&case.input, problem.clean_tests)?;
-                    if validation.flaw(&input, &mut worker.launcher, cancel)?.is_some() {
+                    if Validation::prepare(judge.context, problem)?
+                        .flaw(&input, &mut worker.launcher, cancel)?
+                        .is_some()
+                    {
                         continue;
                     }
                     let source = judge.solution.source().display();
@@ -68,10 +102,13 @@ impl<'a> Reference<'a> {
                     ));
                 }
                 Verdict::TimeLimit | Verdict::MemoryLimit => break,
-                _ => {}
+                verdict => has_passed |= verdict != Verdict::JudgeError,
             }
         }
-        Ok(())
+        if has_passed {
+            cache.remember(&fact, b"yes");
+        }
+        Ok(has_passed)
     }
 
     pub fn answer(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> Result<Answer> {
@@ -79,6 +116,17 @@ impl<'a> Reference<'a> {
         cancel.check()?;
         let path = worker.launcher.path("try.out");
         Ok(match (result.verdict(), worker.last_output()) {
+            (Verdict::Accepted, _) if !process::has_room(&worker.launcher.path(""), 4096) => {
+                bail!("the disk that holds the run folders is full")
+            }
+            (Verdict::Accepted, Some(output))
+                if !self.is_proved && output.size()? <= 2 && output.bytes(2)?.trim_ascii().is_empty() =>
+            {
+                bail!(with_help(
+                    "the reference printed nothing, so it is not believed",
+                    "fix it. If an empty answer is right, save a test that the reference passes"
+                ))
+            }
             (Verdict::Accepted, Some(output)) => output.save_as(&path).map(|()| Answer::Given(path))?,
             (Verdict::Accepted, None) => {
                 let name = self.judge.problem.output_file.as_deref().unwrap_or_default();

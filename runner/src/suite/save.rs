@@ -41,7 +41,8 @@ pub fn save_once(tests: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) 
             && case.input.metadata().is_ok_and(|file| file.len() == input.len() as u64)
             && std::fs::read(&case.input).is_ok_and(|text| text == input)
     };
-    match Cases::find(tests)?.all.into_iter().find(is_twin) {
+    let known = if tests.is_dir() { Cases::find(tests)?.all } else { Vec::new() };
+    match known.into_iter().find(is_twin) {
         Some(case) => Ok(SavedTest::of(&case, input.len() as u64)),
         None => save(tests, stem, input, answer),
     }

@@ -5,15 +5,16 @@ mod valid_answers;
 mod valid_inputs;
 mod weak_tests;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::compile::Context;
 use crate::judge::{Judge, Pool, Round, Variant, build_all, prepare_headers};
 use crate::model::{
-    Code, Diagnostic, Place, Problem, ProblemResult, Status, TestCase, Verdict, Verification, Verified,
-    count, points, shown,
+    Code, Diagnostic, Place, Problem, ProblemResult, Protocol, Status, TestCase, Verdict, Verification,
+    Verified, count, points, shown,
 };
 use crate::suite;
 use crate::workspace::{Target, files_in};
@@ -23,13 +24,20 @@ struct Verifier<'a> {
     context: &'a Context<'a>,
     pool: &'a mut Pool,
     checks: Vec<Verified>,
+    /// Gets each check as it ends.
+    show: &'a dyn Fn(&Verified),
     /// Some declared tests could not be found or made.
     lacks_tests: bool,
 }
 
 /// An error stops only its own part, unless it is Ctrl-C.
-pub fn verify(context: &Context, target: &Target, pool: &mut Pool) -> Result<Verification> {
-    let mut verifier = Verifier { context, pool, checks: Vec::new(), lacks_tests: false };
+pub fn verify(
+    context: &Context,
+    target: &Target,
+    pool: &mut Pool,
+    show: &dyn Fn(&Verified),
+) -> Result<Verification> {
+    let mut verifier = Verifier { context, pool, checks: Vec::new(), show, lacks_tests: false };
     match &target.problem {
         Ok(problem) => {
             let outcome = verifier.problem(problem);
@@ -44,8 +52,40 @@ impl Verifier<'_> {
     /// A broken helper is named once, however many solutions meet it.
     fn add(&mut self, finding: Diagnostic) {
         if self.checks.iter().all(|check| check.finding != finding) {
-            self.checks.push(Verified { finding, result: None });
+            self.push(Verified { finding, result: None });
         }
+    }
+
+    fn push(&mut self, check: Verified) {
+        (self.show)(&check);
+        self.checks.push(check);
+    }
+
+    /// An ICPC package may leave its time limit to be derived from its accepted solutions.
+    fn with_time_limit(
+        &mut self,
+        problem: &Problem,
+        cases: &[TestCase],
+        sources: &[&PathBuf],
+    ) -> Result<Problem> {
+        let is_unknown = !problem.has_time_limit && problem.protocol == Protocol::Icpc;
+        let mut slowest = None;
+        for source in sources
+            .iter()
+            .filter(|source| is_unknown && source.starts_with(problem.tests.join("solutions/ac")))
+        {
+            let limits = Some(problem.limits.with_time(Duration::from_secs(30)));
+            let judge = Judge::of(self.context, problem, source, Variant { limits, ..Variant::default() })?;
+            let result = Round::until_failure(cases).judge(problem, source, &judge, self.pool)?;
+            slowest = slowest.max(result.slowest().filter(|_| !result.verdict().is_failure()));
+        }
+        let Some(slowest) = slowest else { return Ok(problem.clone()) };
+        let seconds = (5 * slowest).as_secs() + 1;
+        let note = Diagnostic::note(format!(
+            "there is no time limit, so {seconds} s is used: five times the slowest accepted solution"
+        ));
+        self.add(note.help(format!("write time_limit = \"{seconds}s\" in problem.toml")));
+        Ok(Problem { limits: problem.limits.with_time(Duration::from_secs(seconds)), ..problem.clone() })
     }
 
     fn or_record(&mut self, outcome: Result<()>) -> Result<()> {
@@ -96,6 +136,7 @@ impl Verifier<'_> {
             sources.iter().map(|source| Judge::recipe(problem, Path::new("."), source)).collect();
         prepare_headers(self.context, &recipes, self.pool);
         build_all(self.context, &recipes, self.pool)?;
+        let problem = &self.with_time_limit(problem, &cases.all, &sources)?;
         for source in sources {
             let outcome = self.solution(problem, &cases.all, source, &shown(source, &folder));
             self.or_record(outcome)?;
@@ -158,7 +199,7 @@ impl Verifier<'_> {
                 "the same fault keeps other solutions from being judged",
             ));
         } else {
-            self.checks.push(Verified { finding, result: Some(result).filter(|_| !is_kept) });
+            self.push(Verified { finding, result: Some(result).filter(|_| !is_kept) });
         }
         Ok(())
     }

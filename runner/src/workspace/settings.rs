@@ -62,6 +62,9 @@ pub struct Settings {
     /// true if the checker program takes any output on purpose [default: false]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     pub checker_accepts_anything: Option<bool>,
+    /// true if the checker's `points X` is X percent of the test [default: false]
+    #[arg(long, value_name = "true|false", hide_possible_values = true)]
+    pub points_in_percent: Option<bool>,
     /// false if the checker program judges from the input alone [default: true]
     #[arg(long, value_name = "true|false", hide_possible_values = true)]
     pub needs_answer: Option<bool>,
@@ -245,6 +248,7 @@ impl Settings {
             checker_args: self.checker_args.or(weaker.checker_args),
             validator_args: self.validator_args.or(weaker.validator_args),
             checker_accepts_anything: self.checker_accepts_anything.or(weaker.checker_accepts_anything),
+            points_in_percent: self.points_in_percent.or(weaker.points_in_percent),
             needs_answer: self.needs_answer.or(weaker.needs_answer),
             final_newline: self.final_newline.or(weaker.final_newline),
             clean_tests: self.clean_tests.or(weaker.clean_tests),
@@ -306,6 +310,8 @@ impl Settings {
             checker_args: self.checker_args.unwrap_or_default(),
             validator_args: self.validator_args.unwrap_or_default(),
             checker_accepts_anything: self.checker_accepts_anything.unwrap_or(false),
+            points_in_percent: self.points_in_percent.unwrap_or(false),
+            has_time_limit: self.time_limit.is_some(),
             needs_answer: self.needs_answer.unwrap_or(true),
             needs_final_newline,
             several_answers: self.several_answers.unwrap_or(false),

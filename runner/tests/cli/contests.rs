@@ -62,7 +62,7 @@ fn add_writes_helpers_that_work_and_overwrites_none() {
         .settings("# mine\n")
         .run("add a --checker --reference --generator")
         .exits(0);
-    desk.run("stress a --runs 5").exits(0);
+    desk.file("testdata/a/reference.rs", SUM).run("stress a --runs 5").exits(0);
     desk.file("testdata/a/checker.rs", "// mine").run("add a --checker").exits(2).tells("already exists");
     desk.run("add a --interactor").exits(0);
     let settings = desk.read("testdata/a/problem.toml");

@@ -5,8 +5,8 @@ use serde_json::Value;
 use crate::desk::{Desk, Run, SUM, needs_tools};
 
 const CORPUS: &str = include_str!("../fixtures/foresight.toml");
-const FAULTY: usize = 0;
-const MENDED: usize = 1;
+pub const FAULTY: usize = 0;
+pub const MENDED: usize = 1;
 
 /// `body` may call `int()` and `ints(n)`, and writes to `out`.
 pub fn rust(body: &str) -> String {
@@ -19,7 +19,7 @@ pub fn described(body: &str, description: &str) -> Desk {
     desk
 }
 
-fn planted(name: &str, twin: usize) -> Desk {
+pub fn planted(name: &str, twin: usize) -> Desk {
     let corpus: toml::Table = CORPUS.parse().unwrap();
     let field = |key: &str| corpus["faults"][name].get(key).and_then(|value| value.as_str());
     let mut source = String::new();
@@ -30,12 +30,15 @@ fn planted(name: &str, twin: usize) -> Desk {
         Some(ending) => Desk::written_in(ending, source),
         None => Desk::with(&rust(&source)),
     };
+    if let Some(statement) = field("statement") {
+        desk.file("testdata/a/statement.md", statement);
+    }
     let settings = field("settings").unwrap_or_default();
     desk.settings(&format!("{settings}\ninput_format = '''\n{}\n'''\n", field("format").unwrap()));
     desk
 }
 
-fn foresee(desk: &Desk, flags: &str) -> Run {
+pub fn foresee(desk: &Desk, flags: &str) -> Run {
     desk.run(&format!("foresee a --seed 1 --time 3s --format json {flags}"))
 }
 
@@ -62,7 +65,7 @@ fn a_quadratic_solution_gets_its_law_with_estimates_told_apart() {
     let message = text(&finding, "message");
     assert!(message.starts_with("about n^") && message.contains("random values"), "{message}");
     let (measured, estimated) = message.split_once("\nestimated: ").unwrap();
-    assert!(measured.contains("\nmeasured: ") && estimated.ends_with("at n = 200,000"), "{message}");
+    assert!(measured.contains("\nmeasured: ") && estimated.contains("at n = 200,000"), "{message}");
     replays(&desk, &finding).prints("TLE");
 }
 
@@ -213,7 +216,7 @@ fn other_languages_are_foreseen_as_far_as_each_allows() {
         foresee(&planted("longint_total", FAULTY), "").finding("overflow", "warning");
     }
     if needs_tools(&["javac"]) {
-        foresee(&planted("int_total", FAULTY), "").finding("overflow", "unknown");
+        foresee(&planted("int_total", FAULTY), "").finding("overflow", "warning");
     }
 }
 

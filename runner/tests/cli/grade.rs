@@ -7,10 +7,10 @@ use crate::desk::{Desk, SUM};
 use crate::desk::{Run, needs_tools};
 use crate::import::{Files, lay_out, zipped};
 
-const FIVE: &str = "fn main() { println!(\"5\"); }";
+pub const FIVE: &str = "fn main() { println!(\"5\"); }";
 
 /// Two problems: `sum`, whose second test is a secret, and `five`.
-fn course() -> Desk {
+pub fn course() -> Desk {
     let desk = Desk::empty();
     let tests = [
         ("sum/1.in", "2 3\n"),
@@ -25,14 +25,14 @@ fn course() -> Desk {
     desk
 }
 
-fn class(files: &Files) -> Desk {
+pub fn class(files: &Files) -> Desk {
     let desk = course();
     lay_out(&desk, "class", files);
     desk
 }
 
 /// Each student's rank, name and total.
-fn board(report: &Value) -> Vec<String> {
+pub fn board(report: &Value) -> Vec<String> {
     let row = |student: &Value| {
         format!(
             "{} {} {}",
@@ -140,6 +140,7 @@ fn feedback_shows_only_the_samples_data() {
         ("borys/sum.rs", FIVE),
         ("carl/sum.rs", &FIVE.replace('5', "<script>")),
     ]);
+    desk.file("testdata/sum/problem.toml", "samples = ['1']");
     desk.run("grade class --feedback pages").exits(1);
     let page = |name: &str| desk.read(&format!("pages/{name}.html"));
     for name in ["anna", "borys"] {
@@ -165,37 +166,6 @@ fn a_page_replaces_no_other_file() {
     let desk = class(&[("anna/sum.rs", SUM)]);
     desk.run("grade class --html class/anna/sum.rs").exits(2).tells("no page of the runner's");
     assert_eq!(desk.read("class/anna/sum.rs"), SUM);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_page_sorts_and_opens_in_a_browser() {
-    if !needs_tools(&["chromium"]) {
-        return;
-    }
-    let desk = class(&[("zoe/sum.rs", SUM), ("<img src=x onerror=alert(1)>/sum.rs", FIVE)]);
-    desk.run("grade class sum --html board.html").exits(1);
-    let clicks = r#"<script>
-        document.querySelectorAll("thead button")[1].click();
-        document.querySelector("tbody button").click();
-        const marks = [...document.querySelectorAll("dialog[open] mark")].map((mark) => mark.textContent);
-        document.title = `${board.tBodies[0].rows[0].cells[2].textContent}; ${marks}; ${document.images.length}`;
-    </script>"#;
-    desk.file("clicked.html", desk.read("board.html") + clicks);
-    let mut browser = std::process::Command::new("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-    ]);
-    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    browser
-        .arg(format!("--user-data-dir={}", desk.path("profile").display()))
-        .arg("--dump-dom")
-        .arg(desk.path("clicked.html"));
-    Run::of(&mut browser).prints("<title>50; 74321,5; 0</title>").prints("Tests that most students failed");
 }
 
 #[cfg(target_os = "linux")]

@@ -3,6 +3,8 @@
 mod desk;
 
 mod advice;
+#[cfg(target_os = "linux")]
+mod browser;
 mod cache;
 mod calibrate;
 mod checkers;
@@ -24,8 +26,11 @@ mod judges;
 mod languages;
 mod libraries;
 mod limits;
+mod lines;
 mod lone_files;
+mod made;
 mod our_problems;
+mod package_losses;
 mod packages;
 mod paste;
 mod paste_search;
@@ -38,8 +43,10 @@ mod scaffold;
 mod settings;
 mod statements;
 mod stress;
+mod students;
 mod tiers;
 mod unused;
 mod verify;
 mod watch;
 mod whole_packages;
+mod wrong_answers;

@@ -4,7 +4,8 @@ use crate::desk::{Desk, Run, SUM};
 
 const INPUT: &str =
     "The first line has an integer n (1 ≤ n ≤ 200000). The second has n integers a_i (1 ≤ a_i ≤ 10^9).";
-const DRAFT: &str = "input_format = '''\nn in 1..200000\na[n] in 1..10^9\n'''\n";
+const DRAFT: &str =
+    "input_format = '''\nn in 1..200000\na[n] in 1..10^9\n'''\noutput_format = '''\nans in ?..?\n'''\n";
 const NARROW_SUM: &str = r#"fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
     println!("{}", text.split_whitespace().skip(1).map(|word| word.parse::<i32>().unwrap()).sum::<i32>());
@@ -53,7 +54,7 @@ fn every_other_byte_of_the_settings_stays() {
         (with_crlf(&format!("\u{feff}{limit}")).into(), with_crlf(&format!("\u{feff}{limit}{DRAFT}")).into()),
         (utf16(limit), utf16(&format!("{limit}{DRAFT}"))),
         (legacy.into(), [legacy, DRAFT.as_bytes()].concat()),
-        (old.into(), format!("{} # old\nurl = 'x'\n", DRAFT.trim_end()).into()),
+        (old.into(), DRAFT.replace("\noutput", " # old\nurl = 'x'\noutput").into()),
     ];
     for (before, after) in cases {
         let desk = desk(SUM);

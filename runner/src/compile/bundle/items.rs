@@ -46,7 +46,11 @@ impl Item {
     }
 
     /// Whether a `#[cfg]` or `#[test]` keeps it out of every build on a judge.
-    pub fn is_left_out(&self, tokens: &[Token], features: Option<&[String]>) -> bool {
+    pub fn is_left_out(
+        &self,
+        tokens: &[Token],
+        features: Option<&std::collections::BTreeSet<String>>,
+    ) -> bool {
         self.attributes.iter().any(|&open| match word(tokens, open + 1) {
             "test" | "bench" => true,
             "cfg" => holds(tokens, open + 3, features) == Some(false),
@@ -56,7 +60,7 @@ impl Item {
 }
 
 /// Whether a condition of `cfg` holds. `None` if that depends on the judge.
-fn holds(tokens: &[Token], at: usize, features: Option<&[String]>) -> Option<bool> {
+fn holds(tokens: &[Token], at: usize, features: Option<&std::collections::BTreeSet<String>>) -> Option<bool> {
     let parts = || {
         let inside = at + 2..tokens.get(at + 1).map_or(0, |open| open.close);
         let starts = top_level(tokens, inside).filter(|&part| matches(&tokens[part - 1..], &["(|,"]));

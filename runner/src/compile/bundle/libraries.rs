@@ -1,64 +1,199 @@
 //! Finds the Cargo packages that a solution may use: those of runner.toml, and its own path dependencies.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml::{Table, Value};
 
-use crate::clean_text::read_settings;
+use super::cargo::{self, Package};
 use crate::model::with_help;
 
 #[derive(Clone, Debug)]
 pub struct Library {
-    /// As it is written after `use`.
+    /// Of its module in the bundle. No two have the same.
     pub name: String,
-    pub package: String,
-    pub folder: PathBuf,
     /// Its lib.rs.
     pub root: PathBuf,
     /// The features that are on.
-    pub features: Vec<String>,
+    pub features: BTreeSet<String>,
+    pub uses: Uses,
+}
+
+/// For each name after `use`, the index of its library.
+pub type Uses = BTreeMap<String, usize>;
+
+#[derive(Debug, Default)]
+pub struct Libraries {
+    pub all: Vec<Library>,
+    /// The solution's own.
+    pub uses: Uses,
+}
+
+/// Turns features on as Cargo does: a package has all that any of its users asks for.
+#[derive(Default)]
+struct Resolver {
+    known: Vec<Package>,
+    /// The packages that are in use, each with its features and its dependencies that are on.
+    used: Vec<(Package, BTreeSet<String>, Uses)>,
 }
 
 /// `listed` are the folders that runner.toml names.
-pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Vec<Library>> {
-    let mut libraries = listed.iter().map(|folder| open_listed(folder)).collect::<Result<Vec<_>>>()?;
+pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Libraries> {
+    let mut resolver = Resolver::default();
+    let mut uses = Uses::new();
+    let source = joined(&std::env::current_dir()?, source);
     // A manifest is for editors first, so one that is broken stops no judging.
-    if let Some((folder, manifest)) =
-        manifests_above(source).find(|(_, manifest)| manifest.contains_key("package"))
-    {
+    let home = source.ancestors().skip(1).find(|folder| folder.join("Cargo.toml").is_file());
+    let own = home.and_then(|folder| resolver.open(folder).ok());
+    for folder in listed {
+        let index = resolver
+            .open(folder)
+            .and_then(|index| Ok((resolver.name_of(index).context("it has no src/lib.rs")?, index)));
+        let (name, index) = index.with_context(|| no_library(folder))?;
+        uses.insert(name, index);
+    }
+    let own_dependencies = own.map(|own| resolver.used[own].0.dependencies.clone()).unwrap_or_default();
+    let is_asked_for = |index: usize| {
+        own_dependencies.iter().any(|it| it.path.as_deref() == Some(resolver.used[index].0.folder()))
+    };
+    let with_defaults: Vec<_> =
+        uses.values().copied().filter(|index| !is_asked_for(*index)).chain(own).collect();
+    with_defaults.into_iter().for_each(|index| resolver.enable(index, "default"));
+    resolver.settle();
+    if let Some(own) = own {
+        let (package, _, own_uses) = &resolver.used[own];
+        uses.extend(own_uses.clone());
         // As Cargo does for src/main.rs and src/bin/.
-        let is_beside = |own: &Library| own.root != source && source.starts_with(own.root.with_file_name(""));
-        libraries.extend(open(&folder, None, &Table::new()).ok().filter(is_beside));
-        libraries.extend(dependencies(&folder, &manifest));
+        let is_beside = package
+            .library()
+            .is_some_and(|it| it.src_path != source && source.starts_with(it.src_path.with_file_name("")));
+        uses.extend(resolver.name_of(own).filter(|_| is_beside).map(|name| (name, own)));
     }
-    let mut index = 0;
-    while let Some(library) = libraries.get(index) {
-        let manifest = manifest_in(&library.folder).unwrap_or_default();
-        let mut more = dependencies(&library.folder, &manifest);
-        more.retain(|other| libraries.iter().all(|known| known.name != other.name));
-        libraries.extend(more);
-        index += 1;
+    let mut all: Vec<Library> = Vec::new();
+    for (index, (package, features, own_uses)) in resolver.used.iter().enumerate() {
+        let given = uses.iter().find(|(_, it)| **it == index).map(|(name, _)| name.clone());
+        let mut name = given.or(resolver.name_of(index)).unwrap_or_default();
+        while all.iter().any(|other| other.name == name)
+            || uses.get(&name).is_some_and(|other| *other != index)
+        {
+            name.push('_');
+        }
+        let root = package.library().map(|target| relative(&target.src_path)).unwrap_or_default();
+        all.push(Library { name, root, features: features.clone(), uses: own_uses.clone() });
     }
-    Ok(libraries)
+    // A solution may also name what its libraries use.
+    for (index, library) in
+        all.iter().enumerate().filter(|(index, library)| Some(*index) != own && library.root.is_file())
+    {
+        uses.entry(library.name.clone()).or_insert(index);
+    }
+    Ok(Libraries { all, uses })
+}
+
+impl Resolver {
+    fn open(&mut self, folder: &Path) -> Result<usize> {
+        let real = folder.canonicalize()?;
+        let is_it = |package: &Package| package.folder().canonicalize().is_ok_and(|own| own == real);
+        if let Some(index) = self.used.iter().position(|(package, ..)| is_it(package)) {
+            return Ok(index);
+        }
+        if !self.known.iter().any(is_it) {
+            self.known.extend(cargo::members(folder)?);
+        }
+        let package =
+            self.known.iter().find(|package| is_it(package)).context("its Cargo.toml has no [package]")?;
+        self.used.push((package.clone(), BTreeSet::new(), Uses::new()));
+        Ok(self.used.len() - 1)
+    }
+
+    fn name_of(&self, index: usize) -> Option<String> {
+        Some(self.used[index].0.library()?.name.replace('-', "_"))
+    }
+
+    fn enable(&mut self, index: usize, feature: &str) {
+        let (package, features, _) = &mut self.used[index];
+        if features.insert(feature.into()) {
+            // `dep/feature` turns an optional dependency on too, and `dep?/feature` does not.
+            let own = package.features.get(feature).cloned().unwrap_or_default();
+            let implied = feature.split_once('/').filter(|(key, _)| !key.ends_with('?')).map(|(key, _)| key);
+            let is_optional =
+                |key: &&str| package.dependencies.iter().any(|it| it.optional && it.key() == *key);
+            let implied = implied.filter(is_optional).map(|key| [key.to_owned(), format!("dep:{key}")]);
+            own.into_iter().chain(implied.into_iter().flatten()).for_each(|next| self.enable(index, &next));
+        }
+    }
+
+    /// Until no dependency turns anything more on.
+    fn settle(&mut self) {
+        let size = |resolver: &Resolver| {
+            resolver.used.iter().map(|(_, features, uses)| 1 + features.len() + uses.len()).sum::<usize>()
+        };
+        let mut before = 0;
+        while std::mem::replace(&mut before, size(self)) != size(self) {
+            (0..self.used.len()).for_each(|index| self.follow(index));
+        }
+    }
+
+    fn follow(&mut self, index: usize) {
+        let (package, features, _) = self.used[index].clone();
+        for dependency in package.dependencies.iter().filter(|it| it.kind.is_none()) {
+            let key = dependency.key();
+            let is_on = !dependency.optional || features.contains(&format!("dep:{key}"));
+            let Some(other) =
+                dependency.path.as_ref().filter(|_| is_on).and_then(|path| self.open(path).ok())
+            else {
+                continue;
+            };
+            let name = dependency.rename.as_ref().map(|name| name.replace('-', "_")).or(self.name_of(other));
+            self.used[index].2.extend(name.map(|name| (name, other)));
+            let passed_on = features
+                .iter()
+                .filter_map(|it| it.strip_prefix(key)?.trim_start_matches('?').strip_prefix('/'));
+            let defaults = dependency.uses_default_features.then_some("default");
+            for feature in dependency.features.iter().map(String::as_str).chain(passed_on).chain(defaults) {
+                self.enable(other, feature);
+            }
+        }
+    }
+}
+
+/// From the current folder, so that reports can show it.
+fn relative(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    let from = |(up, folder): (usize, &Path)| {
+        Some(PathBuf::from_iter(vec![".."; up]).join(path.strip_prefix(folder).ok()?))
+    };
+    here.ancestors().enumerate().find_map(from).unwrap_or(path.into())
 }
 
 /// The libraries that an entry of runner.toml means: a glob's folders, or a workspace's members.
 pub fn packages_at(path: &Path) -> Vec<PathBuf> {
-    let is_library = |folder: &PathBuf| open(folder, None, &Table::new()).is_ok();
-    let mut packages = Vec::new();
-    for folder in folders_matching(path) {
-        let manifest = manifest_in(&folder).unwrap_or_default();
-        let members = manifest.get("workspace").and_then(|table| table.get("members")?.as_array());
-        let members = members.into_iter().flatten().filter_map(Value::as_str);
-        packages.extend(members.flat_map(|member| folders_matching(&joined(&folder, member.as_ref()))));
-        packages.push(folder);
+    let mut packages = BTreeSet::new();
+    for folder in folders_matching(path).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()) {
+        let home = joined(&std::env::current_dir().unwrap_or_default(), &folder);
+        let members = cargo::members(&folder).unwrap_or_default();
+        let inside = members
+            .iter()
+            .filter(|it| it.library().is_some())
+            .filter_map(|it| it.folder().strip_prefix(&home).ok());
+        packages.extend(inside.map(|inner| joined(&folder, inner)));
     }
-    packages.retain(is_library);
-    packages.sort();
-    packages.dedup();
     // What matches nothing stays, so that its error names it.
-    if packages.is_empty() { vec![path.into()] } else { packages }
+    if packages.is_empty() { vec![path.into()] } else { packages.into_iter().collect() }
+}
+
+/// The name of a listed library's package.
+pub fn package_in(folder: &Path) -> Result<String> {
+    let mut resolver = Resolver::default();
+    let index = resolver.open(folder).with_context(|| no_library(folder))?;
+    Ok(resolver.used[index].0.name.clone())
+}
+
+fn no_library(folder: &Path) -> crate::model::Diagnostic {
+    with_help(
+        format!("`libraries` in runner.toml names {}, which is no Cargo library", folder.display()),
+        "name a folder that holds Cargo.toml and src/lib.rs; the path is relative to runner.toml",
+    )
 }
 
 fn folders_matching(pattern: &Path) -> Vec<PathBuf> {
@@ -89,27 +224,6 @@ fn folders_matching(pattern: &Path) -> Vec<PathBuf> {
     folders
 }
 
-pub fn open_listed(folder: &Path) -> Result<Library> {
-    open(folder, None, &Table::new()).with_context(|| {
-        with_help(
-            format!("`libraries` in runner.toml names {}, which is no Cargo library", folder.display()),
-            "name a folder that holds Cargo.toml and src/lib.rs; the path is relative to runner.toml",
-        )
-    })
-}
-
-fn manifest_in(folder: &Path) -> Result<Table> {
-    Ok(read_settings(&folder.join("Cargo.toml"))?.parse()?)
-}
-
-/// The nearest first. The paths stay relative, so that reports can show them.
-pub fn manifests_above(file: &Path) -> impl Iterator<Item = (PathBuf, Table)> {
-    let start = file.parent().unwrap_or(Path::new("")).to_owned();
-    let levels = Path::new(".").join(&start).canonicalize().map_or(0, |real| real.ancestors().count());
-    let folders = std::iter::successors(Some(start), |folder| Some(joined(folder, Path::new(".."))));
-    folders.take(levels).filter_map(|folder| manifest_in(&folder).ok().map(|manifest| (folder, manifest)))
-}
-
 /// Without needless `..`, unless a link makes it matter.
 pub fn joined(folder: &Path, path: &Path) -> PathBuf {
     let mut whole = folder.to_owned();
@@ -121,52 +235,4 @@ pub fn joined(folder: &Path, path: &Path) -> PathBuf {
         }
     }
     whole
-}
-
-fn dependencies(folder: &Path, manifest: &Table) -> Vec<Library> {
-    let path_dependency = |(key, entry): (&String, &Value)| {
-        let mut entry = entry.as_table()?.clone();
-        let mut base = folder.to_owned();
-        if entry.contains_key("workspace") {
-            let (root, outer) = manifests_above(&folder.join("Cargo.toml"))
-                .find(|(_, outer)| outer.contains_key("workspace"))?;
-            entry.extend(outer["workspace"].get("dependencies")?.get(key)?.as_table()?.clone());
-            base = root;
-        }
-        let renamed = entry.contains_key("package").then_some(key.as_str());
-        open(&joined(&base, entry.get("path")?.as_str()?.as_ref()), renamed, &entry).ok()
-    };
-    let entries = manifest.get("dependencies").and_then(Value::as_table);
-    entries.into_iter().flatten().filter_map(path_dependency).collect()
-}
-
-/// `entry` is the dependency that asks for it.
-fn open(folder: &Path, renamed: Option<&str>, entry: &Table) -> Result<Library> {
-    let manifest = manifest_in(folder)?;
-    let text = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
-    let package = text("package", "name").context("its Cargo.toml has no [package]")?;
-    let root = joined(folder, text("lib", "path").unwrap_or("src/lib.rs").as_ref());
-    anyhow::ensure!(root.is_file(), "there is no {}", root.display());
-
-    let names = |list: Option<&Value>| -> Vec<String> {
-        list.and_then(Value::as_array)
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .map(String::from)
-            .collect()
-    };
-    let mut wanted = names(entry.get("features"));
-    if entry.get("default-features") != Some(&Value::Boolean(false)) {
-        wanted.push("default".into());
-    }
-    let mut features = Vec::new();
-    while let Some(feature) = wanted.pop() {
-        if !features.contains(&feature) {
-            wanted.extend(names(manifest.get("features").and_then(|table| table.get(&feature))));
-            features.push(feature);
-        }
-    }
-    let name = renamed.or(text("lib", "name")).unwrap_or(package).replace('-', "_");
-    Ok(Library { name, package: package.into(), folder: folder.into(), root, features })
 }

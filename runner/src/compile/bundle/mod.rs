@@ -1,5 +1,6 @@
 //! Joins a source, its modules, its headers and its libraries into the one text that a judge gets.
 
+mod cargo;
 mod header_path;
 mod headers;
 mod items;
@@ -21,7 +22,7 @@ use crate::clean_text::{Clean, Quirks, Text, read_settings};
 use crate::languages::Language;
 use crate::model::{MIB, Place, Profile, Size, with_help};
 pub use header_path::HeaderPath;
-use libraries::Library;
+use libraries::Libraries;
 use prune::Pruner;
 use tree::Tree;
 
@@ -59,9 +60,9 @@ pub struct Bundle {
 pub struct Sources(Tree);
 
 impl Sources {
-    pub fn load(source: &Path, profile: &Profile, libraries: &[Library]) -> Result<Sources> {
+    pub fn load(source: &Path, profile: &Profile, libraries: &Libraries) -> Result<Sources> {
         let has_features = profile.flags().iter().any(|flag| flag.contains("feature=\""));
-        Tree::load(source, (!has_features).then_some(&[]), libraries).map(Sources)
+        Tree::load(source, (!has_features).then_some(&BTreeSet::new()), libraries).map(Sources)
     }
 
     pub fn has_library(&self) -> bool {
@@ -69,7 +70,7 @@ impl Sources {
     }
 
     pub fn outside_names(&self) -> BTreeSet<String> {
-        self.0.outside_names()
+        self.0.names_from_outside(None)
     }
 
     pub fn bundle(&self, pruning: Pruning) -> Bundle {
@@ -140,13 +141,13 @@ impl Bundle {
         own
     }
 
-    /// How many files besides the source gave some of the text.
     /// A text that the runner made of a source, line for line.
     pub fn of_text(text: String, source: &Path, outside_names: BTreeSet<String>) -> Bundle {
         let lines = (1..=text.lines().count()).map(|line| (0, line)).collect();
         Bundle { text, files: vec![source.into()], outside_names, lines, ..Bundle::default() }
     }
 
+    /// How many files besides the source gave some of the text.
     pub fn inlined_files(&self) -> usize {
         let used: BTreeSet<_> = self.lines.iter().map(|(file, _)| &self.files[*file]).collect();
         used.len().saturating_sub(1)

@@ -45,6 +45,9 @@ pub struct Scope {
     pub items: HashMap<String, Vec<NodeId>>,
     /// A `use` inside a function counts as the module's.
     pub imports: Vec<ImportId>,
+    /// The same, by the name that each brings in, and by the node that holds it.
+    by_name: HashMap<String, Vec<ImportId>>,
+    pub by_node: HashMap<NodeId, Vec<ImportId>>,
 }
 
 pub struct Names<'a> {
@@ -96,7 +99,10 @@ impl<'a> Names<'a> {
         }
         for at in item.range.clone().filter(|&at| item.kind != Kind::Module && word(tokens, at) == "use") {
             for import in items::imports(tokens, at + 1) {
-                self.scopes[node.module].imports.push(self.imports.len());
+                let scope = &mut self.scopes[node.module];
+                scope.imports.push(self.imports.len());
+                scope.by_name.entry(import.name.clone()).or_default().push(self.imports.len());
+                scope.by_node.entry(id).or_default().push(self.imports.len());
                 self.imports.push((id, import));
             }
         }
@@ -159,7 +165,7 @@ impl<'a> Names<'a> {
             next.pass_through(&meaning);
             let library = self
                 .tree
-                .library_named(name)
+                .library_named(module, name)
                 .filter(|root| index == 0 && *root != self.tree.modules[module].root);
             for &from in &meaning.modules {
                 match (name, library) {
@@ -208,7 +214,7 @@ impl<'a> Names<'a> {
 
     fn imported(&self, module: ModuleId, name: &str, depth: usize) -> Meaning {
         let mut meaning = Meaning::default();
-        for &id in self.scopes[module].imports.iter().filter(|&&id| self.imports[id].1.name == name) {
+        for &id in self.scopes[module].by_name.get(name).into_iter().flatten() {
             meaning.add(&self.of_import(id, depth));
         }
         meaning
@@ -220,7 +226,7 @@ impl<'a> Names<'a> {
         let mut seen = HashSet::from([module]);
         let mut index = 0;
         while let Some((from, way)) = reached.get(index).cloned() {
-            for &id in self.scopes[from].imports.iter().filter(|&&id| self.imports[id].1.name == "*") {
+            for &id in self.scopes[from].by_name.get("*").into_iter().flatten() {
                 let mut step = self.of_import(id, depth);
                 step.pass_through(&way);
                 reached

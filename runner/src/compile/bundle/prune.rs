@@ -13,6 +13,9 @@ use super::names::{ImportId, Meaning, Names};
 use super::tree::{MAIN, ModuleId, NodeId, Tree, starts_path};
 use crate::languages::rust::tokens::{Token, before, top_level, word};
 
+/// The way to a trait, and its methods if they are known.
+type Trait<'a> = (Meaning, Option<Vec<&'a str>>);
+
 pub struct Pruner<'a> {
     tree: &'a Tree,
     pub names: Names<'a>,
@@ -27,6 +30,8 @@ pub struct Pruner<'a> {
     queued: HashSet<(NodeId, ModuleId)>,
     /// Traits in scope that no kept code has used yet: the module, the way to the trait, its methods.
     idle_traits: Vec<(ModuleId, Meaning, Vec<&'a str>)>,
+    /// What `traits_in` found for each module, since thousands may glob the same one.
+    traits: HashMap<ModuleId, Vec<Trait<'a>>>,
 }
 
 impl<'a> Pruner<'a> {
@@ -42,6 +47,7 @@ impl<'a> Pruner<'a> {
             queue: Vec::new(),
             queued: HashSet::new(),
             idle_traits: Vec::new(),
+            traits: HashMap::new(),
         };
         for (id, node) in tree.nodes.iter().enumerate() {
             let is_own = tree.modules[node.module].file == tree.modules[MAIN].file;
@@ -56,8 +62,9 @@ impl<'a> Pruner<'a> {
             .filter(|&id| tree.nodes[id].item.kind == Kind::Impl)
             .map(|id| (id, pruner.header_needs(id)))
             .collect();
-        while !pruner.queue.is_empty() {
-            while let Some((id, module)) = pruner.queue.pop() {
+        while !pruner.queue.is_empty() && !crate::process::interrupted() {
+            // After Ctrl-C the result is never built.
+            while let Some((id, module)) = pruner.queue.pop().filter(|_| !crate::process::interrupted()) {
                 pruner.read(id, module);
             }
             pruner.keep_used_traits();
@@ -80,10 +87,9 @@ impl<'a> Pruner<'a> {
 
     fn keep_whole(&mut self, id: NodeId) {
         self.keep(id);
-        let imports = &self.names.scopes[self.tree.nodes[id].module].imports;
-        let own: Vec<_> =
-            imports.iter().copied().filter(|&import| self.names.imports[import].0 == id).collect();
-        for import in own {
+        for import in
+            self.names.scopes[self.tree.nodes[id].module].by_node.get(&id).cloned().unwrap_or_default()
+        {
             self.follow(&self.names.of_import(import, 0));
         }
     }
@@ -136,18 +142,29 @@ impl<'a> Pruner<'a> {
 
     /// A trait must be in scope for its methods to be called, and is not named by the call.
     fn note_traits(&mut self, module: ModuleId, source: ModuleId, way: &Meaning) {
-        let tree = self.tree;
-        let mut candidates: Vec<_> = tree.modules[source]
+        if !self.traits.contains_key(&source) {
+            self.traits.insert(source, self.traits_in(source));
+        }
+        for (mut meaning, methods) in self.traits[&source].clone() {
+            meaning.through_items.extend(way.through_items.iter().chain(&way.items));
+            meaning.through_imports.extend(&way.through_imports);
+            match methods.filter(|_| self.pruning != Pruning::Modules || source != module) {
+                Some(methods) => self.idle_traits.push((module, meaning, methods)),
+                None => self.follow(&meaning),
+            }
+        }
+    }
+
+    /// Each with its methods. What comes from outside cannot be looked into, so it stays if it may be a trait.
+    fn traits_in(&self, source: ModuleId) -> Vec<Trait<'a>> {
+        let own = self.tree.modules[source]
             .nodes
             .iter()
-            .map(|&id| Meaning { items: vec![id], ..Meaning::default() })
-            .collect();
-        for &import in &self.names.scopes[source].imports {
-            candidates.push(self.names.of_import(import, 0));
-        }
-        for mut meaning in candidates {
+            .map(|&id| Meaning { items: vec![id], ..Meaning::default() });
+        let imported =
+            self.names.scopes[source].imports.iter().map(|&import| self.names.of_import(import, 0));
+        let with_methods = |meaning: Meaning| {
             let last = meaning.through_imports.last().map(|&import| &self.names.imports[import].1);
-            // What comes from outside cannot be looked into, so it stays if it may be a trait.
             let is_foreign = meaning.modules.is_empty()
                 && last.is_some_and(|import| {
                     let is_capital =
@@ -155,14 +172,9 @@ impl<'a> Pruner<'a> {
                     import.name == "*" || (is_capital && meaning.items.is_empty())
                 });
             let methods: Vec<_> = meaning.items.iter().flat_map(|&id| self.trait_methods(id)).collect();
-            meaning.through_items.extend(way.through_items.iter().chain(&way.items));
-            meaning.through_imports.extend(&way.through_imports);
-            if is_foreign || (self.pruning == Pruning::Modules && source == module && !methods.is_empty()) {
-                self.follow(&meaning);
-            } else if !methods.is_empty() {
-                self.idle_traits.push((module, meaning, methods));
-            }
-        }
+            (is_foreign || !methods.is_empty()).then_some((meaning, (!is_foreign).then_some(methods)))
+        };
+        own.chain(imported).filter_map(with_methods).collect()
     }
 
     fn trait_methods(&self, id: NodeId) -> Vec<&'a str> {

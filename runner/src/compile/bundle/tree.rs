@@ -1,6 +1,6 @@
 //! Reads a solution, its `mod` files and the libraries that it uses, as one tree of items.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::Reader;
 use super::items::{self, Item, Kind};
-use super::libraries::Library;
+use super::libraries::{Libraries, Library};
 use crate::languages::rust::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
 use crate::model::{Diagnostic, with_help};
 
@@ -54,6 +54,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// Those that are used, each with its top module.
     pub libraries: Vec<(Library, ModuleId)>,
+    /// For the top of each crate, the libraries that it uses, by its own names for them.
+    pub externs: HashMap<ModuleId, BTreeMap<String, ModuleId>>,
     pub(super) reader: Reader,
 }
 
@@ -63,34 +65,43 @@ struct Scope<'a> {
     modules: PathBuf,
     /// What `#[path]` is relative to.
     paths: PathBuf,
-    features: Option<&'a [String]>,
+    features: Option<&'a BTreeSet<String>>,
     depth: usize,
 }
 
 impl Tree {
     /// `features` are the solution's own, if they are known.
-    pub fn load(source: &Path, features: Option<&[String]>, libraries: &[Library]) -> Result<Tree> {
+    pub fn load(source: &Path, features: Option<&BTreeSet<String>>, libraries: &Libraries) -> Result<Tree> {
         let mut tree = Tree::default();
         tree.add_crate(source, features)?;
-        let mut unused: Vec<_> = libraries.iter().collect();
-        loop {
-            let named = tree.outside_names();
-            let Some(at) = unused.iter().position(|library| named.contains(&library.name)) else {
-                return Ok(tree);
-            };
-            let library = unused[at];
-            unused.retain(|other| other.name != library.name);
-            let root = tree.add_crate(&library.root, Some(&library.features))?;
-            tree.libraries.push((library.clone(), root));
+        let mut roots = HashMap::new();
+        let mut waiting = vec![(MAIN, &libraries.uses)];
+        while let Some((user, uses)) = waiting.pop() {
+            for name in tree.names_from_outside(Some(user)) {
+                let Some(&index) = uses.get(&name).or(libraries.uses.get(&name)) else { continue };
+                let library = &libraries.all[index];
+                if let std::collections::hash_map::Entry::Vacant(place) = roots.entry(index) {
+                    let root = *place.insert(tree.add_crate(&library.root, Some(&library.features))?);
+                    tree.libraries.push((library.clone(), root));
+                    waiting.push((root, &library.uses));
+                }
+                tree.externs.entry(user).or_default().insert(name, roots[&index]);
+            }
         }
+        Ok(tree)
     }
 
     pub fn tokens(&self, module: ModuleId) -> &[Token] {
         &self.files[self.modules[module].file].tokens
     }
 
-    pub fn library_named(&self, name: &str) -> Option<ModuleId> {
-        self.libraries.iter().find(|(library, _)| library.name == name).map(|(_, root)| *root)
+    /// The top of the library that this word means in a module.
+    pub fn library_named(&self, module: ModuleId, name: &str) -> Option<ModuleId> {
+        self.externs.get(&self.modules[module].root)?.get(name).copied()
+    }
+
+    pub fn library_of(&self, module: ModuleId) -> Option<&Library> {
+        self.libraries.iter().find(|(_, top)| *top == self.modules[module].root).map(|(library, _)| library)
     }
 
     /// A `#[macro_export]` macro of a library.
@@ -100,10 +111,12 @@ impl Tree {
             && node.item.attribute(self.tokens(node.module), "macro_export").is_some()
     }
 
-    /// The words that start a path and that no module of that crate or of `std` explains.
-    pub fn outside_names(&self) -> BTreeSet<String> {
+    /// The words that start a path and that no module of that crate or of `std` explains: in one crate, or in all.
+    pub fn names_from_outside(&self, root: Option<ModuleId>) -> BTreeSet<String> {
         let mut named = BTreeSet::new();
-        for (id, module) in self.modules.iter().enumerate() {
+        for (id, module) in
+            self.modules.iter().enumerate().filter(|(_, module)| root.is_none_or(|root| root == module.root))
+        {
             let tokens = self.tokens(id);
             let nodes = || module.nodes.iter().map(|&node| &self.nodes[node].item);
             let mut own = BTreeSet::new();
@@ -124,7 +137,7 @@ impl Tree {
         named
     }
 
-    fn add_crate(&mut self, path: &Path, features: Option<&[String]>) -> Result<ModuleId> {
+    fn add_crate(&mut self, path: &Path, features: Option<&BTreeSet<String>>) -> Result<ModuleId> {
         let file = self.add_file(path)?;
         let root = self.modules.len();
         self.modules.push(Module { node: None, parent: None, root, file, nodes: Vec::new() });

@@ -22,10 +22,12 @@ struct Writer<'a> {
     bundle: Bundle,
     /// The modules of the solution that follow its own text.
     moved: Vec<NodeId>,
+    exported_macros: Vec<NodeId>,
 }
 
 pub fn write(tree: &Tree, pruner: &Pruner) -> Bundle {
-    let mut writer = Writer { tree, pruner, bundle: Bundle::default(), moved: Vec::new() };
+    let exported_macros = (0..tree.nodes.len()).filter(|&id| tree.is_exported(&tree.nodes[id])).collect();
+    let mut writer = Writer { tree, pruner, bundle: Bundle::default(), moved: Vec::new(), exported_macros };
     for file in &tree.files {
         writer.bundle.add_file(&file.path, &file.text);
     }
@@ -36,6 +38,11 @@ pub fn write(tree: &Tree, pruner: &Pruner) -> Bundle {
     }
     for (library, root) in &tree.libraries {
         writer.library(library, *root);
+    }
+    for (name, root) in tree.externs.get(&MAIN).into_iter().flatten() {
+        if let Some(library) = tree.library_of(*root).filter(|library| library.name != *name) {
+            writer.bundle.push(&format!("use crate::{} as {name};\n", library.name));
+        }
     }
     writer.bundle
 }
@@ -67,11 +74,11 @@ impl<'a> Writer<'a> {
         self.bundle.push("}\n");
     }
 
-    fn exported(&self, root: ModuleId) -> impl Iterator<Item = NodeId> + use<'a> {
-        let tree = self.tree;
-        (0..tree.nodes.len()).filter(move |&id| {
-            tree.modules[tree.nodes[id].module].root == root && tree.is_exported(&tree.nodes[id])
-        })
+    fn exported(&self, root: ModuleId) -> impl Iterator<Item = NodeId> {
+        self.exported_macros
+            .iter()
+            .copied()
+            .filter(move |&id| self.tree.modules[self.tree.nodes[id].module].root == root)
     }
 
     fn nodes(&mut self, nodes: &[NodeId]) {
@@ -119,16 +126,12 @@ impl<'a> Writer<'a> {
     fn imports(&mut self, id: NodeId) {
         let node = &self.tree.nodes[id];
         let names = &self.pruner.names;
-        let own: Vec<_> = names.scopes[node.module]
-            .imports
-            .iter()
-            .filter(|&&import| names.imports[import].0 == id)
-            .collect();
+        let own = names.scopes[node.module].by_node.get(&id).cloned().unwrap_or_default();
         if own.iter().all(|import| self.pruner.kept_imports.contains(import)) {
             return self.item(node.module, node.item.range.clone());
         }
         for import in own.into_iter().filter(|import| self.pruner.kept_imports.contains(import)) {
-            let import = &names.imports[*import].1;
+            let import = &names.imports[import].1;
             self.copy_inner(node.module, node.item.range.start..node.item.head + 1);
             let mut path = import.path.clone();
             path[0] = self.renamed(node.module, &path[0]).unwrap_or(path[0].clone());
@@ -143,20 +146,8 @@ impl<'a> Writer<'a> {
 
     /// What the first word of a path becomes, now that every crate is a module of one.
     fn renamed(&self, module: ModuleId, first: &str) -> Option<String> {
-        let root = self.tree.modules[module].root;
-        match self.library_of(module) {
-            Some(own) if first == "crate" => Some(format!("crate::{}", own.name)),
-            _ => self
-                .tree
-                .library_named(first)
-                .filter(|other| *other != root)
-                .map(|_| format!("crate::{first}")),
-        }
-    }
-
-    fn library_of(&self, module: ModuleId) -> Option<&'a Library> {
-        let root = self.tree.modules[module].root;
-        self.tree.libraries.iter().find(|(_, top)| *top == root).map(|(library, _)| library)
+        let top = if first == "crate" { module } else { self.tree.library_named(module, first)? };
+        Some(format!("crate::{}", self.tree.library_of(top)?.name))
     }
 
     /// On lines of its own, with the indentation that it had.
@@ -234,7 +225,7 @@ impl<'a> Writer<'a> {
         let tokens = tree.tokens(module);
         let rest = &tokens[at..];
         let text = word(tokens, at);
-        let library = self.library_of(module);
+        let library = tree.library_of(module);
         if text == "#" && module != MAIN {
             let open = at + 1 + usize::from(word(tokens, at + 1) == "!");
             if word(tokens, open) == "[" && DROPPED_ATTRIBUTES.contains(&word(tokens, open + 1)) {
@@ -242,20 +233,20 @@ impl<'a> Writer<'a> {
             }
         }
         if matches(rest, &["#", "[", "macro_use", "]", "extern", "crate", "_", ";"]) {
-            let name = word(tokens, at + 6);
-            let has_macros =
-                self.exported(tree.library_named(name)?).any(|id| self.pruner.kept.contains(&id));
+            let root = tree.library_named(module, word(tokens, at + 6))?;
+            let has_macros = self.exported(root).any(|id| self.pruner.kept.contains(&id));
+            let name = &tree.library_of(root)?.name;
             return Some((
                 at + 8,
                 if has_macros { format!("use crate::{name}::{MACROS}::*;") } else { String::new() },
             ));
         }
         if matches(rest, &["extern", "crate", "_", ";"]) {
-            return tree.library_named(word(tokens, at + 2)).map(|_| (at + 4, String::new()));
+            return tree.library_named(module, word(tokens, at + 2)).map(|_| (at + 4, String::new()));
         }
         if let Some(library) = library {
             let feature = word(tokens, at + 2).trim_matches('"');
-            if matches(rest, &["feature", "="]) && library.features.iter().any(|name| name == feature) {
+            if matches(rest, &["feature", "="]) && library.features.contains(feature) {
                 return Some((at + 3, "all()".into()));
             }
             // A macro that is no longer exported cannot be re-exported as public.
@@ -270,9 +261,7 @@ impl<'a> Writer<'a> {
             }
         }
         if text == "::" && at + 1 < tokens.len() && starts_path(tokens, at + 1) {
-            return tree
-                .library_named(word(tokens, at + 1))
-                .map(|_| (at + 2, format!("crate::{}", word(tokens, at + 1))));
+            return self.renamed(module, word(tokens, at + 1)).map(|path| (at + 2, path));
         }
         let is_path =
             word(tokens, at + 1) == "::" || (before(tokens, at) == "use" && word(tokens, at + 1) == "as");

@@ -101,7 +101,7 @@ impl Search<'_> {
         };
         let write = || {
             fs::create_dir_all(folder.join(prefix))?;
-            fs::write(&path, &input.made.text)?;
+            crate::files::replace(&path, &input.made.text[..]).map_err(std::io::Error::other)?;
             answer.map_or(Ok(()), |answer| fs::write(path.with_extension("out"), answer))?;
             // Last, since an input with no label is not believed to be whole.
             fs::write(path.with_extension("desc"), serde_json::to_vec(&label)?)

@@ -53,7 +53,7 @@ fn tiny(search: &Search, index: u64) -> Option<Blueprint> {
     let shapes = search.inputs.described().filter(|_| index < MOST_SMALL && !search.inputs.has_answers())?;
     let seed = search.seed_of(6, index);
     let rng = &mut rng(!seed);
-    let shape = shapes.small(Scale { length: rng.u64(2..=8), bits: rng.u32(1..=6) }, false, rng);
+    let shape = shapes.small(Scale { length: rng.u64(2..=8), bits: rng.u32(1..=5) }, false, rng);
     Some(Blueprint::new(Method::Shaped(shape, seed), InputKind::Small))
 }
 

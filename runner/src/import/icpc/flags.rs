@@ -110,8 +110,7 @@ fn input_words(package: &mut Package, value: &Value) -> Vec<String> {
     let Some(validator) = package.setting("validator").map(String::from) else { return Vec::new() };
     let Some(map) = value.as_object() else { return words(value) };
     if package.settings.iter().any(|(key, _)| *key == "extra_validators") {
-        let loss = "arguments that differ by input validator: all are run with none".to_owned();
-        package.left_out.extend((!package.left_out.contains(&loss)).then_some(loss));
+        package.lose("arguments that differ by input validator: all are run with none");
         return Vec::new();
     }
     let own = map.iter().find(|(name, _)| *name == "flags" || validator.contains(name.as_str()));

@@ -36,6 +36,10 @@ impl Folders {
         Ok(Folders(settings))
     }
 
+    pub fn has_points(&self) -> bool {
+        self.0.values().any(|own| !own["accept_score"].is_null() || !own["range"].is_null())
+    }
+
     pub fn own(&self, path: &str) -> Option<&Value> {
         self.0.get(path)
     }

@@ -21,8 +21,10 @@ struct Reader<'a> {
     named: &'a Value,
     /// Each generator's path in the problem's folder, if it could be taken.
     programs: BTreeMap<String, Option<String>>,
-    /// The paths of the tests and folders, by the name that `include` uses.
-    known: BTreeMap<String, String>,
+    /// The indices of the tests that each name stands for in `include`.
+    known: BTreeMap<String, std::ops::Range<usize>>,
+    /// For tests and for folders: the last number given, and how many there are in all.
+    numbers: [(usize, usize); 2],
     tests: Vec<String>,
 }
 
@@ -35,20 +37,27 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
             package.needs_reference = false;
         }
     }
+    if root.to_string().contains("\"retries\":") {
+        package.lose(
+            "`retries` in generators.yaml: here a generator that fails is not run again with another seed",
+        );
+    }
     let mut reader = Reader {
         package,
         languages,
         named: &root["generators"],
         programs: BTreeMap::new(),
         known: BTreeMap::new(),
+        numbers: [false, true].map(|of_folders| (0, numbered_in(&root, of_folders))),
         tests: Vec::new(),
     };
     if let Some(settings) = root.get("test_group.yaml") {
         reader.package.archive.write("data/test_group.yaml".into(), &settings.to_string());
     }
     for name in ["sample", "secret"].into_iter().filter(|name| root["data"][name].is_object()) {
-        reader.known.insert(name.into(), name.into());
+        let first = reader.tests.len();
         reader.folder(name, &root["data"][name], &salt_of(&root, ""))?;
+        reader.known.insert(name.into(), first..reader.tests.len());
     }
     Ok(())
 }
@@ -59,6 +68,21 @@ fn salt_of(rule: &Value, inherited: &str) -> String {
 
 fn is_folder(rule: &Value) -> bool {
     ["data", "include", "test_group.yaml", "testdata.yaml"].iter().any(|key| rule.get(key).is_some())
+}
+
+fn entries(rule: &Value) -> Vec<(&String, &Value)> {
+    let tables = rule["data"].as_array().map_or(vec![&rule["data"]], |list| list.iter().collect());
+    tables.into_iter().filter_map(Value::as_object).flatten().collect()
+}
+
+/// Tests are numbered through the whole file, and so are folders.
+fn numbered_in(rule: &Value, of_folders: bool) -> usize {
+    let of_entry = |(_, child): (&String, &Value)| {
+        let is_counted = rule["data"].is_array() && is_folder(child) == of_folders;
+        usize::from(is_counted) * counts(child).map_or(1, |counts| counts.len())
+            + numbered_in(child, of_folders)
+    };
+    entries(rule).into_iter().map(of_entry).sum()
 }
 
 /// The values of `{count}`, if the rule has any.
@@ -81,30 +105,23 @@ impl Reader<'_> {
             // JSON is YAML.
             self.package.archive.write(format!("data/{path}/{name}"), &rule[name].to_string());
         }
-        let is_numbered = rule["data"].is_array();
-        let tables = rule["data"].as_array().map_or(vec![&rule["data"]], |list| list.iter().collect());
-        let entries: Vec<_> = tables.into_iter().filter_map(Value::as_object).flatten().collect();
-        let total: usize =
-            entries.iter().map(|(_, rule)| counts(rule).map_or(1, |counts| counts.len())).sum();
-        let mut number = 0;
-        let mut next_path = |key: &str| {
-            number += 1;
-            let numbered = format!("{number:00$}-{key}", total.to_string().len());
-            format!("{path}/{}", if is_numbered { numbered.trim_end_matches('-') } else { key })
-        };
-        for (key, rule) in entries {
-            let own_path = next_path(key);
-            self.known.entry(key.clone()).or_insert(own_path.clone());
-            match counts(rule) {
-                _ if is_folder(rule) => self.folder(&own_path, rule, salt)?,
-                None => self.test(own_path, rule, salt, None)?,
-                Some(counts) => {
-                    for (index, count) in counts.into_iter().enumerate() {
-                        let path = if index == 0 { own_path.clone() } else { next_path(key) };
-                        self.test(format!("{path}-{count}"), rule, salt, Some(count))?;
-                    }
+        for (key, child) in entries(rule) {
+            let first = self.tests.len();
+            for count in counts(child).map_or(vec![None], |counts| counts.into_iter().map(Some).collect()) {
+                let mut name = key.clone();
+                if rule["data"].is_array() {
+                    let (number, total) = &mut self.numbers[usize::from(is_folder(child))];
+                    *number += 1;
+                    name =
+                        format!("{number:00$}-{key}", total.to_string().len()).trim_end_matches('-').into();
+                }
+                let suffix = count.map(|count| format!("-{count}")).unwrap_or_default();
+                match is_folder(child) {
+                    true => self.folder(&format!("{path}/{name}"), child, salt)?,
+                    false => self.test(format!("{path}/{name}{suffix}"), child, salt, count)?,
                 }
             }
+            self.known.entry(key.clone()).or_insert(first..self.tests.len());
         }
         for name in words(&rule["include"]) {
             self.include(path, &name)?;
@@ -119,10 +136,8 @@ impl Reader<'_> {
                 .push(format!("`include: {name}` of {folder}: generators.yaml has no such test before it"));
             return Ok(());
         };
-        let is_meant = |test: &&String| {
-            test.strip_prefix(source).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '-']))
-        };
-        for test in self.tests.iter().filter(is_meant).cloned().collect::<Vec<_>>() {
+        for index in source.clone() {
+            let test = self.tests[index].clone();
             let copy = format!("{folder}/{}", base_name(&test));
             for ending in ["in", "ans"] {
                 self.package.archive.copy(&format!("data/{test}.{ending}"), format!("data/{copy}.{ending}"));
@@ -207,6 +222,12 @@ impl Reader<'_> {
         files.retain(|file| self.package.archive.has(file));
         let main =
             listed.first().or_else(|| programs::entry_point(self.package, &files, self.languages)).cloned();
+        if main.as_ref().is_none_or(|main| !files.contains(main)) {
+            self.package.leave_out(
+                &files,
+                "this generator is in Python 2, or is not one program in a known language",
+            );
+        }
         let target = format!("generators/{}", base_name(name).replace('.', "_"));
         let path = main
             .filter(|main| files.contains(main))

@@ -50,8 +50,15 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     limits(package, &config["limits"], is_legacy)?;
     let folders = Folders::read(package)?;
     let has_checker = programs::read(package, is("custom"), is_legacy, languages);
-    if is("scoring") {
-        scoring::read(package, &folders, &config, is("score") || (!is_legacy && has_checker));
+    // Some packages leave problem.yaml to their judge, and have their points all the same.
+    if is("scoring") || (config["type"].is_null() && folders.has_points()) {
+        let is_told = is_legacy && package.archive.has("problem.yaml");
+        scoring::read(
+            package,
+            &folders,
+            &config,
+            is("score") || (has_checker && !is_told && (!is_legacy || programs::gives_scores(package))),
+        );
     }
     flags::read(package, &folders, &config, has_checker)?;
     package.set("protocol", "icpc");
@@ -91,10 +98,15 @@ fn limits(package: &mut Package, limits: &Value, is_legacy: bool) -> Result<()> 
     }
     let positive = |value: &Value, usual| value.as_f64().filter(|value| *value > 0.0).unwrap_or(usual);
     package.derivation = Some(match is_legacy {
-        true => Derivation { multiplier: positive(&limits["time_multiplier"], 5.0), resolution: 1.0 },
+        true => Derivation {
+            multiplier: positive(&limits["time_multiplier"], 5.0),
+            resolution: 1.0,
+            times_wrong_ones: false,
+        },
         false => Derivation {
             multiplier: positive(&limits["time_multipliers"]["ac_to_time_limit"], 2.0),
             resolution: positive(&limits["time_resolution"], 1.0),
+            times_wrong_ones: true,
         },
     });
     Ok(())
@@ -129,6 +141,11 @@ fn tests(package: &mut Package) {
         .iter()
         .filter(|entry| entry.ends_with(".ans"))
         .chain(broken.iter().filter(|link| link.ends_with(".in")));
+    for name in package.tables.generated.keys().cloned().collect::<Vec<_>>() {
+        if package.archive.has(&format!("data/{name}.ans")) {
+            package.add_file(&format!("{name}.ans"), &format!("data/{name}.ans"));
+        }
+    }
     let known = package.test_names();
     for trace in traces.filter(|trace| trace.starts_with("data/secret/")) {
         let name = trace["data/".len()..].rsplit_once('.').unwrap_or_default().0.to_owned();

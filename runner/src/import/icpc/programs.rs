@@ -5,6 +5,8 @@ use crate::languages::Languages;
 use crate::languages::python::is_python_2;
 use crate::model::Lang;
 
+const JOINED: &str = "all_sources.cpp";
+
 /// Returns whether a program judges the output.
 pub fn read(package: &mut Package, is_custom: bool, is_legacy: bool, languages: &Languages) -> bool {
     let mut checkers = all_in(package, "output_validators/");
@@ -27,6 +29,16 @@ pub fn read(package: &mut Package, is_custom: bool, is_legacy: bool, languages: 
     has_checker
 }
 
+pub fn gives_scores(package: &Package) -> bool {
+    let gives = |file: &String| {
+        package
+            .archive
+            .text(file)
+            .is_ok_and(|text| text.contains("score.txt") || text.contains("accept_with_score("))
+    };
+    package.archive.below("output_validator").iter().filter(|file| !is_header(file)).any(gives)
+}
+
 /// The files of each program in a folder. A header is none.
 pub fn all_in(package: &Package, folder: &str) -> Vec<Vec<String>> {
     let program = |entry: &String| entry[folder.len()..].split('/').next().map(String::from);
@@ -40,7 +52,7 @@ fn is_header(entry: &str) -> bool {
     entry.ends_with(".h") || entry.ends_with(".hpp")
 }
 
-/// The file that a program starts in. Several C or C++ sources would need linking.
+/// The file that a program starts in.
 pub fn entry_point<'a>(package: &Package, files: &'a [String], languages: &Languages) -> Option<&'a String> {
     let script = |name| files.iter().find(|file| base_name(file) == name);
     let text = |file: &str| package.archive.text(file).unwrap_or_default();
@@ -71,6 +83,19 @@ pub fn copy(package: &mut Package, target: &str, files: &[String], main: &str) -
     package.add_file(&format!("{target}/{}", base_name(main)), main)
 }
 
+/// Several C++ sources are built as one that includes them all.
+fn as_one_source(package: &mut Package, files: &[String], languages: &Languages) -> Vec<String> {
+    let sources: Vec<_> = files.iter().filter(|file| languages.lang_of(file.as_ref()) == Lang::Cpp).collect();
+    let [first, _, ..] = sources[..] else { return files.into() };
+    let folder = folder_of(first);
+    let text: String = sources
+        .iter()
+        .filter_map(|file| Some(format!("#include {:?}\n", file.strip_prefix(folder)?)))
+        .collect();
+    package.archive.write(format!("{folder}{JOINED}"), &text);
+    [files, &[format!("{folder}{JOINED}")]].concat()
+}
+
 /// Returns how many of the programs could be taken.
 fn take(
     package: &mut Package,
@@ -81,7 +106,8 @@ fn take(
 ) -> usize {
     let mut paths = Vec::new();
     for files in programs {
-        match entry_point(package, files, languages) {
+        let files = &as_one_source(package, files, languages);
+        match entry_point(package, files, languages).or(files.last().filter(|last| last.ends_with(JOINED))) {
             Some(main) => {
                 let target =
                     if paths.is_empty() { key.to_owned() } else { format!("{key}{}", paths.len() + 1) };

@@ -21,6 +21,13 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_scores
         Reader { folders, tests: &tests, has_scores, groups: Vec::new(), losses: BTreeSet::new() };
     if version.is_empty() || version.starts_with("legacy") || has_old_keys {
         reader.legacy("secret/");
+        if !words(folders.inherited("", &["grader_flags"])).contains(&"ignore_sample".into())
+            && number(folders.inherited("sample/", &["accept_score"])) != Some(0.0)
+        {
+            reader.losses.insert(
+                "the points of the samples, as there is no `ignore_sample`: here a sample earns none",
+            );
+        }
     } else {
         reader.current();
     }
@@ -82,11 +89,18 @@ impl Reader<'_> {
                 "a custom grader, the grader flag `max` or a `reject_score`: the points here may differ",
             );
         }
+        let stops = *setting("on_reject") != "continue";
         let (inner, own) = self.children(folder);
         let mut group = Group { name: folder.trim_end_matches('/').into(), ..Group::default() };
         let mut size = self.tests.iter().filter(|test| test.starts_with(folder)).count();
         if rule == "sum" && !inner.is_empty() {
+            let first = self.groups.len();
             inner.iter().for_each(|folder| self.legacy(folder));
+            // Judging stops at the first group that fails, so each needs the one before it.
+            for index in (first + 1..self.groups.len()).filter(|_| stops) {
+                let earlier = self.groups[index - 1].name.clone();
+                self.groups[index].needs.push(earlier);
+            }
             size = own.len();
             group.tests = own;
         }
@@ -95,7 +109,8 @@ impl Reader<'_> {
         }
         let each = number(setting("accept_score")).unwrap_or(1.0);
         let by_tests = if rule == "sum" { each * size as f64 } else { each };
-        let best = number(setting("range")).filter(|_| self.has_scores);
+        // A scoring validator is the only one that knows what a test is worth.
+        let best = number(setting("range")).filter(|best| self.has_scores || *best < by_tests);
         group.points = Some(best.unwrap_or(by_tests));
         let survives_failure = has("always_accept") || has("accept_if_any_accepted");
         group.scoring = Some(match rule {
@@ -103,6 +118,9 @@ impl Reader<'_> {
             "sum" | "avg" if survives_failure || self.has_scores => Scoring::Each,
             _ => Scoring::All,
         });
+        if stops && size > 1 && group.scoring == Some(Scoring::Each) {
+            self.losses.insert("`on_reject: break` within a group: here the tests after a failed one still earn their points");
+        }
         self.groups.push(group);
     }
 

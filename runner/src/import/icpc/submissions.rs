@@ -59,8 +59,7 @@ fn promise(package: &mut Package, rules: &Value, folder: &str, path: &str) -> Op
             .is_some_and(|rule| rule.iter().any(|(key, value)| key == "message" || value.is_object()))
     };
     if matching.iter().any(|(_, rule)| says_more(rule)) {
-        let loss = "what submissions.yaml says of messages and of single groups: `verify` holds a solution to its whole result".to_owned();
-        package.left_out.extend((!package.left_out.contains(&loss)).then_some(loss));
+        package.lose("what submissions.yaml says of messages and of single groups: `verify` holds a solution to its whole result");
     }
 
     let either = |verdicts: Vec<String>| verdicts.join("-or-").to_lowercase().replace("rte", "re");
@@ -71,5 +70,8 @@ fn promise(package: &mut Package, rules: &Value, folder: &str, path: &str) -> Op
         .filter(|_| usual.as_deref() != Some("ac") || last("permitted").is_some())
         .map(|range| range.join("-"));
     let permitted = last("permitted").filter(|_| usual.as_deref().is_none_or(|usual| usual == "ac"));
+    if last("permitted").is_some() && (permitted.is_none() || required.is_some() || score.is_some()) {
+        package.lose("`permitted` beside another promise in submissions.yaml: `verify` looks only for the verdict or the score that must occur");
+    }
     score.or(required.map(either)).or(permitted.map(either)).or(usual)
 }

@@ -12,6 +12,12 @@ use crate::model::with_help;
 /// The parser recurses, and a real descriptor nests less than ten deep.
 const DEEPEST: usize = 100;
 
+/// The elements and attributes that are read, or that say nothing about judging.
+const KNOWN_NAMES: &str = "names statements tutorials judging files assets properties stresses tags documents materials checker interactor \
+validators solutions cpu-name cpu-speed input-file output-file run-count treat-points-from-checker-as-percent testset name time-limit \
+memory-limit test-count input-path-pattern output-path-pattern answer-path-pattern tests test method cmd sample points group description \
+from-file groups points-policy feedback-policy dependencies dependency";
+
 /// The elements at a path such as `assets/solutions/solution`.
 fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
     path.split('/').fold(vec![node], |nodes, tag| {
@@ -88,6 +94,27 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     }
     suite::read(package, root, judging, languages)?;
     statement(package);
+    eolymp_tags(package, root)?;
+    if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
+        package.set("points_in_percent", true);
+    }
+    for node in judging
+        .descendants()
+        .chain(root.children())
+        .chain(all(root, "assets").iter().flat_map(Node::children))
+        .filter(Node::is_element)
+    {
+        let names = node
+            .attributes()
+            .map(|attribute| attribute.name())
+            .filter(|_| node.ancestors().any(|it| it == judging));
+        for name in names
+            .chain([node.tag_name().name()])
+            .filter(|name| KNOWN_NAMES.split_whitespace().all(|known| known != *name))
+        {
+            package.lose(&format!("`{name}` in problem.xml: not understood; if it bears on judging, set the like in problem.toml"));
+        }
+    }
 
     let mut solutions = all(root, "assets/solutions/solution");
     solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
@@ -115,6 +142,26 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
         }
         if all(solution, "source")[0].attribute("type").is_some_and(|kind| kind.contains("pypy")) {
             package.set("pypy", true);
+        }
+    }
+    Ok(())
+}
+
+/// Eolymp's importer lets these tags outrank the package's own settings.
+fn eolymp_tags(package: &mut Package, root: Node) -> Result<()> {
+    for tag in all(root, "tags/tag").iter().filter_map(|tag| tag.attribute("value")) {
+        match tag.split_once('=').unwrap_or((tag, "")) {
+            ("eolymp_tl", limit) => package.set_limit("time_limit", limit, "ms")?,
+            ("eolymp_ml", limit) => package.set_limit("memory_limit", limit, "B")?,
+            ("block_min" | "min_block", _) => {
+                package
+                    .tables
+                    .groups
+                    .iter_mut()
+                    .for_each(|group| group.scoring = group.points.map(|_| crate::model::Scoring::Min));
+                package.lose("how `block_min` treats dependencies: here a group needs the other in full, and not only its first point");
+            }
+            _ => {}
         }
     }
     Ok(())

@@ -9,7 +9,7 @@ use super::{all, program, source, text};
 use crate::archive::MOST_ENTRIES;
 use crate::import::package::{Group, Package, arguments, base_name};
 use crate::languages::Languages;
-use crate::model::Scoring;
+use crate::model::{GENERATED_FILE, Scoring};
 
 pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Languages) -> Result<()> {
     let sets = all(judging, "testset");
@@ -50,6 +50,9 @@ pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Langua
         match path {
             Some(path) => {
                 command[0] = path;
+                if let Some(file) = test.and_then(|test| test.attribute("from-file")) {
+                    command.extend([GENERATED_FILE.into(), file.into()]);
+                }
                 package.tables.generated.insert(name(number), command);
             }
             None => package.lost_tests.push(name(number)),
@@ -77,6 +80,10 @@ fn generator(package: &mut Package, stem: &str, root: Node, languages: &Language
     let mut sources = all(root, "files/executables/executable").into_iter().filter_map(source);
     let entry =
         sources.find(|entry| base_name(entry).rsplit_once('.').is_some_and(|(own, _)| own == stem))?;
+    if entry.ends_with(".py") && crate::languages::python::is_python_2(&package.archive.text(entry).ok()?) {
+        package.leave_out(&[entry], "this generator is in Python 2");
+        return None;
+    }
     program(package, base_name(entry), entry, root, languages)
 }
 
