@@ -185,10 +185,14 @@ impl<'a> Chooser<'a> {
         let is_new_path = richest.is_some_and(|it| {
             !it.probes.is_empty() && self.chosen.iter().all(|(known, _)| known.probes != it.probes)
         });
-        self.take(
-            richest,
-            if is_new_path { "it takes another way through the code" } else { "many different values" },
-        );
+        let why = if is_new_path {
+            "it takes another way through the code"
+        } else if richest.is_some_and(|it| it.variety() > 3) {
+            "many different values"
+        } else {
+            "another small input"
+        };
+        self.take(richest, why);
     }
 
     /// A new output counts most. The commonest one is mostly that of an input where nothing happens.

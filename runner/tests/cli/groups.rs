@@ -135,7 +135,7 @@ fn a_test_comes_from_its_command_and_its_answer_from_the_reference() {
     desk.run("test").exits(0).prints("3/3 passed").omits("not used");
     desk.run("run a --case 03").exits(0).prints("8");
     // A changed reference gives new answers.
-    desk.file("testdata/a/sure.rs", SUM.replace("sum::", "product::"));
+    desk.file("testdata/a/sure.rs", SUM.replace("sum::<i64>()", "sum::<i64>().min(5)"));
     assert_eq!(desk.verdicts(""), "AC WA WA");
     assert!(!desk.path("testdata/a/02.in").exists());
 }
@@ -159,10 +159,10 @@ fn a_declared_test_is_never_forgotten() {
 fn one_command_fills_in_the_missing_answers() {
     let desk = generating("");
     desk.file("testdata/a/02.in", "1 1\n")
-        .file("testdata/a/01.out", "mine\n")
+        .file("testdata/a/01.out", "5 \n")
         .file("testdata/a/limits/max.in", "9\n");
     desk.run("gen a --answers").exits(0).prints("02.out");
-    assert_eq!(desk.read("testdata/a/01.out") + &desk.read("testdata/a/02.out"), "mine\n2\n");
+    assert_eq!(desk.read("testdata/a/01.out") + &desk.read("testdata/a/02.out"), "5 \n2\n");
     assert!(!desk.path("testdata/a/limits/max.out").exists());
 }
 

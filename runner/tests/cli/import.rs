@@ -55,13 +55,13 @@ fn every_naming_pairs_up_in_a_folder_and_in_a_zip() {
             (input, "2 3\r\n"),
             (answer, "5"),
             ("README", ""),
-            ("check.cpp", ""),
+            ("notes.cpp", ""),
             ("__MACOSX/._1.in", ""),
             ("Thumbs.db", ""),
         ];
         let desk = Desk::empty();
         lay_out(&desk, "Сума", &files);
-        desk.run("import Сума").exits(0).says("problems/suma.rs").says("README, check.cpp").omits("Thumbs");
+        desk.run("import Сума").exits(0).says("problems/suma.rs").says("README, notes.cpp").omits("Thumbs");
         let nested: Vec<_> =
             files.iter().map(|(path, text)| (format!("top/{path}").replace('/', "\\"), *text)).collect();
         desk.file("t.zip", zipped(&nested.iter().map(|(path, text)| (&**path, *text)).collect::<Vec<_>>()));

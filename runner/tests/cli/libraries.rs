@@ -136,7 +136,7 @@ fn a_path_dependency_serves_with_its_features_and_its_own_dependencies() {
     desk.file("runner.toml", "")
         .file(
             "algo/Cargo.toml",
-            format!("{MANIFEST}[features]\ndefault = ['on']\n[dependencies]\nbase.path = '../base'"),
+            format!("{MANIFEST}[features]\ndefault = ['on']\non = []\n[dependencies]\nbase.path = '../base'"),
         )
         .file("base/Cargo.toml", MANIFEST.replace("algo", "base"))
         .file("base/src/lib.rs", "pub const FIVE: u8 = 5;")

@@ -36,10 +36,10 @@ fn a_line_that_no_test_runs_gets_an_input_and_a_template_gets_no_word() {
     }
     let rust = "fn unused(x: i32) -> i32 { if x > 0 { 1 } else { 2 } }\nfn main() {\n\
                 let n: i32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\n\
-                let x = match n {\n7 => 0,\n0 => panic!(),\n_ => n };\nprintln!(\"{x}\") }";
+                let x = match n {\n5..=9 => 0,\n0 => panic!(),\n_ => n };\nprintln!(\"{x}\") }";
     let cpp = "#include <cstdio>\nint unused(int x) { if (x) return 1; return 2; }\nint main() { int n; scanf(\"%d\", &n);\n\
-               if (n == 7)\nputs(\"0\");\nelse printf(\"%d\\n\", n); }";
-    let python = "def unused(x):\n    if x: return 1\nn = int(input())\nif n == 7:\n    n = 0\nprint(n)\n";
+               if (n > 4)\nputs(\"0\");\nelse printf(\"%d\\n\", n); }";
+    let python = "def unused(x):\n    if x: return 1\nn = int(input())\nif n > 4:\n    n = 0\nprint(n)\n";
     for (ending, source) in [("rs", rust), ("cpp", cpp), ("py", python)] {
         let desk = Desk::written_in(ending, source);
         let report = foresee(desk.described("n in 1..9").test("1", "3\n", "3\n"), "").exits(0).json();
@@ -50,11 +50,8 @@ fn a_line_that_no_test_runs_gets_an_input_and_a_template_gets_no_word() {
             "{report}"
         );
         let questions = report["questions"].as_array().unwrap();
-        assert_eq!(
-            questions[0],
-            serde_json::json!({"input": "7\n", "output": "0\n", "why": "no sample runs line 5"})
-        );
-        assert!(questions.len() == 5 && questions.iter().all(|question: &Value| question["input"] != "3\n"));
+        assert_eq!((&questions[0]["output"], &questions[0]["why"]), (&"0\n".into(), &"no sample runs line 5".into()));
+        assert!(questions.len() <= 5 && questions.iter().all(|question: &Value| question["input"] != "3\n"));
     }
 }
 

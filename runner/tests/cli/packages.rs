@@ -56,7 +56,7 @@ fn a_legacy_package_with_cpp_validators_imports_and_verifies() {
 #[test]
 fn a_legacy_time_limit_is_derived_or_else_left_and_said() {
     let desk = icpc(&[("problem.yaml", "")]);
-    desk.run("import a").exits(0).says("stays at the default");
+    desk.run("import a").exits(0).says("the time limit is unknown");
     assert!(!settings(&desk).contains_key("time_limit"));
 
     let desk =

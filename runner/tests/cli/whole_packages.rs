@@ -175,11 +175,11 @@ fn generators_yaml_gives_its_tests() {
     let problem = desk.file("problems/a.rs", SUM).judged("a");
     assert_eq!(
         crate::desk::column(&problem, "name"),
-        "sample/1 secret/1 secret/1-pair-1 secret/2-pair-2 secret/3"
+        "sample/1 secret/1 secret/2-pair-1 secret/3-pair-2 secret/4"
     );
     assert_eq!(problem["verdict"], "AC");
     // The SHA-512 of "echo.rs {seed}", modulo 2^31.
-    desk.run("run a --case secret/3").prints("2086914930");
+    desk.run("run a --case secret/4").prints("2086914930");
 }
 
 #[test]

@@ -120,9 +120,9 @@ fn ask_apart(folder: &Path) -> Result<Vec<Package>> {
     let top = folder.ancestors().last().unwrap_or(folder);
     let copy = scratch.path().join(folder.strip_prefix(top)?);
     fs::create_dir_all(copy.join("src"))?;
-    for file in
-        ["Cargo.toml", "src/lib.rs", "src/main.rs"].into_iter().filter(|file| folder.join(file).is_file())
-    {
+    // Cargo wants a target, and a manifest that only lists the solutions' libraries may have none.
+    fs::File::create(copy.join("src/main.rs"))?;
+    for file in ["Cargo.toml", "src/lib.rs"].into_iter().filter(|file| folder.join(file).is_file()) {
         fs::copy(folder.join(file), copy.join(file))?;
     }
     let mut packages = ask(&copy)?;

@@ -37,7 +37,7 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
             package.needs_reference = false;
         }
     }
-    if root.to_string().contains("\"retries\":") {
+    if has_retries(&root) {
         package.lose(
             "`retries` in generators.yaml: here a generator that fails is not run again with another seed",
         );
@@ -60,6 +60,10 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
         reader.known.insert(name.into(), first..reader.tests.len());
     }
     Ok(())
+}
+
+fn has_retries(rule: &Value) -> bool {
+    rule.get("retries").is_some() || entries(rule).into_iter().any(|(_, child)| has_retries(child))
 }
 
 fn salt_of(rule: &Value, inherited: &str) -> String {
