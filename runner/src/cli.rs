@@ -10,8 +10,8 @@ use crate::model::{Code, Diagnostic, Replay, Status};
 use crate::report::{console, json};
 use crate::workspace::Settings;
 
-/// A local judge: builds each solution as an online judge would, runs it on its tests, and says
-/// what is wrong and how to mend it.
+/// A judge on your own computer: it builds and runs your solution as an online judge does, and says
+/// what is wrong and how to fix it.
 #[derive(Parser)]
 #[command(
     name = "runner",
@@ -21,39 +21,39 @@ use crate::workspace::Settings;
                   Exit status: 0, all accepted; 1, a solution was rejected; 2, something could not be judged."
 )]
 enum Cli {
-    /// Judge solutions on their tests
+    /// Run solutions on their tests, and say what is wrong
     Test(commands::test::Args),
-    /// Run a solution on typed or piped input, with live output
+    /// Run a solution on an input that you type
     Run(commands::run::Args),
-    /// Check a solution for a judge, then copy it to the clipboard
+    /// Check a solution on many more inputs, then copy it for the judge
     Paste(commands::paste::Args),
-    /// Try a solution on generated extremes, for time, crashes and overflow
+    /// Look longer than `paste` for faults, and show cases to check by hand
     Foresee(commands::foresee::Args),
-    /// Draft a description of the input from the statement
+    /// Read the statement, and write down what a valid input is
     Describe(commands::describe::Args),
-    /// Make a workspace
+    /// Make the folders problems/ and testdata/
     Init(commands::init::Args),
-    /// Make a problem from a template
+    /// Make an empty problem
     New(commands::new::Args),
-    /// Save a test, or start a checker, brute force or generator
+    /// Add a test, a brute force, a checker or a generator
     Add(commands::add::Args),
-    /// Bring in a statement, loose tests, a package or a contest
+    /// Make a problem from a pasted page, a folder of tests or a package
     Import(commands::import::Args),
     /// Receive problems from the Competitive Companion extension
     Listen(commands::listen::Args),
-    /// Find the smallest input that breaks a solution
+    /// Find a small input where a solution and a brute force differ
     Stress(commands::stress::Args),
-    /// Write tests, answered by the reference
+    /// Generate tests, with answers from the reference solution
     Gen(commands::generate::Args),
-    /// Check the tests, and the verdicts of the files in solutions/
+    /// Check the tests, and the solutions in solutions/
     Verify(commands::verify::Args),
     /// Judge a whole class, and rank the students
     Grade(commands::grade::Args),
     /// Compare one output with its answer
     Compare(commands::compare::Args),
-    /// Find out a judge's edition, flags, stack and speed
+    /// Measure a judge's compiler settings, stack and speed
     Calibrate(commands::calibrate::Args),
-    /// Print a completion script for a shell
+    /// Print a script that lets the Tab key complete these commands
     Completions {
         /// The shell that is to load it
         shell: clap_complete::Shell,
@@ -83,6 +83,9 @@ pub fn run() -> Result<Status> {
     }
     status
 }
+
+/// `-h` shows no other settings.
+const COMMON_SETTINGS: [&str; 4] = ["judge", "time_limit", "memory_limit", "checker"];
 
 /// The settings that each command's `--help` shows. It takes the others too, and has no use for them.
 fn settings_of(command: &str) -> Vec<&'static str> {
@@ -117,11 +120,11 @@ fn settings_of(command: &str) -> Vec<&'static str> {
 
 /// The commands, by who needs them.
 const AUDIENCES: [(&str, &[&str]); 5] = [
-    ("Getting a problem", &["import", "listen", "new", "add", "init"]),
-    ("Solving it", &["test", "run", "paste"]),
-    ("When the judge still says no", &["foresee", "describe", "stress", "calibrate"]),
-    ("For coaches and problem setters", &["grade", "verify", "gen", "compare"]),
-    ("Other", &["completions"]),
+        ("Every day, in this order", &["import", "test", "paste"]),
+    ("When the judge still says no", &["foresee", "add", "stress", "describe", "run"]),
+    ("Other ways to get a problem", &["listen", "new", "init"]),
+("For coaches and problem setters", &["grade", "verify", "gen", "compare"]),
+    ("Setting up", &["calibrate", "completions"]),
 ];
 
 fn command_list(root: &clap::Command) -> String {
@@ -152,7 +155,8 @@ fn command() -> clap::Command {
             let is_setting =
                 has_settings && settings.get_arguments().any(|setting| setting.get_id() == flag.get_id());
             let is_hidden = is_setting && !shown.contains(&flag.get_id().as_str());
-            flag.hide(is_hidden)
+            let is_rare = is_setting && !COMMON_SETTINGS.contains(&flag.get_id().as_str());
+            flag.hide(is_hidden).hide_short_help(is_rare)
         })
     })
 }

@@ -60,10 +60,8 @@ pub fn run(args: Args, replay: &Replay) -> Result<Status> {
         let made =
             skeleton::add(&workspace, &workspace.context(&progress), &name, &keys, args.solution.as_deref())?;
         progress.clear();
-        let stress = format!(
-            "`{}` compares your solution with it",
-            replay.of_solution("stress", Some(&name), None, None)
-        );
+        let (program, problem) = (replay.program, (replay.quote)(&name));
+        let stress = format!("`{program} stress {problem}` compares your solution with it, and so does `paste`");
         let next = match (args.reference, &args.solution) {
             (true, Some(_)) => stress,
             (true, None) => format!("write the answer in it, in the simplest way. Then {stress}"),

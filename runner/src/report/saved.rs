@@ -79,7 +79,7 @@ fn draft(page: &mut Page, margin: &str, draft: &Draft) {
         page.line(YELLOW, format!("{margin}{comment}"));
     }
     if let Some(output) = &draft.output {
-        page.line(DIM, format!("{margin}# and as output_format:"));
+        page.line(DIM, format!("{margin}# and output_format, where `?` is any number:"));
         output.lines().for_each(|line| _ = page.line(PLAIN, format!("{margin}{line}")));
     }
 }

@@ -22,13 +22,13 @@ impl Check for WrongAnswer {
             _ => return Ok(CheckResult::Skipped),
         }
         let by = match &trial.answer {
-            Some(_) => "against the reference",
-            None if is_interactive => "by the interactor",
-            None => "by the checker",
+            Some(_) => "the reference gives another answer",
+            None if is_interactive => "the interactor rejects it",
+            None => "the checker rejects the output",
         };
         let ruling = &trial.run.ruling;
         let finding =
-            ruling.finding(Severity::Warning, format!("{}, {by}, on {}", ruling.gist(), trial.input.title()));
+            ruling.finding(Severity::Warning, format!("{by}, on {}\noutput: {}", trial.input.title(), ruling.gist()));
         Failure { answer: trial.answer.clone(), ..Failure::new(finding, trial.run.clone()) }.result()
     }
 

@@ -42,6 +42,16 @@ impl Fit {
         (power > 0.2).then_some(Fit { law, anchor })
     }
 
+    /// What is counted must at least be read. A flatter law is a JIT compiler's warming up.
+    pub fn is_too_flat_for_a_count(&self) -> bool {
+        matches!(self.law, Law::Power(power) if power < 0.75)
+    }
+
+    /// `run` includes the `baseline`, which is the cost of starting the program.
+    pub fn agrees_with(&self, run: Point, baseline: f64) -> bool {
+        run.seconds < 3.0 * (baseline + self.seconds_at(run.size))
+    }
+
     pub fn seconds_at(&self, size: f64) -> f64 {
         self.anchor.seconds
             * match self.law {
@@ -101,6 +111,15 @@ mod tests {
             panic!()
         };
         assert!((base - 2.0).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_law_is_doubted_below_linear_and_where_the_largest_run_is_far_slower() {
+        let sizes = [1e3, 1e4, 1e5];
+        let linear = fit(&sizes, |n| n / 1e6).unwrap();
+        assert!(fit(&sizes, f64::sqrt).unwrap().is_too_flat_for_a_count() && !linear.is_too_flat_for_a_count());
+        let agrees = |seconds| linear.agrees_with(Point { size: 2e5, seconds }, 0.01);
+        assert!(agrees(0.3) && !agrees(1.0));
     }
 
     #[test]

@@ -37,7 +37,7 @@ impl Growth {
 
     /// Whether a run at the full size, which took this long or longer, agrees with the short ones.
     pub fn accounts_for(&self, time: Duration) -> bool {
-        time.as_secs_f64() < 3.0 * self.seconds_at_full_size()
+        self.fit.agrees_with(Point { size: self.full_size, seconds: time.as_secs_f64() }, self.baseline)
     }
 
     pub fn words(&self) -> String {
@@ -146,8 +146,7 @@ impl Ladder<'_> {
         let floor = FLOOR.max(baseline / 4.0);
         points.retain(|point| point.seconds >= floor);
         let Some(fit) = Fit::of(&points) else { return Ok(None) };
-        // What is counted must at least be read. A flatter law is a JIT compiler's warming up.
-        if self.sizes[0].is_size && matches!(fit.law, Law::Power(power) if power < 0.75) {
+        if self.sizes[0].is_size && fit.is_too_flat_for_a_count() {
             return Ok(None);
         }
         self.attribute(fit).map(Some)

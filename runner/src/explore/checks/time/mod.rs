@@ -128,18 +128,9 @@ impl Check for TimeLimit {
         }
         let tops = search.costliest(|all| &all.by_time, 1);
         let Some(top) = tops.iter().max_by_key(|top| top.time) else { return Vec::new() };
-        let law = self.law.lock().unwrap().as_ref().map(|law| format!("; {law}")).unwrap_or_default();
-        let figures = format!("{} of {}", Time(top.time), Time(top.limits.time));
-        let message = format!("the slowest run took {figures}, on {}{law}", top.title);
-        // It was near the limit once, and a second run could not settle whether the machine was to blame.
-        if top.time_share() > NEAR {
-            return vec![
-                Diagnostic::unknown(Code::Time, message)
-                    .briefly(format!("time: {figures}, on a busy machine")),
-            ];
-        }
-        vec![Diagnostic::ok(Code::Time, message).briefly(format!("time {figures}"))]
-    }
+                let law = self.law.lock().unwrap();
+        vec![words::slowest(top.time, top.limits.time, &top.title, law.as_deref())]
+}
 }
 
 impl TimeLimit {

@@ -6,7 +6,7 @@ use super::cpu_of;
 use super::fit::Law;
 use super::growth::Growth;
 use crate::explore::Search;
-use crate::explore::checks::Failure;
+use crate::explore::checks::{Failure, NEAR};
 use crate::explore::costliest::Cost;
 use crate::explore::sources::Input;
 use crate::model::{CaseResult, Cause, Code, Diagnostic, Time};
@@ -91,6 +91,18 @@ pub fn near_limit(search: &Search, cost: &Cost) -> Diagnostic {
     })
 }
 
+/// The slowest run of a search that found nothing too slow.
+pub fn slowest(time: Duration, limit: Duration, title: &str, law: Option<&str>) -> Diagnostic {
+    let law = law.map(|law| format!("; {law}")).unwrap_or_default();
+    let figures = format!("{} of {}", Time(time), Time(limit));
+    let message = format!("the slowest run took {figures}, on {title}{law}");
+    // A busy machine settles nothing. And where CPU time is not measured, a run can pass the limit unstopped.
+    if time > limit.mul_f64(NEAR) {
+        return Diagnostic::unknown(Code::Time, message).briefly(format!("time: {figures}, on a busy machine"));
+    }
+    Diagnostic::ok(Code::Time, message).briefly(format!("time {figures}"))
+}
+
 /// `None` if another finding says why they did not run.
 pub fn shapes_missed(search: &Search) -> Option<Diagnostic> {
     if [Code::Crash, Code::Overflow, Code::Memory, Code::Stack, Code::Output]
@@ -118,5 +130,17 @@ fn rough_time(seconds: f64) -> String {
         ..10.0 => format!("about {:.1} {name}", seconds / unit),
         ..1000.0 => format!("about {:.0} {name}", seconds / unit),
         _ => "over a thousand years".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Severity;
+
+    #[test]
+    fn a_run_past_the_limit_that_nothing_stopped_is_never_ok() {
+        let severity = |ms| slowest(Duration::from_millis(ms), Duration::from_secs(1), "", None).severity;
+        assert!([100, 900, 1500].map(severity) == [Severity::Ok, Severity::Unknown, Severity::Unknown]);
     }
 }
