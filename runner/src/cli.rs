@@ -120,10 +120,10 @@ fn settings_of(command: &str) -> Vec<&'static str> {
 
 /// The commands, by who needs them.
 const AUDIENCES: [(&str, &[&str]); 5] = [
-        ("Every day, in this order", &["import", "test", "paste"]),
+    ("Every day, in this order", &["import", "test", "paste"]),
     ("When the judge still says no", &["foresee", "add", "stress", "describe", "run"]),
     ("Other ways to get a problem", &["listen", "new", "init"]),
-("For coaches and problem setters", &["grade", "verify", "gen", "compare"]),
+    ("For coaches and problem setters", &["grade", "verify", "gen", "compare"]),
     ("Setting up", &["calibrate", "completions"]),
 ];
 

@@ -61,7 +61,8 @@ pub fn run(args: Args, replay: &Replay) -> Result<Status> {
             skeleton::add(&workspace, &workspace.context(&progress), &name, &keys, args.solution.as_deref())?;
         progress.clear();
         let (program, problem) = (replay.program, (replay.quote)(&name));
-        let stress = format!("`{program} stress {problem}` compares your solution with it, and so does `paste`");
+        let stress =
+            format!("`{program} stress {problem}` compares your solution with it, and so does `paste`");
         let next = match (args.reference, &args.solution) {
             (true, Some(_)) => stress,
             (true, None) => format!("write the answer in it, in the simplest way. Then {stress}"),

@@ -112,6 +112,7 @@ pub fn read(package: &mut Package) -> Result<()> {
         .settings_notes
         .push("loose tests bring no limits: copy those from the statement into problem.toml".into());
     take_checker(package);
+    package.take_statement(&["statement.md".into(), "statement.txt".into()]);
     let (samples, hidden): (Vec<_>, Vec<_>) =
         package.test_names().into_iter().partition(|name| name.starts_with("preliminary/"));
     if !samples.is_empty() && !hidden.is_empty() {

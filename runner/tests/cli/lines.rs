@@ -50,7 +50,10 @@ fn a_line_that_no_test_runs_gets_an_input_and_a_template_gets_no_word() {
             "{report}"
         );
         let questions = report["questions"].as_array().unwrap();
-        assert_eq!((&questions[0]["output"], &questions[0]["why"]), (&"0\n".into(), &"no sample runs line 5".into()));
+        assert_eq!(
+            (&questions[0]["output"], &questions[0]["why"]),
+            (&"0\n".into(), &"no sample runs line 5".into())
+        );
         assert!(questions.len() <= 5 && questions.iter().all(|question: &Value| question["input"] != "3\n"));
     }
 }

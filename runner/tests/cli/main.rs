@@ -29,6 +29,7 @@ mod limits;
 mod lines;
 mod lone_files;
 mod made;
+mod manual;
 mod our_problems;
 mod package_losses;
 mod packages;

@@ -27,8 +27,10 @@ impl Check for WrongAnswer {
             None => "the checker rejects the output",
         };
         let ruling = &trial.run.ruling;
-        let finding =
-            ruling.finding(Severity::Warning, format!("{by}, on {}\noutput: {}", trial.input.title(), ruling.gist()));
+        let finding = ruling.finding(
+            Severity::Warning,
+            format!("{by}, on {}\noutput: {}", trial.input.title(), ruling.gist()),
+        );
         Failure { answer: trial.answer.clone(), ..Failure::new(finding, trial.run.clone()) }.result()
     }
 

@@ -117,7 +117,9 @@ mod tests {
     fn a_law_is_doubted_below_linear_and_where_the_largest_run_is_far_slower() {
         let sizes = [1e3, 1e4, 1e5];
         let linear = fit(&sizes, |n| n / 1e6).unwrap();
-        assert!(fit(&sizes, f64::sqrt).unwrap().is_too_flat_for_a_count() && !linear.is_too_flat_for_a_count());
+        assert!(
+            fit(&sizes, f64::sqrt).unwrap().is_too_flat_for_a_count() && !linear.is_too_flat_for_a_count()
+        );
         let agrees = |seconds| linear.agrees_with(Point { size: 2e5, seconds }, 0.01);
         assert!(agrees(0.3) && !agrees(1.0));
     }

@@ -128,9 +128,9 @@ impl Check for TimeLimit {
         }
         let tops = search.costliest(|all| &all.by_time, 1);
         let Some(top) = tops.iter().max_by_key(|top| top.time) else { return Vec::new() };
-                let law = self.law.lock().unwrap();
+        let law = self.law.lock().unwrap();
         vec![words::slowest(top.time, top.limits.time, &top.title, law.as_deref())]
-}
+    }
 }
 
 impl TimeLimit {

@@ -98,7 +98,8 @@ pub fn slowest(time: Duration, limit: Duration, title: &str, law: Option<&str>) 
     let message = format!("the slowest run took {figures}, on {title}{law}");
     // A busy machine settles nothing. And where CPU time is not measured, a run can pass the limit unstopped.
     if time > limit.mul_f64(NEAR) {
-        return Diagnostic::unknown(Code::Time, message).briefly(format!("time: {figures}, on a busy machine"));
+        return Diagnostic::unknown(Code::Time, message)
+            .briefly(format!("time: {figures}, on a busy machine"));
     }
     Diagnostic::ok(Code::Time, message).briefly(format!("time {figures}"))
 }
