@@ -69,7 +69,7 @@ def slow_paste() -> None:
     session = ""
     for command in ["test", "paste"]:
         session += f"$ runner {command} two_gifts\n" + in_terminal(command, "two_gifts")
-    draw(session, DOCS / "pictures/paste.svg")
+    draw(session.replace(f"{Path.cwd()}/", ""), DOCS / "pictures/paste.svg")
 
 
 def scoreboard() -> None:
@@ -88,7 +88,6 @@ def main() -> None:
     for make in [slow_paste, scoreboard]:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)
-            # A relative cache keeps this machine's paths out of the picture.
             os.environ["RUNNER_CACHE_DIR"] = "cache"
             make()
             os.chdir(DOCS)
