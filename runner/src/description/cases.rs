@@ -34,24 +34,22 @@ impl Description {
         };
         let own = &self.blocks[block];
         let is_counted = match count {
-            Some(count) => {
-                self.vars[own.count].range.low.node.vars() == [count] && self.counts_plainly(own.count)
-            }
+            Some(count) => self.written_count(own.count) == Some(count),
             None => matches!(own.ending, Ending::Input | Ending::Terminator(_)),
         };
         let names_count =
             |id: VarId| id != own.index && self.vars[id].inputs().iter().any(|&input| input <= own.index);
-        let is_tied = self
-            .inside(block)
-            .any(|id| names_count(id) || (self.vars[id].block == Some(block) && self.vars[id].distinct));
+        let is_tied =
+            self.inside(block).any(names_count) || self.columns(block).any(|id| self.vars[id].distinct);
         let is_lines = matches!(own.body.last(), Some(Step::EndLine | Step::Repeat(_) | Step::Either(..)));
         let has_key = self.keys.iter().any(|key| key.block == block);
         (is_counted && is_lines && !is_tied && !has_key && own.graph.is_none()).then_some((count, block))
     }
 
-    /// Its number of rows is a variable, and no arithmetic on one.
-    fn counts_plainly(&self, rows: VarId) -> bool {
-        matches!(&self.vars[rows].range.low.node, Node::Operation(_, sides) if matches!(sides.0, Node::Var(_)))
+    /// The variable that a number of rows is, with no arithmetic on it but the `max(m, 0)` that every count has.
+    pub(super) fn written_count(&self, rows: VarId) -> Option<VarId> {
+        let Node::Operation(_, sides) = &self.vars[rows].range.low.node else { return None };
+        if let Node::Var(count) = sides.0 { Some(count) } else { None }
     }
 
     /// By the word `cases`, by the name of the count, or by sizes of each case's own.

@@ -52,9 +52,8 @@ impl Generator {
             Sort::Fixed => Pattern::Least,
             _ => values,
         };
-        let patterns = self.sorts.iter().map(pattern).collect();
         Shape {
-            patterns,
+            patterns: self.sorts.iter().map(pattern).collect(),
             graph: GraphShape::Random,
             spread: Spread::Even,
             scale: Scale::WHOLE,
@@ -150,6 +149,7 @@ impl Generator {
     pub fn extremes(&self) -> Vec<Shape> {
         let random = self.full(Pattern::Random);
         let greatest = self.full(Pattern::Greatest);
+        let least = self.full(Pattern::Least);
         let mut shapes = self.largest();
         // Random data is the likeliest to be slow.
         if shapes.len() > 1 {
@@ -162,10 +162,7 @@ impl Generator {
         shapes.extend(ORDERS[6..].iter().map(|&values| self.full(values)));
         shapes.extend([0.1, 0.75].map(|share| self.in_between(&greatest, share)));
         for id in self.of_sort(&[Sort::Column, Sort::RightEnd, Sort::Single, Sort::Limit, Sort::Size]) {
-            shapes.extend([
-                greatest.with(id, Pattern::Least),
-                self.full(Pattern::Least).with(id, Pattern::Greatest),
-            ]);
+            shapes.extend([greatest.with(id, Pattern::Least), least.with(id, Pattern::Greatest)]);
         }
         shapes.extend(GraphShape::ALL.map(|graph| random.clone().on(graph)));
         self.without_twins(shapes)
@@ -228,15 +225,9 @@ impl Generator {
             _ => Pattern::Random,
         };
         let patterns = self.sorts.iter().map(&mut pattern).collect();
-        let graph =
-            if rng.bool() { GraphShape::Random } else { GraphShape::ALL[rng.usize(..GraphShape::ALL.len())] };
-        Shape {
-            patterns,
-            graph,
-            spread: Spread::Greedy,
-            scale,
-            budget: scale.length.saturating_mul(8).clamp(4000, USUAL_BUDGET),
-        }
+        let graph = if rng.bool() { GraphShape::Random } else { GraphShape::any(rng) };
+        let budget = scale.length.saturating_mul(8).clamp(4000, USUAL_BUDGET);
+        Shape { patterns, graph, spread: Spread::Greedy, scale, budget }
     }
 
     /// The same, with about this many cases.
@@ -261,7 +252,7 @@ impl Generator {
                     let now = numbers.iter().find(|number| number.var == id).map(|number| number.value);
                     shape.patterns[id] = self.another_pattern(id, now, rng);
                 }
-                _ => shape.graph = GraphShape::ALL[rng.usize(..GraphShape::ALL.len())],
+                _ => shape.graph = GraphShape::any(rng),
             }
         }
         shape
@@ -269,7 +260,7 @@ impl Generator {
 
     /// Any pattern for each variable.
     pub fn any_shape(&self, rng: &mut Rng) -> Shape {
-        let mut shape = self.full(Pattern::Random).on(GraphShape::ALL[rng.usize(..GraphShape::ALL.len())]);
+        let mut shape = self.full(Pattern::Random).on(GraphShape::any(rng));
         for id in 0..self.sorts.len() {
             if !matches!(self.sorts[id], Sort::Cases | Sort::Size) || rng.u8(..4) == 0 {
                 shape.patterns[id] = self.another_pattern(id, None, rng);

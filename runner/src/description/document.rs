@@ -73,7 +73,10 @@ impl<'a> Writer<'a> {
                     self.in_word = false;
                     self.needs_space = self.text.last().is_some_and(|&last| last != b'\n');
                 }
-                Part::EndLine => self.end_line(),
+                Part::EndLine => {
+                    self.text.push(b'\n');
+                    self.needs_space = false;
+                }
                 Part::Close { block, .. } => self.terminator(block),
                 Part::Kind(_) | Part::Open(_) | Part::Row { .. } => {}
             }
@@ -85,11 +88,6 @@ impl<'a> Writer<'a> {
         if self.needs_space {
             self.text.push(b' ');
         }
-    }
-
-    fn end_line(&mut self) {
-        self.text.push(b'\n');
-        self.needs_space = false;
     }
 
     fn terminator(&mut self, block: BlockId) {

@@ -89,19 +89,16 @@ impl Structure for Sample<'_> {
         if let Handle::Count(cell) = self.lists[cut.list].handle {
             values[cell] -= cut.size as i128;
         }
-        [true, false]
-            .into_iter()
-            .filter_map(|renumbers| self.write(values.clone(), Some(cut), renumbers))
-            .collect()
+        let write = |renumbers| self.write(values.clone(), Some(cut), renumbers);
+        [true, false].into_iter().filter_map(write).collect()
     }
 }
 
 impl Sample<'_> {
-    fn write(&self, cells: Vec<i128>, cut: Option<Cut>, renumbers: bool) -> Option<Vec<u8>> {
-        let description = self.description;
-        let state = State::new(description);
-        let sources = vec![0; description.vars.len()];
-        let mut editor = Editor {
+    fn editor(&self, cells: Vec<i128>, cut: Option<Cut>, renumbers: bool) -> Editor<'_> {
+        let state = State::new(self.description);
+        let sources = vec![0; self.description.vars.len()];
+        Editor {
             sample: self,
             state,
             cells,
@@ -111,22 +108,20 @@ impl Sample<'_> {
             at: 0,
             edited: Vec::new(),
             recount: None,
-        };
-        let untouched = editor.cells.clone();
-        if editor.steps(&description.steps).is_none() {
+        }
+    }
+
+    fn write(&self, mut cells: Vec<i128>, cut: Option<Cut>, renumbers: bool) -> Option<Vec<u8>> {
+        let steps = &self.description.steps;
+        let mut editor = self.editor(cells.clone(), cut, renumbers);
+        if editor.steps(steps).is_none() {
             // A graph lost edges with its vertices, so their count is corrected for a second pass.
             let (cell, edges) = editor.recount?;
-            editor = Editor {
-                state: State::new(description),
-                cells: untouched,
-                at: 0,
-                edited: Vec::new(),
-                ..editor
-            };
-            editor.cells[cell] = edges;
-            editor.steps(&description.steps)?;
+            cells[cell] = edges;
+            editor = self.editor(cells, cut, renumbers);
+            editor.steps(steps)?;
         }
-        let mut writer = Writer::new(description);
+        let mut writer = Writer::new(self.description);
         writer.write(&editor.edited);
         Some(writer.text)
     }
@@ -203,19 +198,15 @@ impl Editor<'_> {
     /// The value that keeps an equation or an exact sum true, now that others have changed.
     fn balanced(&mut self, id: VarId, mut value: i128) -> i128 {
         let description = self.sample.description;
-        for condition in
-            description.vars[id].conditions.iter().map(|&at| &description.conditions[at].expr.node)
-        {
-            let Node::Operation(Op::Equal, sides) = condition else { continue };
+        for &at in &description.vars[id].conditions {
+            let Node::Operation(Op::Equal, sides) = &description.conditions[at].expr.node else { continue };
             let mut gap_at = |value: i128| {
                 self.state.values[id] = value;
                 self.state.value(&sides.0)?.checked_sub(self.state.value(&sides.1)?)
             };
             let gap = gap_at(value).unwrap_or(0);
-            value = [value.saturating_sub(gap), value.saturating_add(gap)]
-                .into_iter()
-                .find(|&other| gap_at(other) == Some(0))
-                .unwrap_or(value);
+            let others = [value.saturating_sub(gap), value.saturating_add(gap)];
+            value = others.into_iter().find(|&other| gap_at(other) == Some(0)).unwrap_or(value);
         }
         for &at in &description.vars[id].totals {
             let total = &description.totals[at];
@@ -271,11 +262,9 @@ impl Editor<'_> {
     /// Keeps a sorted column sorted. In a distinct one that lost rows, ranks keep a permutation one.
     fn arrange_columns(&mut self, id: BlockId, rows: &[usize], lost_rows: bool) {
         let description = self.sample.description;
-        let leading = description.blocks[id]
-            .body
-            .iter()
-            .map_while(|step| if let Step::Value(var) = step { Some(*var) } else { None });
-        for (column, var) in leading.map(|var| &description.vars[var]).enumerate() {
+        for (column, step) in description.blocks[id].body.iter().enumerate() {
+            let Step::Value(var) = step else { break };
+            let var = &description.vars[*var];
             let cells: Vec<_> = rows.iter().map(|&row| self.sample.cell_at[row] + column).collect();
             let mut values: Vec<_> = cells.iter().map(|&cell| self.cells[cell]).collect();
             let mut sorted = values.clone();
@@ -285,13 +274,11 @@ impl Editor<'_> {
                 Order::Ascending => values.clone_from(&sorted),
                 Order::Descending => values = sorted.iter().rev().copied().collect(),
             }
-            if let Some(low) =
-                self.state.value(&var.range.low.node).filter(|_| var.distinct && lost_rows && !self.renumbers)
-            {
-                values = values
-                    .iter()
-                    .map(|value| low + sorted.partition_point(|other| other < value) as i128)
-                    .collect();
+            let needs_ranks = var.distinct && lost_rows && !self.renumbers;
+            if needs_ranks && let Some(low) = self.state.value(&var.range.low.node) {
+                for value in &mut values {
+                    *value = low + sorted.partition_point(|other| other < value) as i128;
+                }
             }
             for (cell, value) in cells.into_iter().zip(values) {
                 self.cells[cell] = value;
@@ -303,10 +290,8 @@ impl Editor<'_> {
     fn graph(&mut self, graph: &Graph, count: VarId, rows: &[usize], wanted: i128) -> Option<Vec<usize>> {
         let width = if graph.listing == Listing::Edges { 2 } else { 1 };
         let cells_of = |rows: &[usize]| -> Vec<usize> {
-            rows.iter()
-                .flat_map(|&row| (0..width).map(move |side| (row, side)))
-                .map(|(row, side)| self.sample.cell_at[row] + side)
-                .collect()
+            let firsts = rows.iter().map(|&row| self.sample.cell_at[row]);
+            firsts.flat_map(|first| first..first + width).collect()
         };
         let old_cells = cells_of(rows);
         let ends: Vec<_> =
@@ -320,10 +305,7 @@ impl Editor<'_> {
 
         let kept: Vec<usize> = if graph.listing == Listing::Edges {
             if (edges.len() as i128) < wanted {
-                // The count of rows is `max(m, 0)`.
-                if let Node::Operation(_, sides) = &self.sample.description.vars[count].range.low.node
-                    && let Node::Var(written) = sides.0
-                {
+                if let Some(written) = self.sample.description.written_count(count) {
                     self.recount = Some((self.sources[written], edges.len() as i128));
                 }
                 return None;

@@ -125,6 +125,13 @@ impl Node {
         }
     }
 
+    /// Whether it is such a node, or holds one.
+    pub fn has(&self, fits: impl Fn(&Node) -> bool) -> bool {
+        let mut is_found = false;
+        self.visit(&mut |node| is_found |= fits(node));
+        is_found
+    }
+
     /// The single numbers that it names, in order.
     pub fn vars(&self) -> Vec<VarId> {
         let mut vars = Vec::new();
@@ -144,6 +151,10 @@ impl Expr {
 
     pub fn new(text: impl Into<String>, node: Node) -> Expr {
         Expr { text: text.into(), node: node.folded(), decimals: 0 }
+    }
+
+    pub fn minus_one(&self) -> Expr {
+        Expr::new(format!("{} - 1", self.text), self.node.clone().op(Op::Subtract, 1))
     }
 
     pub fn constant(value: i128) -> Expr {
@@ -166,6 +177,11 @@ impl Expr {
         }
         let node = self.node.op(Op::Multiply, 10i128.pow(decimals - self.decimals)).folded();
         Expr { node, decimals, text: self.text }
+    }
+
+    /// Why it has no value.
+    pub fn undefined(&self) -> String {
+        format!("`{}` divides by zero, has a negative power, or names a value that is not there", self.text)
     }
 
     /// "10", or "n - 1 = 9".

@@ -41,9 +41,7 @@ impl Form {
                 let fraction = if *is_padded { fraction } else { fraction.trim_end_matches('0') };
                 let sign = if value < 0 { "-" } else { "" };
                 let point = if fraction.is_empty() { "" } else { "." };
-                [sign, whole, point, fraction]
-                    .iter()
-                    .for_each(|part| text.extend_from_slice(part.as_bytes()));
+                text.extend([sign, whole, point, fraction].iter().flat_map(|part| part.bytes()));
             }
             Form::Letter(alphabet) => {
                 text.extend_from_slice(alphabet[value as usize].encode_utf8(&mut [0; 4]).as_bytes())
@@ -85,8 +83,7 @@ impl Form {
                 Some(if unsigned.len() < token.len() { -size } else { size })
             }
             Form::Letter(alphabet) => {
-                let mut letters = str::from_utf8(token).ok()?.chars();
-                let letter = letters.next().filter(|_| letters.next().is_none())?;
+                let letter: char = str::from_utf8(token).ok()?.parse().ok()?;
                 alphabet.iter().position(|&known| known == letter).map(|at| at as i128)
             }
             Form::Choice(words) => {

@@ -196,11 +196,8 @@ impl Graph {
     pub fn ends(&self, vertices: i64, edges: &[Edge]) -> Vec<i64> {
         let root = match self.listing {
             Listing::Edges => {
-                return edges
-                    .iter()
-                    .flat_map(|&(from, to)| [from, to])
-                    .map(|end| end + self.first_vertex)
-                    .collect();
+                let ends = edges.iter().flat_map(|&(from, to)| [from, to]);
+                return ends.map(|end| end + self.first_vertex).collect();
             }
             Listing::Parents { root } => root,
             Listing::ParentsOfTheRest => self.first_vertex,

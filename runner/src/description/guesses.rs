@@ -3,7 +3,7 @@
 use super::expr::{Expr, Node, Op};
 use super::reach::Reach;
 use super::span::Span;
-use super::syntax::{Description, Role};
+use super::syntax::Description;
 
 /// For a variable that no sample shows.
 const UNSEEN: Span = Span { low: 1, high: 10 };
@@ -18,7 +18,7 @@ impl Description {
     }
 
     pub fn has_open_size(&self) -> bool {
-        self.vars.iter().any(|var| matches!(var.role, Role::Count | Role::Length) && var.range.high.is_open())
+        self.vars.iter().any(|var| var.is_size() && var.range.high.is_open())
     }
 
     /// The description to generate from: each `?` is the farthest that the samples go. With a
@@ -27,10 +27,10 @@ impl Description {
         let mut reach = Reach::of(self);
         samples.iter().for_each(|sample| _ = reach.add(sample));
         let mut fitted = self.clone();
-        for (var, seen) in fitted.vars.iter_mut().zip(reach.seen()) {
+        for (var, seen) in fitted.vars.iter_mut().zip(reach.seen) {
             let mut seen = seen.unwrap_or(UNSEEN);
-            if let (Role::Count | Role::Length, Some(stretch)) = (var.role, stretch) {
-                seen.high = seen.high.max(stretch);
+            if var.is_size() {
+                seen.high = seen.high.max(stretch.unwrap_or(seen.high));
             }
             let stand_in = |value: i128, op, other: &Expr| {
                 let node =

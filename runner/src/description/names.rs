@@ -48,11 +48,8 @@ impl Description {
 
     /// The greatest size of any number in an input.
     pub fn greatest_number(&self) -> i128 {
-        let numbers = self
-            .vars
-            .iter()
-            .zip(self.spans())
-            .filter(|(var, _)| matches!(var.role, Role::Count | Role::Value));
+        let vars = self.vars.iter().zip(self.spans());
+        let numbers = vars.filter(|(var, _)| matches!(var.role, Role::Count | Role::Value));
         let stated = numbers.filter(|(var, _)| var.form.decimals() == 0 && !var.range.high.is_open());
         stated.map(|(_, span)| span.high).max().unwrap_or(0)
     }

@@ -94,21 +94,15 @@ fn case_by_case<'a>(input: &[Line<'a>], output: &[Line<'a>]) -> Option<Vec<Line<
 mod tests {
     use super::*;
 
-    fn flaw(
-        input_format: &str,
-        output_format: &str,
-        checker: &str,
-        input: &str,
-        output: &str,
-    ) -> Option<String> {
-        let texts = [output_format, input_format].map(|text| FormatText::new(text, "a flag"));
-        let format = OutputFormat::parse(&texts[0], Some(&texts[1]), &checker.parse().unwrap()).unwrap();
+    fn flaw(formats: [&str; 2], checker: &str, input: &str, output: &str) -> Option<String> {
+        let texts = formats.map(|text| FormatText::new(text, "a flag"));
+        let format = OutputFormat::parse(&texts[1], Some(&texts[0]), &checker.parse().unwrap()).unwrap();
         format.flaw(input.as_bytes(), output.as_bytes())
     }
 
     #[test]
     fn an_output_is_held_to_the_values_of_its_input() {
-        let flaw = |output| flaw("n in 1..9\na[1..9] in 1..9", "ans in 0..n", "lines", "3\n5 5\n", output);
+        let flaw = |output| flaw(["n in 1..9\na[1..9] in 1..9", "ans in 0..n"], "lines", "3\n5 5\n", output);
         assert_eq!(flaw("3\n"), None);
         assert!(flaw("4\n").unwrap().contains("ans is 4, above"));
         assert!(flaw("").unwrap().contains("the output ends"));
@@ -120,14 +114,14 @@ mod tests {
     fn each_case_names_its_own_values() {
         let input_format = "t in 1..9\nrepeat t\nn in 1..9\nend\nsum of n <= 50";
         let flaw =
-            |output| flaw(input_format, "repeat t\np[n] permutation\nend", "lines", "2\n1\n2\n", output);
+            |output| flaw([input_format, "repeat t\np[n] permutation\nend"], "lines", "2\n1\n2\n", output);
         assert_eq!(flaw("1\n2 1\n"), None);
         assert!(flaw("1\n2 2\n").unwrap().starts_with("line 2"));
     }
 
     #[test]
     fn what_the_checker_forgives_is_no_flaw() {
-        let fits = |format, checker, output| flaw("n in 1..9", format, checker, "2\n", output).is_none();
+        let fits = |format, checker, output| flaw(["n in 1..9", format], checker, "2\n", output).is_none();
         assert!(fits("a[n] in 0..9", "tokens", "1\n2") && !fits("a[n] in 0..9", "lines", "1\n2"));
         let words = "ans in \"YES\" | \"NO\"";
         assert!(fits(words, "icpc", "yes") && !fits(words, "tokens", "yes"));

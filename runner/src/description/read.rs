@@ -77,10 +77,8 @@ impl Description {
 
     pub(super) fn read(&self, text: &[u8], keep: Keep) -> Result<Reading, String> {
         let mut reader = self.reader(text, keep);
-        match reader.whole() {
-            Ok(()) => Ok(reader.reading),
-            Err(flaw) => Err(self.told(flaw, text)),
-        }
+        reader.steps(&self.steps).and_then(|()| reader.end()).map_err(|flaw| self.told(flaw, text))?;
+        Ok(reader.reading)
     }
 
     /// `None` too if the input is not valid, since nothing can then be said of its output.
@@ -93,12 +91,8 @@ impl Description {
             reader.end()
         });
         let flaw = outcome.err().filter(|_| reader.is_in_output)?;
-        Some(
-            self.told(
-                Flaw { rule: None, what: flaw.what.replace(" the input", " the output"), ..flaw },
-                output,
-            ),
-        )
+        let what = flaw.what.replace(" the input", " the output");
+        Some(self.told(Flaw { at: flaw.at, rule: None, what }, output))
     }
 
     fn reader<'a>(&'a self, text: &'a [u8], keep: Keep) -> Reader<'a> {
@@ -114,11 +108,7 @@ impl Description {
             depth: 0,
             keep,
             ends: Vec::new(),
-            rising: self
-                .totals
-                .iter()
-                .map(|total| total.term.span(&spans, &|list, _| spans[list]).low >= 0)
-                .collect(),
+            rising: self.totals.iter().map(|total| total.term.widest_span(&spans).low >= 0).collect(),
             reading: Reading { extremes: vec![None; self.vars.len()], ..Reading::default() },
             has_any_layout: self.separators.is_some(),
             waiting: None,
@@ -141,20 +131,11 @@ impl Description {
 }
 
 impl<'a> Reader<'a> {
-    fn whole(&mut self) -> Read<()> {
-        self.steps(&self.description.steps)?;
-        self.end()
-    }
-
     /// From the input to the output, or back.
     fn turn(&mut self) {
         let Some(next) = self.waiting.take() else { return };
-        self.waiting = Some(Stream {
-            text: self.text,
-            at: self.at,
-            last: self.last,
-            has_any_layout: self.has_any_layout,
-        });
+        let Reader { text, at, last, has_any_layout, .. } = *self;
+        self.waiting = Some(Stream { text, at, last, has_any_layout });
         Stream { text: self.text, at: self.at, last: self.last, has_any_layout: self.has_any_layout } = next;
         self.token = self.at;
         self.is_in_output = !self.is_in_output;
@@ -223,6 +204,11 @@ impl<'a> Reader<'a> {
         self.flaw(id, format!("expected {name}, but the {what} ends"))
     }
 
+    fn not_in_alphabet<T>(&self, id: VarId, letter: &[u8]) -> Read<T> {
+        let name = &self.description.vars[id].name;
+        self.flaw(id, format!("{name} holds {}, which is not in its alphabet", quoted(letter)))
+    }
+
     fn steps(&mut self, steps: &'a [Step]) -> Read<()> {
         let mut last = 0;
         for (index, step) in steps.iter().enumerate() {
@@ -284,18 +270,16 @@ impl<'a> Reader<'a> {
         };
         let Some(value) = var.form.read(token) else {
             let name = self.state.name_of(id);
-            return match &var.form {
-                _ if token.is_empty() => self.missing(id, &name),
-                Form::Letter(_) => self
-                    .flaw(id, format!("{} holds {}, which is not in its alphabet", var.name, quoted(token))),
-                form if var.is_literal() => self.flaw(
-                    id,
-                    format!("expected `{}`, found {}", form.spelt(self.bounds(id)?.low), quoted(token)),
-                ),
-                form => {
-                    self.flaw(id, format!("expected {} for {name}, found {}", form.expected(), quoted(token)))
+            let found = quoted(token);
+            let what = match &var.form {
+                _ if token.is_empty() => return self.missing(id, &name),
+                Form::Letter(_) => return self.not_in_alphabet(id, token),
+                form if var.is_literal() => {
+                    format!("expected `{}`, found {found}", form.spelt(self.bounds(id)?.low))
                 }
+                form => format!("expected {} for {name}, found {found}", form.expected()),
             };
+            return self.flaw(id, what);
         };
         let high = self.accept(id, value)?;
         self.state.spell(id, value);
@@ -312,10 +296,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn bounds(&self, id: VarId) -> Read<Span> {
         let var = &self.description.vars[id];
-        let undefined = |bound: &str| {
-            format!("`{bound}` divides by zero, has a negative power, or names a value that is not there")
-        };
-        self.state.bounds(&var.range, var.widest()).or_else(|bound| self.flaw(id, undefined(&bound.text)))
+        self.state.bounds(&var.range, var.widest()).or_else(|bound| self.flaw(id, bound.undefined()))
     }
 
     /// Holds a value to all its rules, and returns its upper bound.
@@ -370,15 +351,13 @@ impl<'a> Reader<'a> {
         };
         self.skip(false);
         let start = self.at;
-        let size = match word.is_text {
-            _ if is_empty => 0,
-            true => self.text[start..]
-                .split(|&byte| byte == b'\n')
-                .next()
-                .unwrap_or_default()
-                .trim_ascii_end()
-                .len(),
-            false => self.peek_token().len(),
+        let size = if is_empty {
+            0
+        } else if word.is_text {
+            let mut lines = self.text[start..].split(|&byte| byte == b'\n');
+            lines.next().unwrap_or_default().trim_ascii_end().len()
+        } else {
+            self.peek_token().len()
         };
         self.token = start;
         self.word_end = Some(start + size).filter(|_| size > 0);
@@ -393,10 +372,8 @@ impl<'a> Reader<'a> {
         let name = &description.vars[word.var].name;
         if self.at < start + size {
             let extra = quoted(self.next_piece(&Form::Letter(Vec::new()), start + size));
-            return self.flaw(
-                word.var,
-                format!("{name} holds {extra}, which is not in its alphabet or is one too many"),
-            );
+            let what = format!("{name} holds {extra}, which is not in its alphabet or is one too many");
+            return self.flaw(word.var, what);
         }
         self.token = start;
         self.state.end_word(word);
@@ -449,19 +426,15 @@ impl<'a> Reader<'a> {
                 if rows > bounds.high && block.ending == Ending::Counted && !self.is_whole_word(id) {
                     rows = bounds.high;
                 } else if is_cut_short && self.is_whole_word(id) {
-                    let name = &self.description.vars[*letter].name;
-                    let found = quoted(&self.text[self.token..self.at]);
-                    return self.flaw(*letter, format!("{name} holds {found}, which is not in its alphabet"));
+                    return self.not_in_alphabet(*letter, &self.text[self.token..self.at]);
                 }
                 self.token = start;
                 if !bounds.holds(rows) {
                     let name = &self.description.vars[block.count].name;
                     let (side, end) =
                         if rows < bounds.low { ("below", bounds.low) } else { ("above", bounds.high) };
-                    return self.flaw(
-                        block.count,
-                        format!("the length of {name} is {rows}, {side} its bound {end}"),
-                    );
+                    let what = format!("the length of {name} is {rows}, {side} its bound {end}");
+                    return self.flaw(block.count, what);
                 }
             }
             (Ending::Line, ..) => {
@@ -482,9 +455,8 @@ impl<'a> Reader<'a> {
 
     /// Whether these letters are all that their word has.
     fn is_whole_word(&self, block: BlockId) -> bool {
-        let block = &self.description.blocks[block];
-        let vars = &self.description.vars;
-        vars.get(block.end).is_some_and(|next| next.role == Role::Hash)
+        let end = self.description.blocks[block].end;
+        self.description.vars.get(end).is_some_and(|next| next.role == Role::Hash)
     }
 
     fn repeat(&mut self, id: BlockId) -> Read<()> {

@@ -57,10 +57,8 @@ impl Description {
     }
 
     pub fn has_tree(&self) -> bool {
-        self.blocks
-            .iter()
-            .flat_map(|block| &block.graph)
-            .any(|graph| graph.rules.is_forest() && graph.rules.is_connected)
+        let mut graphs = self.blocks.iter().flat_map(|block| &block.graph);
+        graphs.any(|graph| graph.rules.is_forest() && graph.rules.is_connected)
     }
 
     /// `None` unless the result is another valid input.

@@ -127,6 +127,10 @@ impl GraphShape {
         GraphShape::ShuffledPath,
     ];
 
+    pub(super) fn any(rng: &mut fastrand::Rng) -> GraphShape {
+        GraphShape::ALL[rng.usize(..GraphShape::ALL.len())]
+    }
+
     pub(super) fn words(self, is_tree: bool) -> &'static str {
         match self {
             GraphShape::Path => "a path",

@@ -89,6 +89,11 @@ impl Span {
 }
 
 impl Node {
+    /// Where nothing is known of a list but the span of all its values.
+    pub fn widest_span(&self, spans: &[Span]) -> Span {
+        self.span(spans, &|list, _| spans[list])
+    }
+
     /// `element` gives the span of a list at an index.
     pub fn span(&self, spans: &[Span], element: &dyn Fn(VarId, Span) -> Span) -> Span {
         match self {

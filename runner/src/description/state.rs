@@ -136,10 +136,8 @@ impl<'a> State<'a> {
             return matrix.diagonal;
         }
         let side = self.values[self.description.blocks[inner].count];
-        self.lists[id]
-            .get((column * side + row) as usize)
-            .copied()
-            .filter(|_| matrix.is_symmetric && column < row)
+        let is_mirrored = matrix.is_symmetric && column < row;
+        if is_mirrored { self.lists[id].get((column * side + row) as usize).copied() } else { None }
     }
 
     /// The rules of the variable itself, all but its bounds.
@@ -225,11 +223,8 @@ impl<'a> State<'a> {
         let conditions = &self.description.conditions;
         let is_broken =
             |&&at: &&usize| !conditions[at].is_implied && self.value(&conditions[at].expr.node) != Some(1);
-        self.description.vars[id]
-            .conditions
-            .iter()
-            .find(is_broken)
-            .map_or(Ok(()), |&at| Err(Broken::Condition(at)))
+        let broken = self.description.vars[id].conditions.iter().find(is_broken);
+        broken.map_or(Ok(()), |&at| Err(Broken::Condition(at)))
     }
 
     /// What a total must come to.
@@ -302,6 +297,12 @@ impl<'a> State<'a> {
     pub fn explain(&self, broken: Broken, id: VarId, subject: &str) -> (Position, String) {
         let description = self.description;
         let var = &description.vars[id];
+        let position = match broken {
+            Broken::Condition(at) => description.conditions[at].position,
+            Broken::Total(at) => description.totals[at].position,
+            Broken::RowTwice(at) | Broken::RowOrder(at) => description.keys[at].position,
+            _ => var.position,
+        };
         let words = match broken {
             Broken::Gap => format!("{subject} is in none of its ranges"),
             Broken::Filter if var.filter == Filter::Odd => format!("{subject} must be odd"),
@@ -315,25 +316,12 @@ impl<'a> State<'a> {
             Broken::Matrix(wanted) => {
                 format!("{subject}, and the matrix needs {} there", var.form.spelt(wanted))
             }
-            Broken::Condition(at) => {
-                let condition = &description.conditions[at];
-                return (condition.position, format!("{subject} breaks `{}`", condition.expr.text));
-            }
-            Broken::Total(at) => return (description.totals[at].position, self.explain_total(at)),
-            Broken::RowTwice(at) => {
-                return (
-                    description.keys[at].position,
-                    "this repeats an earlier one, and they must be distinct".into(),
-                );
-            }
-            Broken::RowOrder(at) => {
-                return (
-                    description.keys[at].position,
-                    "this is below the one before it, and they must be sorted".into(),
-                );
-            }
+            Broken::Condition(at) => format!("{subject} breaks `{}`", description.conditions[at].expr.text),
+            Broken::Total(at) => self.explain_total(at),
+            Broken::RowTwice(_) => "this repeats an earlier one, and they must be distinct".into(),
+            Broken::RowOrder(_) => "this is below the one before it, and they must be sorted".into(),
         };
-        (var.position, words)
+        (position, words)
     }
 
     fn explain_total(&self, at: usize) -> String {

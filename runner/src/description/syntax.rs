@@ -10,6 +10,8 @@ use crate::model::Diagnostic;
 pub type VarId = usize;
 pub type BlockId = usize;
 
+pub const TOO_FEW_VALUES: &str = "there are too few different values for them to be distinct";
+
 #[derive(Clone, Default)]
 pub struct Description {
     /// The file that holds it, or the flag.
@@ -229,6 +231,11 @@ impl Var {
         if self.is_wide { super::expr::WIDEST } else { i64::MAX.into() }
     }
 
+    /// It says how many there are of something, whether the input writes it or not.
+    pub fn is_size(&self) -> bool {
+        matches!(self.role, Role::Count | Role::Length)
+    }
+
     /// It can only be one thing.
     pub fn is_literal(&self) -> bool {
         matches!((&self.range.low.node, &self.range.high.node), (Node::Constant(low), Node::Constant(high)) if low == high)
@@ -237,6 +244,14 @@ impl Var {
     /// The earlier variables that its bounds name.
     pub fn inputs(&self) -> Vec<VarId> {
         [self.range.low.node.vars(), self.range.high.node.vars()].concat()
+    }
+}
+
+impl Total {
+    /// Over the whole input, and with no bounds yet.
+    pub fn new(words: String, position: Position, term: Node, owner: VarId, path: Vec<BlockId>) -> Total {
+        let (at_least, at_most) = (None, None);
+        Total { words, position, term, at_least, at_most, owner, scope: None, path, is_tally: false }
     }
 }
 
@@ -269,11 +284,16 @@ impl Description {
         self.blocks[block].index + 1..self.blocks[block].end
     }
 
+    /// Those of them that are in no inner repeat.
+    pub(super) fn columns(&self, block: BlockId) -> impl Iterator<Item = VarId> {
+        self.inside(block).filter(move |&id| self.vars[id].block == Some(block))
+    }
+
     /// What each variable can be at all.
     pub(super) fn spans(&self) -> Vec<Span> {
         let mut spans: Vec<Span> = Vec::new();
         for var in &self.vars {
-            let span = Span::of_var(var, &|node| node.span(&spans, &|list, _| spans[list]));
+            let span = Span::of_var(var, &|node| node.widest_span(&spans));
             spans.push(span.or_point());
         }
         spans

@@ -3,9 +3,9 @@
 
 use super::graphs;
 use super::maker::{Maker, Making, Stop};
-use crate::description::shape::Pattern;
+use crate::description::shape::{GraphShape, Pattern};
 use crate::description::span::Span;
-use crate::description::syntax::{BlockId, Filter, Order, Role, VarId};
+use crate::description::syntax::{BlockId, Filter, Order, Role, TOO_FEW_VALUES, VarId};
 
 /// The values of one variable, numbered from 0.
 struct Ladder {
@@ -18,7 +18,7 @@ struct Ladder {
 impl Maker<'_> {
     pub fn draw_columns(&mut self, id: BlockId, rows: i128) -> Making<()> {
         let description = self.description;
-        for var in description.inside(id).filter(|&var| description.vars[var].block == Some(id)) {
+        for var in description.columns(id) {
             self.drawn[var].clear();
             self.memory[var].unseen = i128::MIN;
             if description.vars[var].distinct && description.vars[var].order == Order::Any {
@@ -31,8 +31,7 @@ impl Maker<'_> {
         let block = &description.blocks[id];
         let Some(graph) = &block.graph else { return Ok(()) };
         let vertices = self.state.value(&graph.vertices.node).unwrap_or(0).clamp(0, i64::MAX.into()) as i64;
-        let shape =
-            if self.jitter > 0 { crate::description::shape::GraphShape::Random } else { self.shape.graph };
+        let shape = self.graph_shape();
         let ends = graph.ends(vertices, &graphs::draw(graph, vertices, rows as usize, shape, self.rng));
         let columns: Vec<_> =
             description.inside(id).take_while(|&var| description.vars[var].role == Role::Vertex).collect();
@@ -40,6 +39,10 @@ impl Maker<'_> {
             self.drawn[var] = ends.iter().skip(side).step_by(columns.len()).map(|&end| end.into()).collect();
         }
         self.check_cancel()
+    }
+
+    pub fn graph_shape(&self) -> GraphShape {
+        if self.jitter > 0 { GraphShape::Random } else { self.shape.graph }
     }
 
     /// `None` if its values depend on anything in the row.
@@ -63,12 +66,10 @@ impl Maker<'_> {
         let is_off = var.filter != Filter::Any && (span.low & 1 == 1) != (var.filter == Filter::Odd);
         let first = span.low + i128::from(is_off);
         let step = var.filter.step();
-        (first <= span.high).then(|| Ladder {
-            var: id,
-            first,
-            step,
-            count: ((span.high - first) / step + 1) as u128,
-        })
+        if first > span.high {
+            return None;
+        }
+        Some(Ladder { var: id, first, step, count: ((span.high - first) / step + 1) as u128 })
     }
 
     /// Numbers every possible row, and picks among those numbers.
@@ -91,22 +92,17 @@ impl Maker<'_> {
         let Some(ladders) = ladders_of(true).filter(is_roomy).or_else(|| ladders_of(false)) else {
             return Ok(());
         };
-        let Some(capacity) =
-            capacity_of(&ladders).filter(|capacity| *capacity <= i128::MAX as u128 && !vars.is_empty())
-        else {
+        let capacity = capacity_of(&ladders).unwrap_or(u128::MAX);
+        if capacity > i128::MAX as u128 || vars.is_empty() {
             return Ok(());
-        };
+        }
         let pattern = self.pattern(vars[0]);
         // A few rows are better made one at a time, each in its own pattern.
         if !sorted && pattern == Pattern::Mixed && 4 * rows as u128 <= capacity {
             return Ok(());
         }
         if distinct && capacity < rows as u128 {
-            let position = self.description.blocks[block].position;
-            return Err(Stop::Stuck(
-                position,
-                "there are too few different values for them to be distinct".into(),
-            ));
+            return Err(Stop::Stuck(self.description.blocks[block].position, TOO_FEW_VALUES.into()));
         }
 
         let mut ranks = self.ranks(pattern, capacity as i128, rows, distinct)?;
@@ -119,9 +115,8 @@ impl Maker<'_> {
                     ranks.iter().step_by(2).chain(ranks.iter().skip(1).step_by(2).rev()).copied().collect()
             }
             Pattern::Alternating => {
-                ranks = (0..rows)
-                    .map(|row| ranks[if row % 2 == 0 { row / 2 } else { rows - 1 - row / 2 }])
-                    .collect()
+                let place = |row| if row % 2 == 0 { row / 2 } else { rows - 1 - row / 2 };
+                ranks = (0..rows).map(|row| ranks[place(row)]).collect()
             }
             // One long cycle, if it is a permutation.
             Pattern::Periodic => ranks.rotate_left(rows.min(1)),
@@ -162,8 +157,7 @@ impl Maker<'_> {
         let mut ranks = Vec::with_capacity(rows);
         while ranks.len() < rows {
             self.check_cancel()?;
-            let drawn: Vec<_> = (ranks.len()..rows).map(|_| self.random(all)).collect();
-            ranks.extend(drawn);
+            ranks.resize_with(rows, || self.random(all));
             // The stable sort is quick on what is sorted already.
             ranks.sort();
             if distinct {

@@ -5,7 +5,7 @@ use super::{Sort, primes};
 use crate::description::form::Form;
 use crate::description::shape::Pattern;
 use crate::description::span::Span;
-use crate::description::syntax::{Filter, Order, Role, VarId};
+use crate::description::syntax::{Filter, Order, VarId};
 
 /// What a variable's pattern keeps from one value to the next.
 pub struct Memory {
@@ -53,7 +53,7 @@ impl Maker<'_> {
     #[inline]
     pub fn draw(&mut self, id: VarId, pattern: Pattern, bounds: Span, allowed: Span) -> i128 {
         let var = &self.description.vars[id];
-        let is_size = matches!(var.role, Role::Count | Role::Length);
+        let is_size = var.is_size();
         let value = if allowed.width() == 0 {
             allowed.low
         } else if is_size {
@@ -67,11 +67,8 @@ impl Maker<'_> {
         if self.shape.scale.length != u64::MAX {
             self.note_scale(is_size, value, bounds);
         }
-        if var.filter == Filter::Any && var.options.is_empty() {
-            value
-        } else {
-            self.snap(id, value, allowed)
-        }
+        let is_plain = var.filter == Filter::Any && var.options.is_empty();
+        if is_plain { value } else { self.snap(id, value, allowed) }
     }
 
     fn note_scale(&mut self, is_size: bool, value: i128, bounds: Span) {
@@ -173,9 +170,8 @@ impl Maker<'_> {
 
     /// In a sorted column, a step that leaves the later rows their share of the range.
     fn next_in_order(&mut self, id: VarId, span: Span, rows_after: i128) -> i128 {
-        let step = span.width().min(
-            2 * span.width() / (rows_after + 1) + i128::from(self.rng.i128(0..=rows_after) < span.width()),
-        );
+        let is_rounded_up = self.rng.i128(0..=rows_after) < span.width();
+        let step = span.width().min(2 * span.width() / (rows_after + 1) + i128::from(is_rounded_up));
         match self.description.vars[id].order {
             Order::Any => self.random(span),
             Order::Ascending => self.random(Span { high: span.low + step, ..span }),

@@ -220,13 +220,9 @@ impl<'a> Maker<'a> {
             self.document.0.push(Part::Row { at: 0 });
             self.state.begin_row(id, row);
             self.spans[block.index] = Span::point(self.state.values[block.index]);
-            let mut is_twin = false;
-            let outcome = self.steps(&block.body).and_then(|()| {
-                self.state.end_row(id).map_err(|broken| {
-                    is_twin = matches!(broken, Broken::RowTwice(_));
-                    self.stuck_by(broken)
-                })
-            });
+            let ended = self.steps(&block.body).map(|()| self.state.end_row(id));
+            let is_twin = matches!(ended, Ok(Err(Broken::RowTwice(_))));
+            let outcome = ended.and_then(|rules| rules.map_err(|broken| self.stuck_by(broken)));
             let Err(Stop::Stuck(position, what)) = outcome else { break outcome };
             let made = (self.printed + self.document.0.len()) as u64;
             if start < self.printed || self.effort > 300_000 + 200 * made {

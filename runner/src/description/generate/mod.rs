@@ -13,7 +13,7 @@ mod needs;
 mod primes;
 mod room;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use fastrand::Rng;
 
 pub(super) use primes::is_prime;
@@ -119,14 +119,11 @@ impl Generator {
         let mut budget = i128::from(shape.budget);
         for (id, block) in self.description.blocks.iter().enumerate() {
             let least = self.rows_of(id, false).low;
-            let place = self.description.at(block.position);
-            ensure!(
-                least <= LARGEST,
-                with_help(
-                    format!("{place}: the input would be too large: the limit is {LARGEST} values"),
-                    "lower the bounds"
-                )
-            );
+            if least > LARGEST {
+                let place = self.description.at(block.position);
+                let message = format!("{place}: the input would be too large: the limit is {LARGEST} values");
+                bail!(with_help(message, "lower the bounds"));
+            }
             let one_case = self.rows_of(id, true).high;
             let is_wanted = shape.scale.length == u64::MAX && one_case <= LARGEST;
             budget = budget.max(least).max(if is_wanted { one_case } else { 0 });
@@ -149,10 +146,8 @@ impl Generator {
             wasted += maker.effort;
             if attempt == ATTEMPTS || (wasted > WASTED_EFFORT && attempt >= 8) {
                 let place = self.description.at(position);
-                bail!(with_help(
-                    format!("{place}: no input seems to fit the description: {what}"),
-                    "check the bounds against the statement"
-                ));
+                let message = format!("{place}: no input seems to fit the description: {what}");
+                bail!(with_help(message, "check the bounds against the statement"));
             }
         }
         unreachable!("the attempts are bounded")
@@ -163,32 +158,18 @@ fn add_budget(description: &mut Description, id: BlockId) {
     let block = &description.blocks[id];
     let mut path: Vec<_> = description.chain(block.parent).collect();
     path.reverse();
-    let total = Total {
-        words: "the size of the input".into(),
-        position: block.position,
-        term: Node::Var(block.count),
-        at_least: None,
-        at_most: None,
-        owner: block.count,
-        scope: None,
-        path,
-        is_tally: false,
-    };
-    description.vars[total.owner].totals.push(description.totals.len());
-    description.totals.push(total);
+    let words = "the size of the input".into();
+    description.add_total(Total::new(words, block.position, Node::Var(block.count), block.count, path));
 }
 
 fn sort_of(description: &Description, id: VarId) -> Sort {
     let vars = &description.vars;
     let var = &vars[id];
-    let is_size = |id: VarId| matches!(vars[id].role, Role::Count | Role::Length) && !vars[id].is_literal();
+    let is_size = |id: VarId| vars[id].is_size() && !vars[id].is_literal();
     // The rows of `repeat n`, with a word of any length in each, are no cases.
-    let holds_cases = |block: BlockId| {
-        let is_summed = |inner: VarId| vars[inner].totals.len() > 1;
-        description
-            .inside(block)
-            .any(|inner| is_size(inner) && (vars[inner].role == Role::Count || is_summed(inner)))
-    };
+    let is_summed = |inner: VarId| vars[inner].totals.len() > 1;
+    let is_own_size = |inner: VarId| is_size(inner) && (vars[inner].role == Role::Count || is_summed(inner));
+    let holds_cases = |block: BlockId| description.inside(block).any(is_own_size);
     let counts = |block: &BlockId| {
         let count = description.blocks[*block].count;
         count == id || vars[count].inputs().contains(&id)
@@ -197,20 +178,18 @@ fn sort_of(description: &Description, id: VarId) -> Sort {
         holds_cases(block) && description.case_block().is_some_and(|(_, cases)| cases == block)
     });
     let same_row = |input: &VarId| vars[*input].block == var.block && vars[*input].role == Role::Value;
+    let counts_cases = (0..description.blocks.len()).filter(counts).any(holds_cases);
+    let bounds_another = vars[id..].iter().any(|later| later.range.high.node.vars().contains(&id));
     match var.role {
         Role::Rows | Role::Index | Role::Hash => Sort::Fixed,
         Role::Vertex => Sort::Vertex,
         _ if var.is_literal() => Sort::Fixed,
         Role::Kind => Sort::Kind,
-        Role::Count | Role::Length if (0..description.blocks.len()).filter(counts).any(holds_cases) => {
-            Sort::Cases
-        }
+        Role::Count | Role::Length if counts_cases => Sort::Cases,
         Role::Count | Role::Length => Sort::Size,
         Role::Value if !is_alone && var.range.low.node.vars().iter().any(same_row) => Sort::RightEnd,
         Role::Value if !is_alone => Sort::Column,
-        Role::Value if vars[id..].iter().any(|later| later.range.high.node.vars().contains(&id)) => {
-            Sort::Limit
-        }
+        Role::Value if bounds_another => Sort::Limit,
         Role::Value => Sort::Single,
     }
 }

@@ -2,7 +2,8 @@
 
 use super::maker::Maker;
 use super::{Made, Number, Sort};
-use crate::description::shape::{GraphShape, Pattern};
+use crate::description::form::Form;
+use crate::description::shape::Pattern;
 use crate::description::syntax::{Ending, Role, VarId};
 use crate::model::grouped;
 
@@ -15,19 +16,18 @@ impl Maker<'_> {
         let cases = cases.map(|(count, block)| count.unwrap_or(description.blocks[block].count));
         let numbers: Vec<_> = (0..description.vars.len()).filter_map(|id| self.number(id)).collect();
 
-        let how_many = cases.and_then(|id| self.firsts[id]);
-        let spoken = |number: &Number| {
-            format!("{} = {}", number.name, description.vars[number.var].form.spoken(number.value))
+        let (mut name, mut manner) = match cases.and_then(|id| self.firsts[id]) {
+            None => (Vec::new(), Vec::new()),
+            Some(1) => (vec!["one case".into()], vec!["one case".into()]),
+            Some(count) => (vec![grouped(count) + " cases"], vec!["many cases".to_owned()]),
         };
-        let mut name: Vec<_> = how_many
-            .map(|count| if count == 1 { "one case".into() } else { grouped(count) + " cases" })
-            .into_iter()
-            .collect();
-        name.extend(numbers.iter().filter(|number| Some(number.var) != cases).take(MOST_NUMBERS).map(spoken));
-        let mut manner: Vec<_> = how_many
-            .map(|count| if count == 1 { "one case" } else { "many cases" }.into())
-            .into_iter()
-            .collect();
+        for number in numbers.iter().filter(|number| Some(number.var) != cases).take(MOST_NUMBERS) {
+            name.push(format!(
+                "{} = {}",
+                number.name,
+                description.vars[number.var].form.spoken(number.value)
+            ));
+        }
         for words in self.graph_words().into_iter().chain(self.value_words()) {
             name.push(words.clone());
             manner.push(words);
@@ -56,14 +56,12 @@ impl Maker<'_> {
             Some(_) => format!("len({})", var.name),
             None => var.name.clone(),
         };
-        let is_size = matches!(var.role, Role::Count | Role::Length);
-        Some(Number { var: id, name, value, least: self.generator.widest[id].low, is_size })
+        Some(Number { var: id, name, value, least: self.generator.widest[id].low, is_size: var.is_size() })
     }
 
     fn graph_words(&self) -> Option<String> {
         let graph = self.description.blocks.iter().find_map(|block| block.graph.as_ref())?;
-        let shape = if self.jitter > 0 { GraphShape::Random } else { self.shape.graph };
-        Some(shape.words(graph.rules.is_forest()).into())
+        Some(self.graph_shape().words(graph.rules.is_forest()).into())
     }
 
     /// One word if all the columns agree, and else each word with its columns.
@@ -81,12 +79,8 @@ impl Maker<'_> {
                 Sort::Column | Sort::RightEnd if var.distinct && !self.drawn[id].is_empty() => {
                     Some(distinct_words(pattern))
                 }
-                Sort::Column | Sort::RightEnd => {
-                    pattern.words(matches!(var.form, crate::description::form::Form::Letter(_)))
-                }
-                Sort::Kind if pattern != Pattern::Random && pattern != Pattern::Mixed => {
-                    Some(kind_words(pattern))
-                }
+                Sort::Column | Sort::RightEnd => pattern.words(matches!(var.form, Form::Letter(_))),
+                Sort::Kind => kind_words(pattern),
                 _ => None,
             };
             let Some(words) = words else { continue };
@@ -119,12 +113,13 @@ fn distinct_words(pattern: Pattern) -> &'static str {
     }
 }
 
-fn kind_words(pattern: Pattern) -> &'static str {
-    match pattern {
+fn kind_words(pattern: Pattern) -> Option<&'static str> {
+    Some(match pattern {
+        Pattern::Random | Pattern::Mixed => return None,
         Pattern::Least => "of the first kind",
         Pattern::Greatest => "of the last kind",
         Pattern::Ascending => "kind by kind",
         Pattern::Descending => "kind by kind from the last",
         _ => "in a pattern of kinds",
-    }
+    })
 }

@@ -61,7 +61,7 @@ pub fn of(description: &Description, widest: &[Span]) -> (Vec<Needs>, Vec<Vec<Va
         total_inputs.push(inputs);
     }
     for (id, var) in description.vars.iter().enumerate() {
-        let span = |node: &Node| node.span(widest, &|list, _| widest[list]);
+        let span = |node: &Node| node.widest_span(widest);
         let may_be_empty = span(&var.range.low.node).high > span(&var.range.high.node).low;
         if may_be_empty && var.role != Role::Index && !var.range.is_exact() {
             add(Need::Range(id), id, &inputs_of(description, &[], id));
@@ -76,8 +76,7 @@ pub fn of(description: &Description, widest: &[Span]) -> (Vec<Needs>, Vec<Vec<Va
 
 /// `a == b` is two tests, since each of them narrows a range from one end. A remainder does not.
 fn one_sided(test: &Node) -> Vec<Node> {
-    let mut has_remainder = false;
-    test.visit(&mut |node| has_remainder |= matches!(node, Node::Operation(Op::Remainder, _)));
+    let has_remainder = test.has(|node| matches!(node, Node::Operation(Op::Remainder, _)));
     match test {
         Node::Operation(Op::Equal, sides) if !has_remainder => {
             let (a, b) = &**sides;

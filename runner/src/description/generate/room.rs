@@ -25,7 +25,7 @@ enum Later {
     Greatest,
 }
 
-impl Maker<'_> {
+impl<'a> Maker<'a> {
     #[inline]
     pub fn choose(&mut self, id: VarId) -> Making<i128> {
         let var = &self.description.vars[id];
@@ -46,11 +46,14 @@ impl Maker<'_> {
 
     /// A value that was drawn with its whole column.
     pub fn insist(&mut self, id: VarId, value: i128) -> Making<i128> {
+        self.first_unmet(id, value).map_or(Ok(value), |need| Err(self.unmet(need)))
+    }
+
+    /// The first need that fails if the variable takes this value.
+    #[inline]
+    fn first_unmet(&mut self, id: VarId, value: i128) -> Option<&'a Need> {
         self.look_ahead(id, value, Later::AnySize);
-        match self.generator.needs[id].all.iter().find(|need| !self.holds(need, id)) {
-            Some(need) => Err(self.unmet(need)),
-            None => Ok(value),
-        }
+        self.generator.needs[id].all.iter().find(|need| !self.holds(need, id))
     }
 
     #[cold]
@@ -58,17 +61,11 @@ impl Maker<'_> {
         let var = &self.description.vars[id];
         let what = match bounds {
             Ok(span) => {
-                let end = |bound: &Expr, value: i128| bound.with_value(&value.to_string());
-                format!(
-                    "no number lies in {} .. {}",
-                    end(&var.range.low, span.low),
-                    end(&var.range.high, span.high)
-                )
+                let low = var.range.low.with_value(&span.low.to_string());
+                let high = var.range.high.with_value(&span.high.to_string());
+                format!("no number lies in {low} .. {high}")
             }
-            Err(bound) => format!(
-                "`{}` divides by zero, has a negative power, or names a value that is not there",
-                bound.text
-            ),
+            Err(bound) => bound.undefined(),
         };
         Stop::Stuck(var.position, what)
     }
@@ -83,22 +80,17 @@ impl Maker<'_> {
             Need::Test(_, at) => {
                 let condition = &description.conditions[at];
                 let text = &condition.expr.text;
-                (
-                    condition.position,
-                    if condition.is_implied { text.clone() } else { format!("`{text}` cannot hold") },
-                )
+                let what = if condition.is_implied { text.clone() } else { format!("`{text}` cannot hold") };
+                (condition.position, what)
             }
             Need::Ceiling(at) | Need::Floor(at) => {
                 let total = &description.totals[at];
-                let (verb, bound) = if matches!(need, Need::Floor(_)) {
-                    ("cannot reach", &total.at_least)
-                } else {
-                    ("passes", &total.at_most)
+                let what = match (need, &total.at_least, &total.at_most) {
+                    (Need::Floor(_), Some(least), _) => format!("cannot reach {}", least.text),
+                    (_, _, Some(most)) => format!("passes {}", most.text),
+                    _ => format!("passes the limit of {LARGEST} values"),
                 };
-                let bound = bound
-                    .as_ref()
-                    .map_or(format!("the limit of {LARGEST} values"), |bound| bound.text.clone());
-                (total.position, format!("{} {verb} {bound}", total.words))
+                (total.position, format!("{} {what}", total.words))
             }
         };
         Stop::Stuck(position, what)
@@ -113,23 +105,19 @@ impl Maker<'_> {
             let rows_after =
                 self.state.values[self.description.blocks[block].count] - self.state.row(block) - 1;
             let last = self.state.columns[id].last;
+            let spare = step * rows_after;
             room = room.meet(match var.order {
-                Order::Descending => Span {
-                    low: room.low + step * rows_after,
-                    high: last.map_or(room.high, |last| last - step),
-                },
-                _ => Span {
-                    low: last.map_or(room.low, |last| last + step),
-                    high: room.high - step * rows_after,
-                },
+                Order::Descending => {
+                    Span { low: room.low + spare, high: last.map_or(room.high, |last| last - step) }
+                }
+                _ => Span { low: last.map_or(room.low, |last| last + step), high: room.high - spare },
             });
         }
         for &at in var.totals.iter().filter(|&&at| at < self.generator.own_totals) {
             let total = &self.description.totals[at];
             if total.term == Node::Var(id) {
-                room = room.meet(
-                    self.window(at, total.path.len()).apply(Op::Subtract, Span::point(self.state.sums[at])),
-                );
+                let window = self.window(at, total.path.len());
+                room = room.meet(window.apply(Op::Subtract, Span::point(self.state.sums[at])));
             }
         }
         room
@@ -137,12 +125,8 @@ impl Maker<'_> {
 
     #[inline]
     fn fits(&mut self, id: VarId, value: i128) -> bool {
-        let needs = &self.generator.needs[id].all;
-        self.state.check(id, value).is_ok()
-            && (needs.is_empty() || {
-                self.look_ahead(id, value, Later::AnySize);
-                needs.iter().all(|need| self.holds(need, id))
-            })
+        let has_no_needs = self.generator.needs[id].all.is_empty();
+        self.state.check(id, value).is_ok() && (has_no_needs || self.first_unmet(id, value).is_none())
     }
 
     fn choose_with_care(&mut self, id: VarId, pattern: Pattern, bounds: Span, allowed: Span) -> Making<i128> {
@@ -151,10 +135,8 @@ impl Maker<'_> {
         let var = &self.description.vars[id];
         if allowed.is_empty() {
             let sum = needs.iter().find(|need| matches!(need, Need::Ceiling(_) | Need::Floor(_)));
-            return Err(sum
-                .map_or(Stop::Stuck(var.position, "the values cannot be in order".into()), |need| {
-                    self.unmet(need)
-                }));
+            let out_of_order = Stop::Stuck(var.position, "the values cannot be in order".into());
+            return Err(sum.map_or(out_of_order, |need| self.unmet(need)));
         }
         let mut room = allowed;
         for need in needs {
@@ -170,11 +152,8 @@ impl Maker<'_> {
         if let Some(value) = self.near(id, wish, room) {
             return Ok(value);
         }
-        self.look_ahead(id, room.nearest(wish), Later::AnySize);
-        Err(match needs.iter().find(|need| !self.holds(need, id)) {
-            Some(need) => self.unmet(need),
-            None => Stop::Stuck(var.position, format!("no value of {} keeps its rules", var.name)),
-        })
+        self.insist(id, room.nearest(wish))?;
+        Err(Stop::Stuck(var.position, format!("no value of {} keeps its rules", var.name)))
     }
 
     /// The part of the room that also leaves later sizes what the pattern wants for them.
@@ -184,17 +163,12 @@ impl Maker<'_> {
             Pattern::Filling => Later::Greatest,
             _ => return room,
         };
-        let at_least_one = Span { low: room.nearest(1), ..room };
+        let at_least_one = room.nearest(1);
         for need in &self.generator.needs[id].all {
             if later == Later::AsLarge || matches!(need, Need::Ceiling(_)) {
-                match self.narrow(
-                    id,
-                    need,
-                    Span { high: room.high.max(at_least_one.low), ..at_least_one },
-                    later,
-                ) {
+                match self.narrow(id, need, Span { low: at_least_one, ..room }.or_point(), later) {
                     Some(narrower) => room.high = narrower.high,
-                    None if later == Later::Greatest => room.high = at_least_one.low,
+                    None if later == Later::Greatest => room.high = at_least_one,
                     None => {}
                 }
             }
@@ -219,11 +193,8 @@ impl Maker<'_> {
         }
         // The last free values of a distinct column. The search never starts over, so it is linear.
         let var = &self.description.vars[id];
-        let mut free = if var.distinct && var.order == Order::Any {
-            self.memory[id].unseen.max(room.low)
-        } else {
-            room.high + 1
-        };
+        let has_free = var.distinct && var.order == Order::Any;
+        let mut free = if has_free { self.memory[id].unseen.max(room.low) } else { room.high + 1 };
         while self.state.columns[id].seen.contains(&free) {
             free += 1;
             self.memory[id].unseen = free;
@@ -241,19 +212,13 @@ impl Maker<'_> {
             test.visit(&mut |node| {
                 let Node::Operation(op, sides) = node else { return };
                 for (own, other) in [(&sides.0, &sides.1), (&sides.1, &sides.0)] {
-                    let Some(value) =
-                        self.state.value(other).filter(|value| op.is_test() && value.abs() <= var.widest())
-                    else {
-                        continue;
-                    };
+                    let is_usable = |value: &i128| op.is_test() && value.abs() <= var.widest();
+                    let Some(value) = self.state.value(other).filter(is_usable) else { continue };
                     match own {
                         Node::Var(own) if *own == id => values.push(value),
                         Node::Operation(Op::Remainder, inner) if inner.0 == Node::Var(id) => {
-                            let modulus = self
-                                .state
-                                .value(&inner.1)
-                                .filter(|modulus| (1..=var.widest()).contains(modulus))
-                                .unwrap_or(1);
+                            let is_modulus = |value: &i128| (1..=var.widest()).contains(value);
+                            let modulus = self.state.value(&inner.1).filter(is_modulus).unwrap_or(1);
                             let same_lap = wish - wish % modulus + value;
                             values.extend([same_lap, same_lap - modulus, same_lap + modulus]);
                         }
@@ -282,7 +247,11 @@ impl Maker<'_> {
         let mut step = 1;
         while (good - bad).abs() > 1 {
             let probe = if step <= 4 { bad + (good - bad).signum() } else { good.midpoint(bad) };
-            *(if holds(probe) { &mut good } else { &mut bad }) = probe;
+            if holds(probe) {
+                good = probe
+            } else {
+                bad = probe
+            }
             step += 1;
         }
         Some(if is_top { Span { high: good, ..room } } else { Span { low: good, ..room } })
@@ -308,12 +277,11 @@ impl Maker<'_> {
 
     #[inline]
     fn span_of(&self, node: &Node) -> Span {
-        let element = |list: VarId, index: Span| {
-            let known = usize::try_from(index.low)
-                .ok()
-                .filter(|_| index.width() == 0)
-                .and_then(|at| self.state.lists[list].get(at));
-            known.map_or(self.generator.widest[list], |value| Span::point(*value))
+        let element = |list: VarId, index: Span| match usize::try_from(index.low) {
+            Ok(at) if index.width() == 0 && at < self.state.lists[list].len() => {
+                Span::point(self.state.lists[list][at])
+            }
+            _ => self.generator.widest[list],
         };
         node.span(&self.spans, &element)
     }
@@ -350,11 +318,8 @@ impl Maker<'_> {
                     if total.scope.as_ref().is_none_or(is_entered) { self.state.sums[at] } else { 0 };
                 let sum = self.added(at, depth).apply(Op::Add, Span::point(so_far));
                 let window = self.window(at, depth);
-                let is_met = if matches!(need, Need::Floor(_)) {
-                    sum.high >= window.low
-                } else {
-                    sum.low <= window.high
-                };
+                let is_floor = matches!(need, Need::Floor(_));
+                let is_met = if is_floor { sum.high >= window.low } else { sum.low <= window.high };
                 is_met
                     || total.scope.is_some_and(|scope| !self.is_certain(description.blocks[scope].index, now))
             }
@@ -395,9 +360,8 @@ impl Maker<'_> {
         let mut shares = Vec::new();
         for (at, total) in description.totals.iter().enumerate() {
             let Some(depth) = total.path.iter().position(|&own| own == block) else { continue };
-            for &id in
-                self.generator.total_inputs[at].iter().filter(|&&id| id >= description.blocks[block].index)
-            {
+            let first = description.blocks[block].index;
+            for &id in self.generator.total_inputs[at].iter().filter(|&&id| id >= first) {
                 self.spans[id] = self.span_of_var(id).or_point();
             }
             let mut each_row = self.added(at, depth + 1);
@@ -420,6 +384,7 @@ impl Maker<'_> {
             let mut window = outer.apply(Op::Subtract, others);
             let own = &self.description.totals[total];
             let lacking = outer.low.saturating_sub(sum);
+            let is_shared_evenly = self.shape.spread == Spread::Even || each_row.low < 0;
             if own.is_tally && lacking > 0 {
                 // By chance, so that the one row that counts may be any row.
                 let part = (lacking + self.rng.i128(0..rows_left)) / rows_left;
@@ -427,10 +392,7 @@ impl Maker<'_> {
                 if outer.width() == 0 {
                     window.high = window.low;
                 }
-            } else if !own.is_tally
-                && rows_left > 1
-                && (self.shape.spread == Spread::Even || each_row.low < 0)
-            {
+            } else if !own.is_tally && rows_left > 1 && is_shared_evenly {
                 let even = outer.high.saturating_sub(sum) / rows_left;
                 window.high = window.nearest(sum.saturating_add(even.max(each_row.low)));
             }

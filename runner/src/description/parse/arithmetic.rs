@@ -3,7 +3,7 @@
 
 use super::Parser;
 use super::names::{Kind, Reach};
-use super::tokens::{Parsed, is_quoted, mistake};
+use super::tokens::{Parsed, mistake};
 use crate::description::expr::{Expr, Node, Op};
 use crate::description::state::hash_of;
 use crate::description::syntax::{Position, Role};
@@ -77,8 +77,7 @@ impl Parser<'_> {
         let position = self.tokens.position();
         let Term { node, decimals } = read(self)?;
         let text = self.tokens.text_since(first);
-        let mut names_something = false;
-        node.visit(&mut |part| names_something |= matches!(part, Node::Var(_) | Node::Element(..)));
+        let names_something = node.has(|part| matches!(part, Node::Var(_) | Node::Element(..)));
         if !names_something && node.as_constant().is_none() {
             return mistake(position, format!("`{text}` divides by zero, or has a negative power"));
         }
@@ -86,20 +85,19 @@ impl Parser<'_> {
     }
 
     fn alternatives(&mut self, reach: Reach) -> Parsed<Term> {
-        let mut any: Option<Node> = None;
-        loop {
-            let mut all = self.comparisons(reach)?;
-            while self.tokens.eat("and") {
-                all = Term::whole(all.node.op(Op::And, self.comparisons(reach)?.node));
-            }
-            if let Some(earlier) = any {
-                all = Term::whole(earlier.op(Op::Or, all.node));
-            }
-            if !self.tokens.eat("or") {
-                return Ok(all);
-            }
-            any = Some(all.node);
+        let mut any = self.conjunction(reach)?;
+        while self.tokens.eat("or") {
+            any = Term::whole(any.node.op(Op::Or, self.conjunction(reach)?.node));
         }
+        Ok(any)
+    }
+
+    fn conjunction(&mut self, reach: Reach) -> Parsed<Term> {
+        let mut all = self.comparisons(reach)?;
+        while self.tokens.eat("and") {
+            all = Term::whole(all.node.op(Op::And, self.comparisons(reach)?.node));
+        }
+        Ok(all)
     }
 
     fn comparisons(&mut self, reach: Reach) -> Parsed<Term> {
@@ -107,10 +105,8 @@ impl Parser<'_> {
         let mut chain: Option<Node> = None;
         while let Some(sign) = self.tokens.take_if(is_comparison) {
             let position = self.tokens.position();
-            let right = match self.tokens.peek(0).is_some_and(is_quoted) {
-                true => self.quoted_value(&mut left)?,
-                false => self.operations(0, reach)?,
-            };
+            let right =
+                if self.tokens.sees_quote() { self.quoted_value(&left)? } else { self.operations(0, reach)? };
             let copy = Term { node: right.node.clone(), ..right };
             let test = match sign {
                 "<" => left.join(Op::Less, right, position),
@@ -127,7 +123,7 @@ impl Parser<'_> {
     }
 
     /// The value that a quoted text has for the word or the choice that it is compared with.
-    fn quoted_value(&mut self, left: &mut Term) -> Parsed<Term> {
+    fn quoted_value(&mut self, left: &Term) -> Parsed<Term> {
         let position = self.tokens.position();
         let text = self.tokens.quoted()?;
         let var = if let Node::Var(var) = left.node { Some(&self.description.vars[var]) } else { None };
@@ -136,10 +132,8 @@ impl Parser<'_> {
             Some(var) if !var.form.is_number() => var.form.read(text.as_bytes()),
             _ => None,
         };
-        value.map_or_else(
-            || mistake(position, format!("what is on the left can never be \"{text}\"")),
-            |value| Ok(Term::whole(value)),
-        )
+        let never = || mistake(position, format!("what is on the left can never be \"{text}\""));
+        value.map(Term::whole).map_or_else(never, Ok)
     }
 
     /// Operators that bind at least as tightly as `weakest`.
@@ -191,9 +185,7 @@ impl Parser<'_> {
 
     fn call(&mut self, function: &str, reach: Reach, position: Position) -> Parsed<Term> {
         if function == "len" {
-            let Some(name) = self.tokens.take_if(super::tokens::is_name) else {
-                return self.tokens.expected("a name");
-            };
+            let name = self.tokens.name()?;
             return match self.lookup(name, reach, position)?.kind {
                 Kind::List { rows } | Kind::Word { rows: Some(rows), .. } => Ok(Term::whole(Node::Var(rows))),
                 _ => mistake(position, format!("`{name}` is no string or array, so it has no `len`")),
@@ -205,12 +197,9 @@ impl Parser<'_> {
             return value.join(Op::Max, negated, position);
         }
         self.tokens.expect(",")?;
+        let op = if function == "min" { Op::Min } else { Op::Max };
         loop {
-            value = value.join(
-                if function == "min" { Op::Min } else { Op::Max },
-                self.operations(0, reach)?,
-                position,
-            )?;
+            value = value.join(op, self.operations(0, reach)?, position)?;
             if !self.tokens.eat(",") {
                 return Ok(value);
             }
@@ -225,10 +214,8 @@ impl Parser<'_> {
         if has_index {
             let Some(block) = var.block.filter(|block| !self.open.contains(block) && var.form.is_number())
             else {
-                return mistake(
-                    position,
-                    format!("`{word}` is no finished list of numbers, so it takes no index"),
-                );
+                let message = format!("`{word}` is no finished list of numbers, so it takes no index");
+                return mistake(position, message);
             };
             var.is_remembered = true;
             let first = self.description.vars[self.description.blocks[block].index].range.low.node.clone();
@@ -237,18 +224,12 @@ impl Parser<'_> {
             self.tokens.expect("]")?;
             return Ok(Term { node: Node::Element(name.var, index.into()), decimals });
         }
-        match (name.kind, reach) {
-            (Kind::List { .. } | Kind::Word { .. }, Reach::Open) => mistake(
-                position,
-                format!(
-                    "`{word}` is a list, and only a single number can be used here, such as `len({word})` or `{word}[i]`"
-                ),
-            ),
-            (kind, _) => {
-                var.is_remembered |= matches!(kind, Kind::Word { .. });
-                Ok(Term { node: Node::Var(name.var), decimals })
-            }
+        if reach == Reach::Open && !matches!(name.kind, Kind::Single) {
+            let help = format!("only a single number can be used here, such as `len({word})` or `{word}[i]`");
+            return mistake(position, format!("`{word}` is a list, and {help}"));
         }
+        var.is_remembered |= matches!(name.kind, Kind::Word { .. });
+        Ok(Term { node: Node::Var(name.var), decimals })
     }
 }
 
@@ -262,10 +243,8 @@ fn number(word: &str) -> Option<Term> {
     let tens = Node::from(10).op(Op::Power, i128::from(power));
     Some(match power {
         0 => Term::whole(value),
-        ..0 => Term {
-            node: value.into(),
-            decimals: u32::try_from(-power).ok().filter(|decimals| *decimals <= MOST_DECIMALS)?,
-        },
+        ..0 if power < -i64::from(MOST_DECIMALS) => return None,
+        ..0 => Term { node: value.into(), decimals: -power as u32 },
         _ if value == 1 => Term::whole(tens),
         _ => Term::whole(tens.op(Op::Multiply, value)),
     })

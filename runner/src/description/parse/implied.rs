@@ -5,27 +5,23 @@ use super::tokens::{Parsed, mistake};
 use crate::description::expr::{Expr, Node, Op};
 use crate::description::graph::Listing;
 use crate::description::state::hash_of;
-use crate::description::syntax::{BlockId, Description, Ending, Filter, Role, Step, VarId};
+use crate::description::syntax::{BlockId, Description, Ending, Filter, Role, Step, TOO_FEW_VALUES, VarId};
 
 pub fn add(description: &mut Description) -> Parsed<()> {
     for (id, block) in description.blocks.clone().iter().enumerate() {
         let rows = Node::Var(block.count);
         let mut tests = Vec::new();
         if let Some(graph) = block.graph.as_ref().filter(|graph| graph.listing == Listing::Edges) {
-            let room = graph.rules.room(&graph.vertices.node, &rows);
-            tests.extend(
-                room.into_iter()
-                    .map(|test| Expr::new("no such graph has that many vertices and edges", test)),
-            );
+            for test in graph.rules.room(&graph.vertices.node, &rows) {
+                tests.push(Expr::new("no such graph has that many vertices and edges", test));
+            }
         }
-        let columns = description
-            .inside(id)
-            .filter(|&var| description.vars[var].block == Some(id) && description.vars[var].distinct);
+        let columns = description.columns(id).filter(|&var| description.vars[var].distinct);
         let keys =
             description.keys.iter().filter(|key| key.block == id && key.distinct).map(|key| key.vars.clone());
         for vars in columns.map(|var| vec![var]).chain(keys) {
             let test = rows.clone().op(Op::AtMost, capacity(description, id, &vars));
-            tests.push(Expr::new("there are too few different values for them to be distinct", test));
+            tests.push(Expr::new(TOO_FEW_VALUES, test));
         }
         for test in tests {
             description.add_condition(test, block.count, block.position, true);
@@ -82,21 +78,13 @@ fn avoid(description: &mut Description, steps: &[Step], tokens: &[String], diffe
             let Some(test) = differs else { return false };
             let owner = test.vars().last().copied().unwrap_or(0);
             let position = description.vars[owner].position;
-            description.add_condition(
-                Expr::new("every row would look like the terminator", test),
-                owner,
-                position,
-                true,
-            );
+            let test = Expr::new("every row would look like the terminator", test);
+            description.add_condition(test, owner, position, true);
             return true;
         }
     };
     let Some(value) = value else { return true };
     let test = Node::Var(id).op(Op::Unequal, value);
-    avoid(
-        description,
-        &steps[1..],
-        &tokens[1..],
-        Some(differs.map_or(test.clone(), |earlier| earlier.op(Op::Or, test))),
-    )
+    let differs = differs.map_or(test.clone(), |earlier| earlier.op(Op::Or, test));
+    avoid(description, &steps[1..], &tokens[1..], Some(differs))
 }

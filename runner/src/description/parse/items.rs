@@ -17,6 +17,12 @@ pub struct Declared<'a> {
     pub brackets: Vec<usize>,
 }
 
+impl Declared<'_> {
+    pub fn var(&self, role: Role, range: Range) -> Var {
+        Var::new(self.name, self.position, role, range)
+    }
+}
+
 /// One link of a chain.
 enum Link<'a> {
     Bound(usize),
@@ -39,10 +45,8 @@ impl<'a> Parser<'a> {
             [] if !is_empty_line => {}
             [grid] if ends_its_lines(grid) => {}
             steps if steps.iter().any(ends_its_lines) => {
-                return mistake(
-                    self.tokens.position(),
-                    "a grid takes whole lines, so it stands alone on its line",
-                );
+                let position = self.tokens.position();
+                return mistake(position, "a grid takes whole lines, so it stands alone on its line");
             }
             _ => self.steps.push(Step::EndLine),
         }
@@ -62,21 +66,18 @@ impl<'a> Parser<'a> {
         if self.rule()? {
             return Ok(());
         }
-        let is_declaration = self.starts_declaration(0);
         let sign = usize::from(self.tokens.sees("-"));
         let is_number =
             self.tokens.peek(sign).is_some_and(|token| token.bytes().all(|byte| byte.is_ascii_digit()));
-        if is_declaration {
+        if self.starts_declaration(0) {
             self.declaration()
-        } else if self.tokens.peek(0).is_some_and(is_quoted) {
+        } else if self.tokens.sees_quote() {
             self.literal_words()
         } else if is_number && matches!(self.tokens.peek(sign + 1), None | Some("," | "at" | ")")) {
             let position = self.tokens.position();
             let value = self.expression(Reach::Open)?;
-            self.add_value(Var {
-                is_wide: true,
-                ..Var::new(&value.text.clone(), position, Role::Value, Range::exactly(value))
-            });
+            let var = Var::new(&value.text.clone(), position, Role::Value, Range::exactly(value));
+            self.add_value(Var { is_wide: true, ..var });
             Ok(())
         } else if self.tokens.sees("(") && self.starts_declaration(1) {
             self.group()
@@ -99,7 +100,7 @@ impl<'a> Parser<'a> {
 
     fn declared(&mut self) -> Parsed<Declared<'a>> {
         let position = self.tokens.position();
-        let Some(name) = self.tokens.take_if(is_name) else { return self.tokens.expected("a name") };
+        let name = self.tokens.name()?;
         if self.is_taken(name) {
             return mistake(position, format!("the name `{name}` is taken"));
         }
@@ -207,17 +208,11 @@ impl<'a> Parser<'a> {
         let rows = self.exact_rows(declared, "a permutation")?;
         let length = rows.count.high.clone();
         let range = match self.tokens.eat("from 0") {
-            true => Range {
-                low: Expr::constant(0),
-                high: Expr::new(format!("{} - 1", length.text), length.node.op(Op::Subtract, 1)),
-            },
+            true => Range { low: Expr::constant(0), high: length.minus_one() },
             false => Range { low: Expr::constant(1), high: length },
         };
         self.open_block(declared.name, rows, Ending::Counted)?;
-        let id = self.add_value(Var {
-            distinct: true,
-            ..Var::new(declared.name, declared.position, Role::Value, range)
-        });
+        let id = self.add_value(Var { distinct: true, ..declared.var(Role::Value, range) });
         let block = self.close_block();
         self.name_list(declared, Some(id), block)
     }
@@ -226,10 +221,8 @@ impl<'a> Parser<'a> {
     fn parents(&mut self, declared: &Declared) -> Parsed<()> {
         let rows = self.exact_rows(declared, "a parent array")?;
         let first_vertex = i64::from(!self.tokens.eat("from 0"));
-        let skips_root = rows
-            .index
-            .as_ref()
-            .is_some_and(|(_, first)| first.node == Node::Constant(i128::from(first_vertex) + 1));
+        let second_vertex = Node::Constant(i128::from(first_vertex) + 1);
+        let skips_root = rows.index.as_ref().is_some_and(|(_, first)| first.node == second_vertex);
         let mut root = first_vertex - 1;
         if self.tokens.eat("with root") {
             root = if self.tokens.eat("- 1") { -1 } else { self.tokens.expect("0").map(|()| 0)? };
@@ -242,7 +235,7 @@ impl<'a> Parser<'a> {
             Expr::new(length.text.clone(), length.node.clone().op(Op::Add, i128::from(skips_root)));
         let listing = if skips_root { Listing::ParentsOfTheRest } else { Listing::Parents { root } };
         let graph = Graph { vertices, first_vertex, rules: Rules::TREE, listing };
-        let mut var = Var::new(declared.name, declared.position, Role::Vertex, vertex_range(&graph));
+        let mut var = declared.var(Role::Vertex, vertex_range(&graph));
         if !skips_root {
             var.options = vec![Range::between(root.into(), root.into()), var.range.clone()];
             var.range.low = Expr::constant(root.into());
@@ -328,11 +321,8 @@ impl<'a> Parser<'a> {
         // One side only is a condition too, on what an ended repeat read or on a misspelt name.
         if !is_bounded || !is_rising || links.iter().all(|link| matches!(link, Link::Bound(_))) {
             if let [Link::Names(names)] = &links[..] {
-                self.tokens.next = start + 1;
-                return mistake(
-                    names[0].position,
-                    format!("say what `{0}` can be, as in `{0} in 1..100`", names[0].name),
-                );
+                let Declared { name, position, .. } = names[0];
+                return mistake(position, format!("say what `{name}` can be, as in `{name} in 1..100`"));
             }
             self.tokens.next = start;
             let test = self.test()?;
@@ -375,14 +365,10 @@ impl<'a> Parser<'a> {
                 let make = |parser: &mut Self| {
                     parser.tokens.next = token_of(below);
                     let mut low = parser.bound(-1)?;
-                    if let Some(greatest) =
-                        previous.iter().map(|&var| Node::Var(var)).reduce(|a, b| a.op(Op::Max, b))
-                    {
+                    let earlier = previous.iter().map(|&var| Node::Var(var));
+                    if let Some(greatest) = earlier.reduce(|a, b| a.op(Op::Max, b)) {
                         let first = &parser.description.vars[previous[0]];
-                        low = Expr {
-                            decimals: first.form.decimals(),
-                            ..Expr::new(first.name.clone(), greatest)
-                        };
+                        low = Expr { decimals: first.form.decimals(), ..Expr::new(&first.name, greatest) };
                     }
                     parser.tokens.next = token_of(above);
                     let high = parser.bound(1)?;
@@ -394,10 +380,8 @@ impl<'a> Parser<'a> {
                 these.extend(self.numbers(declared, &make)?.filter(|_| declared.brackets.is_empty()));
             }
             if these.len() < names.len() && above > at + 1 {
-                return mistake(
-                    names[0].position,
-                    "only single numbers can be chained: write `r[n] in l[i]..9` for lists",
-                );
+                let message = "only single numbers can be chained: write `r[n] in l[i]..9` for lists";
+                return mistake(names[0].position, message);
             }
             previous = these;
         }

@@ -13,7 +13,7 @@ mod rules;
 mod tokens;
 mod words;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::expr::{Expr, Node, Op};
 use super::graph::{Graph, Listing, Rules};
@@ -24,6 +24,7 @@ use names::{DEEPEST, Name, Rows};
 use tokens::{Mistake, Parsed, Tokens, mistake};
 
 const LONGEST: usize = 16 << 10;
+const KINDS_OF_GRAPH: [&str; 5] = ["simple", "connected", "directed", "acyclic", "loopless"];
 
 #[derive(Default)]
 struct Parser<'a> {
@@ -72,10 +73,9 @@ impl Description {
     /// A mistake is told as one of `source`.
     pub(super) fn parse_lines(lines: &[Line], source: &FormatText) -> Result<Description> {
         let origin = &source.origin;
-        ensure!(
-            source.text.len() <= LONGEST,
-            "{origin}: the description is too long: the limit is {LONGEST} bytes"
-        );
+        if source.text.len() > LONGEST {
+            bail!("{origin}: the description is too long: the limit is {LONGEST} bytes");
+        }
         let start = Position { line: source.offset.0 + 1, column: source.offset.1 + 1 };
         let mut parser = Parser::default();
         parser.description.origin.clone_from(origin);
@@ -86,11 +86,8 @@ impl Description {
         let help = "a description has lines such as `n in 1..100, k in 0..n`, `a[n] in 1..10^9` and \
                     `s[n] of \"a-z\"`; `runner stress --help` has more";
         let place = source.path.clone().map(|path| Place { path, line: position.line, text: line.into() });
-        bail!(
-            with_help(format!("{}: {message}", parser.description.at(position)), help)
-                .quoting(line)
-                .at(place)
-        )
+        let message = format!("{}: {message}", parser.description.at(position));
+        bail!(with_help(message, help).quoting(line).at(place))
     }
 }
 
@@ -142,9 +139,8 @@ impl<'a> Parser<'a> {
             Some("any") => self.layout(),
             Some("repeat") => self.repeat(),
             Some("end") => self.end(),
-            Some("tree" | "graph" | "simple" | "connected" | "directed" | "acyclic" | "loopless") => {
-                self.graph()
-            }
+            Some("tree" | "graph") => self.graph(),
+            Some(word) if KINDS_OF_GRAPH.contains(&word) => self.graph(),
             Some("either" | "or") => self.kind_of_line(),
             _ => self.items_and_line_end(),
         }
@@ -165,16 +161,13 @@ impl<'a> Parser<'a> {
         let position = self.tokens.position();
         self.tokens.expect("repeat")?;
         let has_no_count = self.tokens.sees("until") && !self.is_taken("until");
-        let rows = match has_no_count {
-            true => {
-                Rows::counted(Range { low: Expr::constant(0), high: Expr::open(i64::MAX.into()) }, position)
-            }
-            false => Rows { position, ..self.rows()? },
-        };
-        let is_of_cases = self.tokens.take_if(|word| matches!(word, "times" | "cases")) == Some("cases");
+        let any_count = Range { low: Expr::constant(0), high: Expr::open(i64::MAX.into()) };
+        let rows =
+            if has_no_count { Rows::counted(any_count, position) } else { Rows { position, ..self.rows()? } };
+        let is_of_cases = self.tokens.take_any(&["times", "cases"]) == Some("cases");
         let mut rules = RowRules { distinct: false, sorted: false };
         let mut ending = Ending::Input;
-        while let Some(word) = self.tokens.take_if(|word| matches!(word, "distinct" | "sorted" | "until")) {
+        while let Some(word) = self.tokens.take_any(&["distinct", "sorted", "until"]) {
             match word {
                 "distinct" => rules.distinct = true,
                 "sorted" => rules.sorted = true,
@@ -194,14 +187,11 @@ impl<'a> Parser<'a> {
     fn terminator(&mut self) -> Parsed<Ending> {
         let position = self.tokens.position();
         let first = self.tokens.next;
-        let text = if self.tokens.peek(0).is_some_and(tokens::is_quoted) {
+        let text = if self.tokens.sees_quote() {
             self.tokens.quoted()?
         } else {
-            while self
-                .tokens
-                .take_if(|token| token == "-" || token.bytes().all(|byte| byte.is_ascii_digit()))
-                .is_some()
-            {}
+            let is_part = |token: &str| token == "-" || token.bytes().all(|byte| byte.is_ascii_digit());
+            while self.tokens.take_if(is_part).is_some() {}
             self.tokens.text_since(first)
         };
         let tokens: Vec<_> = text.split_whitespace().map(String::from).collect();
@@ -236,10 +226,7 @@ impl<'a> Parser<'a> {
         let position = self.tokens.position();
         let is_tree = self.tokens.eat("tree");
         let mut rules = if is_tree { Rules::TREE } else { Rules::default() };
-        while let Some(word) = self
-            .tokens
-            .take_if(|word| matches!(word, "simple" | "connected" | "directed" | "acyclic" | "loopless"))
-        {
+        while let Some(word) = self.tokens.take_any(&KINDS_OF_GRAPH) {
             rules.is_connected |= word == "connected";
             rules.is_directed |= word == "directed";
             rules.is_acyclic |= word == "acyclic";
@@ -251,7 +238,7 @@ impl<'a> Parser<'a> {
         self.tokens.expect("vertices")?;
         let mut is_from_zero = self.is_from_zero()?;
         let edges = if is_tree {
-            Expr::new(format!("{} - 1", vertices.text), vertices.node.clone().op(Op::Subtract, 1))
+            vertices.minus_one()
         } else {
             self.tokens.expect("with")?;
             let edges = self.exact_count()?;
@@ -294,10 +281,8 @@ impl<'a> Parser<'a> {
     fn kind_of_line(&mut self) -> Parsed<()> {
         let position = self.tokens.position();
         let (selector, mut kinds) = if self.tokens.eat("either") {
-            (
-                self.add_var(Var::new("the kind of line", position, Role::Kind, Range::between(0, 0))),
-                Vec::new(),
-            )
+            let selector = Var::new("the kind of line", position, Role::Kind, Range::between(0, 0));
+            (self.add_var(selector), Vec::new())
         } else {
             self.tokens.expect("or")?;
             match self.steps.pop() {
@@ -327,8 +312,6 @@ impl<'a> Parser<'a> {
 fn vertex_range(graph: &Graph) -> Range {
     let first = i128::from(graph.first_vertex);
     let text = if first == 1 { graph.vertices.text.clone() } else { format!("{} - 1", graph.vertices.text) };
-    Range {
-        low: Expr::constant(first),
-        high: Expr::new(text, graph.vertices.node.clone().op(Op::Add, first - 1)),
-    }
+    let last = graph.vertices.node.clone().op(Op::Add, first - 1);
+    Range { low: Expr::constant(first), high: Expr::new(text, last) }
 }

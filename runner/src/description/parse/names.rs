@@ -151,17 +151,13 @@ impl Parser<'_> {
             }
             _ => {}
         }
-        self.mark_counts(&count.node);
-        Ok(count)
-    }
-
-    pub(super) fn mark_counts(&mut self, node: &Node) {
-        for id in node.vars() {
+        for id in count.node.vars() {
             let var = &mut self.description.vars[id];
             if var.role == Role::Value {
                 var.role = Role::Count;
             }
         }
+        Ok(count)
     }
 
     pub(super) fn refuse_empty(&self, range: &Range, position: Position) -> Parsed<()> {

@@ -4,7 +4,7 @@ use super::Parser;
 use super::arithmetic::MOST_DECIMALS;
 use super::items::Declared;
 use super::names::Reach;
-use super::tokens::{Parsed, is_quoted, mistake};
+use super::tokens::{Parsed, mistake};
 use crate::description::expr::{Expr, Node, Op, WIDEST};
 use crate::description::form::Form;
 use crate::description::syntax::{Filter, Matrix, Order, Range, Role, Var, VarId};
@@ -12,7 +12,7 @@ use crate::description::syntax::{Filter, Matrix, Order, Range, Role, Var, VarId}
 impl Parser<'_> {
     /// `None` for a number of many digits, which becomes a word.
     pub(super) fn values(&mut self, declared: &Declared) -> Parsed<Option<Var>> {
-        if self.tokens.peek(0).is_some_and(is_quoted) {
+        if self.tokens.sees_quote() {
             return self.choice(declared).map(Some);
         }
         let mut ranges = Vec::new();
@@ -50,19 +50,14 @@ impl Parser<'_> {
         loop {
             let position = self.tokens.position();
             let word = self.tokens.quoted()?;
-            if word.is_empty()
-                || word.contains(char::is_whitespace)
-                || words.iter().any(|known| known == word)
-            {
+            let is_known = words.iter().any(|known| known == word);
+            if word.is_empty() || word.contains(char::is_whitespace) || is_known {
                 return mistake(position, "each choice is one word, and differs from the others");
             }
             words.push(word.into());
             if !self.tokens.eat("|") {
                 let range = Range::between(0, words.len() as i128 - 1);
-                return Ok(Var {
-                    form: Form::Choice(words),
-                    ..Var::new(declared.name, declared.position, Role::Value, range)
-                });
+                return Ok(Var { form: Form::Choice(words), ..declared.var(Role::Value, range) });
             }
         }
     }
@@ -84,10 +79,8 @@ impl Parser<'_> {
         let form = self.form(written)?;
         let decimals = form.decimals();
         if decimals < written {
-            return mistake(
-                position,
-                format!("a bound of {} has more decimals than it has itself", declared.name),
-            );
+            let name = declared.name;
+            return mistake(position, format!("a bound of {name} has more decimals than it has itself"));
         }
         let is_wide = decimals > 0
             || ends().any(|end| size(end) > i64::MAX as u128 + u128::from(end.text.starts_with('-')));
@@ -119,7 +112,7 @@ impl Parser<'_> {
         if options.len() == 1 {
             options.clear();
         }
-        Ok(Some(Var { form, options, is_wide, ..Var::new(declared.name, position, Role::Value, range) }))
+        Ok(Some(Var { form, options, is_wide, ..declared.var(Role::Value, range) }))
     }
 
     /// `with 2 digits`, `with 2 decimals` or `with up to 6 decimals`. Else, as the bounds are written.
@@ -127,23 +120,17 @@ impl Parser<'_> {
         let is_padded = !self.tokens.eat("with up to");
         let has_number = self.tokens.peek(1).is_some_and(|token| token.parse::<u32>().is_ok());
         if is_padded && !(has_number && self.tokens.eat("with")) {
-            return Ok(if written == 0 {
-                Form::Integer { width: 0 }
-            } else {
-                Form::Real { decimals: written, is_padded: false }
+            return Ok(match written {
+                0 => Form::Integer { width: 0 },
+                decimals => Form::Real { decimals, is_padded: false },
             });
         }
-        let count = self
-            .tokens
-            .peek(0)
-            .and_then(|token| token.parse().ok())
-            .filter(|count| (1..=MOST_DECIMALS).contains(count));
-        let Some(count) = count else { return self.tokens.expected("a number from 1 to 18") };
+        let Some(count @ 1..=MOST_DECIMALS) = self.tokens.peek(0).and_then(|token| token.parse().ok()) else {
+            return self.tokens.expected("a number from 1 to 18");
+        };
         self.tokens.next += 1;
-        match self
-            .tokens
-            .take_if(|word| matches!(word, "decimals" | "decimal") || (is_padded && word == "digits"))
-        {
+        let is_unit = |word: &str| matches!(word, "decimals" | "decimal") || (is_padded && word == "digits");
+        match self.tokens.take_if(is_unit) {
             Some("digits") => Ok(Form::Integer { width: count as usize }),
             Some(_) => Ok(Form::Real { decimals: count, is_padded }),
             None => self.tokens.expected("`decimals`"),
@@ -192,14 +179,13 @@ impl Parser<'_> {
             }
         }
         let count = |block: usize| &self.description.vars[self.description.blocks[block].count];
+        let is_square = |lines: &Var, line: &Var| {
+            lines.role == Role::Rows
+                && line.role == Role::Rows
+                && lines.range.low.node == line.range.high.node
+        };
         let outer = match self.open[..] {
-            [.., outer, inner]
-                if count(outer).role == Role::Rows
-                    && count(outer).range.low.node == count(inner).range.high.node
-                    && count(inner).role == Role::Rows =>
-            {
-                outer
-            }
+            [.., outer, inner] if is_square(count(outer), count(inner)) => outer,
             _ => return mistake(position, "this needs a square matrix, such as `a[n][n]`"),
         };
         let matrix = self.description.vars[id].matrix.get_or_insert(Matrix { outer, is_symmetric, diagonal });

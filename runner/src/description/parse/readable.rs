@@ -88,25 +88,19 @@ impl Check<'_> {
             length_of(piece).is_some_and(|length| description.vars[length].role == Role::Length)
         };
         if next == Next::Token && word.pieces.iter().all(may_be_empty) && word.pieces.iter().any(is_free) {
-            return mistake(
-                position,
-                "this word may be empty, and then what follows it would be taken for it",
-            );
+            let refusal = "this word may be empty, and then what follows it would be taken for it";
+            return mistake(position, refusal);
         }
         for (at, piece) in word.pieces.iter().enumerate() {
             let is_open_number =
                 matches!(piece, Step::Value(id) if description.vars[*id].form == Form::Integer { width: 0 });
             let rest = &word.pieces[at + 1..];
-            let following = &rest
-                [..rest.iter().position(|piece| !may_be_empty(piece)).map_or(rest.len(), |last| last + 1)];
+            let end = rest.iter().position(|piece| !may_be_empty(piece)).map_or(rest.len(), |last| last + 1);
+            let mut following = rest[..end].iter().flat_map(|other| self.characters(other));
             let own = self.characters(piece);
-            if (is_free(piece) || is_open_number)
-                && following.iter().flat_map(|other| self.characters(other)).any(|c| own.contains(&c))
-            {
-                return mistake(
-                    position,
-                    "in this pattern, nothing shows where one piece ends and the next begins",
-                );
+            if (is_free(piece) || is_open_number) && following.any(|c| own.contains(&c)) {
+                let refusal = "in this pattern, nothing shows where one piece ends and the next begins";
+                return mistake(position, refusal);
             }
         }
         Ok(())
@@ -126,11 +120,9 @@ impl Check<'_> {
             Form::Letter(alphabet) => alphabet.clone(),
             Form::Choice(words) => words.concat().chars().collect(),
             _ => {
-                let signs = (self.spans[id].low < 0)
-                    .then_some('-')
-                    .into_iter()
-                    .chain((form.decimals() > 0).then_some('.'));
-                ('0'..='9').chain(signs).collect()
+                let minus = (self.spans[id].low < 0).then_some('-');
+                let point = (form.decimals() > 0).then_some('.');
+                ('0'..='9').chain(minus).chain(point).collect()
             }
         }
     }
@@ -146,12 +138,11 @@ impl Check<'_> {
                     "each kind of line starts with a number or a word of its own, such as `1` or \"add\"",
                 );
             };
-            if heads.iter().any(|&other| self.may_look_alike(head, other) || self.may_look_alike(other, head))
-            {
-                return mistake(
-                    vars[head].position,
-                    "two kinds of line may start alike, so they could not be told apart",
-                );
+            let is_alike =
+                |&other: &VarId| self.may_look_alike(head, other) || self.may_look_alike(other, head);
+            if heads.iter().any(is_alike) {
+                let refusal = "two kinds of line may start alike, so they could not be told apart";
+                return mistake(vars[head].position, refusal);
             }
             heads.push(head);
         }
@@ -175,10 +166,8 @@ impl Check<'_> {
         for (id, var) in description.vars.iter().enumerate() {
             let is_written = matches!(var.role, Role::Value | Role::Count | Role::Vertex);
             if let Some(c) = self.characters_of(id).iter().find(|c| is_written && is_ignored(c)) {
-                return mistake(
-                    var.position,
-                    format!("`{c}` is ignored under `any layout`, and {} may hold it", var.name),
-                );
+                let refusal = format!("`{c}` is ignored under `any layout`, and {} may hold it", var.name);
+                return mistake(var.position, refusal);
             }
         }
         Ok(())

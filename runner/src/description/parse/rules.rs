@@ -1,10 +1,10 @@
 //! What a description says of values that it has named already: conditions, sums, tallies and keys.
 
 use super::names::{Kind, Reach};
-use super::tokens::{Parsed, is_name, is_quoted, mistake};
+use super::tokens::{Parsed, is_quoted, mistake};
 use super::{Parser, RowRules};
 use crate::description::expr::{Expr, Node, Op};
-use crate::description::syntax::{BlockId, Condition, Description, Key, Position, Role, Total, VarId};
+use crate::description::syntax::{BlockId, Condition, Description, Key, Position, Role, Total, Var, VarId};
 
 impl Parser<'_> {
     /// Reads a rule, if one comes next.
@@ -40,11 +40,8 @@ impl Parser<'_> {
         for var in vars.iter().map(|&id| &description.vars[id]) {
             let is_apart = var.block.is_some_and(|block| !around.contains(&block));
             if is_apart || (var.branch.is_some() && var.branch != description.vars[owner].branch) {
-                let name = &var.name;
-                return mistake(
-                    position,
-                    format!("`{name}` has many values here: name one, as in `{name}[i]`"),
-                );
+                let message = format!("`{0}` has many values here: name one, as in `{0}[i]`", var.name);
+                return mistake(position, message);
             }
         }
         Ok(owner)
@@ -55,9 +52,7 @@ impl Parser<'_> {
         if self.branch.is_some() && self.description.vars[owner].branch != self.branch {
             return mistake(position, "a rule within a kind of line must name something on that line");
         }
-        let mut lists_ahead = false;
-        test.node.visit(&mut |node| lists_ahead |= matches!(node, Node::Element(list, _) if *list > owner));
-        if lists_ahead {
+        if test.node.has(|node| matches!(node, Node::Element(list, _) if *list > owner)) {
             return mistake(
                 position,
                 "write a rule on one value of a list as a tally, such as `at least one i == 1 and a == 0`",
@@ -71,8 +66,7 @@ impl Parser<'_> {
     fn sum(&mut self, scope: Option<BlockId>, position: Position) -> Parsed<()> {
         self.tokens.expect("sum of")?;
         let term = self.expression(Reach::Ended)?;
-        let Some(sign) = self.tokens.take_if(|sign| matches!(sign, "<=" | "<" | ">=" | ">" | "==" | "="))
-        else {
+        let Some(sign) = self.tokens.take_any(&["<=", "<", ">=", ">", "==", "="]) else {
             return self.tokens.expected("`<=`, `==` or `>=`");
         };
         let bound = self.expression(Reach::Open)?;
@@ -82,11 +76,8 @@ impl Parser<'_> {
         if matches!(sign, "<" | ">") {
             let (op, words) =
                 if sign == "<" { (Op::Subtract, "just below") } else { (Op::Add, "just above") };
-            bound = Expr {
-                text: format!("{words} {}", bound.text),
-                node: bound.node.op(op, 1).folded(),
-                decimals,
-            };
+            bound.text = format!("{words} {}", bound.text);
+            bound.node = bound.node.op(op, 1).folded();
         }
         let vars = term.node.vars();
         if vars.iter().any(|&var| self.description.vars[var].role == Role::Hash) {
@@ -109,31 +100,23 @@ impl Parser<'_> {
         if !is_floor && !is_ceiling {
             self.tokens.expect("exactly")?;
         }
-        let amount = match self.tokens.eat("one") {
-            true => Expr::constant(1),
-            false => self.expression(Reach::Open)?,
-        };
+        let amount = if self.tokens.eat("one") { Expr::constant(1) } else { self.expression(Reach::Open)? };
         let first = self.tokens.next;
-        let term =
-            if self.tokens.peek(0).is_some_and(is_quoted) { self.letter_test()? } else { self.test()?.node };
+        let term = if self.tokens.sees_quote() { self.letter_test()? } else { self.test()?.node };
         if amount.node.vars().last() >= term.vars().last() {
             return mistake(position, "the number must be known before what it counts");
         }
         let term = Expr::new(format!("`{}`", self.tokens.text_since(first)), term);
-        self.add_tally(
-            term,
-            (!is_ceiling).then(|| amount.clone()),
-            (!is_floor).then_some(amount),
-            scope,
-            position,
-        )
+        let at_least = (!is_ceiling).then(|| amount.clone());
+        let at_most = (!is_floor).then_some(amount);
+        self.add_tally(term, at_least, at_most, scope, position)
     }
 
     fn letter_test(&mut self) -> Parsed<Node> {
         let position = self.tokens.position();
         let text = self.tokens.quoted()?;
         self.tokens.expect("in")?;
-        let Some(name) = self.tokens.take_if(is_name) else { return self.tokens.expected("a name") };
+        let name = self.tokens.name()?;
         let found = self.lookup(name, Reach::Ended, position)?;
         let var = if let Kind::Word { letter: Some(letter), .. } = found.kind { letter } else { found.var };
         match self.description.vars[var].form.read(text.as_bytes()) {
@@ -159,31 +142,14 @@ impl Parser<'_> {
     fn total(&self, words: String, term: Node, scope: Option<BlockId>, position: Position) -> Parsed<Total> {
         let description = &self.description;
         let owner = term.vars().last().copied().map_or_else(|| self.owner(&term, position), Ok)?;
-        let around: Vec<_> = description.chain(description.vars[owner].block).collect();
-        let depth = match scope {
-            None => around.len(),
-            Some(scope) => match around.iter().position(|&block| block == scope) {
-                Some(depth) => depth,
-                None => {
-                    return mistake(
-                        position,
-                        "this rule starts again with each row of its `repeat`, and names nothing in it",
-                    );
-                }
-            },
-        };
-        let path = around[..depth].iter().rev().copied().collect();
-        Ok(Total {
-            words,
-            position,
-            term,
-            at_least: None,
-            at_most: None,
-            owner,
-            scope,
-            path,
-            is_tally: false,
-        })
+        let around = || description.chain(description.vars[owner].block);
+        if scope.is_some_and(|scope| !around().any(|block| block == scope)) {
+            let message = "this rule starts again with each row of its `repeat`, and names nothing in it";
+            return mistake(position, message);
+        }
+        let mut path: Vec<_> = around().take_while(|&block| Some(block) != scope).collect();
+        path.reverse();
+        Ok(Total { scope, ..Total::new(words, position, term, owner, path) })
     }
 
     /// `distinct (x, y)`: no two rows have the same pair.
@@ -191,7 +157,7 @@ impl Parser<'_> {
         self.tokens.expect("distinct (")?;
         let mut vars = Vec::new();
         loop {
-            let Some(name) = self.tokens.take_if(is_name) else { return self.tokens.expected("a name") };
+            let name = self.tokens.name()?;
             let found = self.lookup(name, Reach::Ended, position)?;
             self.description.vars[found.var].is_remembered |= matches!(found.kind, Kind::Word { .. });
             vars.push(found.var);
@@ -217,10 +183,8 @@ impl Parser<'_> {
         position: Position,
     ) -> Parsed<()> {
         let description = &mut self.description;
-        vars.retain(|&id| {
-            description.vars[id].role != Role::Index
-                && (description.vars[id].role != Role::Hash || description.vars[id].is_remembered)
-        });
+        let has_value = |var: &Var| var.role != Role::Index && (var.role != Role::Hash || var.is_remembered);
+        vars.retain(|&id| has_value(&description.vars[id]));
         let is_flat = |&id: &VarId| {
             let var = &description.vars[id];
             var.block == Some(block)
@@ -254,7 +218,7 @@ impl Description {
         self.conditions.push(Condition { expr: test, position, owner, is_implied });
     }
 
-    fn add_total(&mut self, total: Total) {
+    pub(in crate::description) fn add_total(&mut self, total: Total) {
         self.vars[total.owner].totals.push(self.totals.len());
         self.totals.push(total);
     }

@@ -141,6 +141,19 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    pub fn name(&mut self) -> Parsed<&'a str> {
+        self.take_if(is_name).map_or_else(|| self.expected("a name"), Ok)
+    }
+
+    pub fn sees_quote(&self) -> bool {
+        self.peek(0).is_some_and(is_quoted)
+    }
+
+    /// Takes the next token if it is one of these.
+    pub fn take_any(&mut self, words: &[&str]) -> Option<&'a str> {
+        self.take_if(|token| words.contains(&token))
+    }
+
     pub fn quoted(&mut self) -> Parsed<&'a str> {
         match self.take_if(is_quoted) {
             Some(token) => Ok(&token[1..token.len() - 1]),

@@ -1,5 +1,7 @@
 //! Tokens that are made of pieces: strings, patterns, and numbers of many digits.
 
+use std::collections::HashSet;
+
 use super::items::Declared;
 use super::names::{Kind, Rows};
 use super::tokens::{Parsed, mistake};
@@ -28,12 +30,7 @@ impl Parser<'_> {
         let outer = std::mem::take(&mut self.steps);
         let first = self.description.vars.len();
         let (kind, is_text) = pieces(self)?;
-        let var = self.add_var(Var::new(
-            declared.name,
-            declared.position,
-            Role::Hash,
-            Range::between(0, i64::MAX.into()),
-        ));
+        let var = self.add_var(declared.var(Role::Hash, Range::between(0, i64::MAX.into())));
         let pieces = std::mem::replace(&mut self.steps, outer);
         self.steps.push(Step::Word(Word { var, pieces, is_text }));
         self.give_name(declared.name, var, kind, declared.position)?;
@@ -74,11 +71,8 @@ impl Parser<'_> {
         {
             let message =
                 format!("{}: \"{written}\" is a set of letters here", self.description.at(position));
-            let help = format!(
-                "for a choice of words, write `{} in \"{}\"`",
-                declared.name,
-                choices.join("\" | \"")
-            );
+            let words = choices.join("\" | \"");
+            let help = format!("for a choice of words, write `{} in \"{words}\"`", declared.name);
             self.description.remarks.push(Diagnostic::warning(Code::Validation, message).help(help));
         }
         // A space goes last, so that a bound can keep it from the ends of the line.
@@ -100,11 +94,9 @@ impl Parser<'_> {
                 let rows = Rows { position: declared.position, ..parser.rows_at(bracket)? };
                 let Letters { rows, index, letter } = parser.open_letters(declared.name, rows, alphabet)?;
                 if is_text {
-                    let first = parser.description.vars[index].range.low.node.clone();
-                    let final_row = parser.description.vars[index].range.high.node.clone();
-                    let at_an_end = Node::Var(index)
-                        .op(Op::Equal, first)
-                        .op(Op::Or, Node::Var(index).op(Op::Equal, final_row));
+                    let Range { low, high } = parser.description.vars[index].range.clone();
+                    let is_row = |row: Expr| Node::Var(index).op(Op::Equal, row.node);
+                    let at_an_end = is_row(low).op(Op::Or, is_row(high));
                     parser.description.vars[letter].range.high =
                         Expr::new("", Node::from(last).op(Op::Subtract, at_an_end));
                 }
@@ -150,39 +142,36 @@ impl Parser<'_> {
         {
             let Some((low, high)) = inside.split_once("..") else { return Ok(None) };
             let width = if low.len() > 1 && low.len() == high.len() { low.len() } else { 0 };
-            let (Ok(low), Ok(high)) = (low.parse::<u32>(), high.parse::<u32>()) else { return Ok(None) };
-            let range = Range::between(low.into(), high.into());
-            self.refuse_empty(&range, position)?;
-            self.add_value(Var {
-                form: Form::Integer { width },
-                ..Var::new(name, declared.position, Role::Value, range)
-            });
+            let Some(range) = self.range_in_pattern(low, high, position)? else { return Ok(None) };
+            self.add_value(Var { form: Form::Integer { width }, ..declared.var(Role::Value, range) });
             return Ok(Some(rest));
         }
         let (letters, rest) = match pattern.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
             Some((class, rest)) => (alphabet(class, position)?, rest),
-            None => {
-                match pattern.chars().next().filter(|&sign| !sign.is_alphabetic() && !"[{".contains(sign)) {
-                    Some(sign) => (vec![sign], &pattern[sign.len_utf8()..]),
-                    None => return Ok(None),
+            None => match pattern.chars().next() {
+                Some(sign) if !sign.is_alphabetic() && !"[{".contains(sign) => {
+                    (vec![sign], &pattern[sign.len_utf8()..])
                 }
-            }
+                _ => return Ok(None),
+            },
         };
-        let times = rest
-            .strip_prefix('{')
-            .and_then(|rest| rest.split_once('}'))
-            .filter(|(inside, _)| !inside.contains(".."));
-        let Some((times, rest)) = times else {
+        let times = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        let Some((times, rest)) = times.filter(|(inside, _)| !inside.contains("..")) else {
             self.add_letter(name, letters, declared.position);
             return Ok(Some(rest));
         };
         let (low, high) = times.split_once(',').unwrap_or((times, times));
-        let (Ok(low), Ok(high)) = (low.parse::<u32>(), high.parse::<u32>()) else { return Ok(None) };
-        let count = Range::between(low.into(), high.into());
-        self.refuse_empty(&count, position)?;
+        let Some(count) = self.range_in_pattern(low, high, position)? else { return Ok(None) };
         self.open_letters(name, Rows::counted(count, declared.position), letters)?;
         self.close_block();
         Ok(Some(rest))
+    }
+
+    /// `None` unless both ends are numbers.
+    fn range_in_pattern(&self, low: &str, high: &str, position: Position) -> Parsed<Option<Range>> {
+        let (Ok(low), Ok(high)) = (low.parse::<u32>(), high.parse::<u32>()) else { return Ok(None) };
+        let range = Range::between(low.into(), high.into());
+        self.refuse_empty(&range, position).map(|()| Some(range))
     }
 
     /// `n in 1..10^100`: a string of digits, whose bounds keep it a number in that range.
@@ -202,15 +191,8 @@ impl Parser<'_> {
         self.word(declared, |parser| {
             let mut has_sign = Node::from(0);
             if is_signed {
-                has_sign = Node::Var(
-                    parser
-                        .open_letters(
-                            declared.name,
-                            Rows::counted(Range::between(0, 1), position),
-                            vec!['-'],
-                        )?
-                        .rows,
-                );
+                let count = Rows::counted(Range::between(0, 1), position);
+                has_sign = Node::Var(parser.open_letters(declared.name, count, vec!['-'])?.rows);
                 parser.close_block();
             }
             let count = Range::between(fewest, most + i128::from(reaches_power));
@@ -247,29 +229,18 @@ struct LongRange {
 impl LongRange {
     fn of(range: &Range, is_strict: [bool; 2]) -> Option<LongRange> {
         let (most, less) = power_of_ten(&range.high.node)?;
-        let mut long = LongRange {
-            is_signed: false,
-            fewest: 1,
-            least_digit: 0,
-            most,
-            reaches_power: less == 0 && !is_strict[1],
-        };
         let low = range.low.node.as_constant()?.saturating_add(is_strict[0].into());
-        let is_mirrored = range
-            .low
-            .text
-            .strip_prefix('-')
-            .is_some_and(|rest| rest.trim_matches(['(', ')']) == range.high.text);
-        match low {
-            0..=9 => long.least_digit = low,
-            ..0 if is_mirrored => long.is_signed = true,
-            _ => {
-                long.fewest =
-                    power_of_ten(&range.low.node.clone()).filter(|(_, less)| *less == 0 && !is_strict[0])?.0
-                        + 1
-            }
-        }
-        (less <= 1 && long.fewest <= most && most <= MOST_DIGITS).then_some(long)
+        let negated = range.low.text.strip_prefix('-');
+        let is_mirrored = negated.is_some_and(|rest| rest.trim_matches(['(', ')']) == range.high.text);
+        let (is_signed, fewest, least_digit) = match (low, power_of_ten(&range.low.node)) {
+            (0..=9, _) => (false, 1, low),
+            (..0, _) if is_mirrored => (true, 1, 0),
+            (_, Some((power, 0))) if !is_strict[0] => (false, power + 1, 0),
+            _ => return None,
+        };
+        let reaches_power = less == 0 && !is_strict[1];
+        let long = LongRange { is_signed, fewest, least_digit, most, reaches_power };
+        (less <= 1 && fewest <= most && most <= MOST_DIGITS).then_some(long)
     }
 }
 
@@ -311,11 +282,7 @@ fn alphabet(written: &str, position: Position) -> Parsed<Vec<char>> {
     if !(1..1000).contains(&all.len()) || all.iter().any(|&letter| letter.is_whitespace() && letter != ' ') {
         return mistake(position, "an alphabet has 1 to 999 characters, and no tab");
     }
-    let mut letters = Vec::new();
-    for letter in all {
-        if !letters.contains(&letter) {
-            letters.push(letter);
-        }
-    }
-    Ok(letters)
+    let mut seen = HashSet::new();
+    all.retain(|&letter| seen.insert(letter));
+    Ok(all)
 }

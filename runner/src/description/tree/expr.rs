@@ -68,16 +68,18 @@ impl Expr {
             Expr::Number(digits) => digits.parse::<i32>().ok().map(i64::from),
             _ => None,
         };
-        match &self {
-            _ if step == 0 => self,
-            Expr::Number(_) if small(&self).is_some() => Expr::number(small(&self).unwrap_or(0) + step),
-            Expr::Negative(inner) if small(inner).is_some() => Expr::number(step - small(inner).unwrap_or(0)),
-            Expr::Op(left, sign @ ('+' | '-'), right) if small(right).is_some() => {
-                let known = small(right).unwrap_or(0);
-                left.clone().plus(step + if *sign == '+' { known } else { -known })
-            }
-            _ => self.op(if step > 0 { '+' } else { '-' }, Expr::number(step.abs())),
+        if step == 0 {
+            return self;
         }
+        if let Some(value) = small(&self).or_else(|| Some(-small(&self.clone().negated())?)) {
+            return Expr::number(value + step);
+        }
+        if let Expr::Op(left, sign @ ('+' | '-'), right) = &self
+            && let Some(known) = small(right)
+        {
+            return left.clone().plus(step + if *sign == '+' { known } else { -known });
+        }
+        self.op(if step > 0 { '+' } else { '-' }, Expr::number(step.abs()))
     }
 
     /// Whether it is made of sums and products alone.

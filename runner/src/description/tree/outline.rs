@@ -37,11 +37,8 @@ impl Outliner<'_> {
                         let (true, Node::Constant(value)) = (head.is_literal(), &head.range.low.node) else {
                             return None;
                         };
-                        self.tree.parts.push(Part::Kind {
-                            literal: head.form.spelt(*value),
-                            is_first: index == 0,
-                            is_needed: false,
-                        });
+                        let literal = head.form.spelt(*value);
+                        self.tree.parts.push(Part::Kind { literal, is_first: index == 0, is_needed: false });
                         self.steps(rest)?;
                     }
                 }
@@ -84,22 +81,17 @@ impl Outliner<'_> {
         };
         let is_name = var.name.starts_with(char::is_alphabetic)
             && var.name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        let names = if is_name {
-            vec![&*var.name]
-        } else if var.role == Role::Vertex {
-            vec!["u", "v"]
-        } else {
-            vec!["value"]
+        let names = match var.role {
+            _ if is_name => vec![&*var.name],
+            Role::Vertex => vec!["u", "v"],
+            _ => vec!["value"],
         };
         let is_free = |name: &&str| {
             self.tree.fields.iter().all(|field| field.name != *name)
                 && (is_name || !self.description.has_name(name))
         };
-        let name = names
-            .iter()
-            .copied()
-            .find(is_free)
-            .map_or_else(|| format!("{}{}", names[0], self.vars.len()), String::from);
+        let numbered = format!("{}{}", names[0], self.vars.len());
+        let name = names.into_iter().find(is_free).map_or(numbered, String::from);
         let span = self.description.spans()[id];
         self.tree.parts.push(Part::Field(self.vars.len()));
         self.vars.push(id);

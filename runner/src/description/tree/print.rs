@@ -87,11 +87,8 @@ impl<S> Tree<S> {
     /// The rules whose last field is among these: those for the same line, and those for lines of their own.
     fn rules_after(&self, fields: &[usize]) -> (Vec<String>, Vec<String>) {
         let (mut beside, mut below) = (Vec::new(), Vec::new());
-        for rule in self
-            .rules
-            .iter()
-            .filter(|rule| rule.fields().iter().max().is_some_and(|last| fields.contains(last)))
-        {
+        let is_due = |rule: &&Rule| rule.fields().iter().max().is_some_and(|last| fields.contains(last));
+        for rule in self.rules.iter().filter(is_due) {
             match rule {
                 Rule::Total { is_local: false, .. } => {}
                 Rule::Compare(..) => beside.push(self.rule(rule)),
@@ -203,10 +200,8 @@ impl<S> Tree<S> {
             (graph.is_acyclic, "acyclic "),
         ];
         let words: String = kinds.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word).collect();
-        format!(
-            "{words}graph on {vertices} vertices with {} edges{from}{order}",
-            self.count(&repeat.count, None)
-        )
+        let edges = self.count(&repeat.count, None);
+        format!("{words}graph on {vertices} vertices with {edges} edges{from}{order}")
     }
 
     /// `grid` is the repeat that it is a row of.
@@ -236,10 +231,8 @@ impl<S> Tree<S> {
             Form::Permutation { is_from_zero } => format!("{name}{length} permutation{}", from(is_from_zero)),
             Form::Parents { is_from_zero } => format!("{name}{length} parents{}", from(is_from_zero)),
             Form::Real { decimals, is_padded } => {
-                format!(
-                    "{name}{length} in {range} with {}{decimals} decimals{words}",
-                    if *is_padded { "" } else { "up to " }
-                )
+                let up_to = if *is_padded { "" } else { "up to " };
+                format!("{name}{length} in {range} with {up_to}{decimals} decimals{words}")
             }
             Form::Integer if grid.is_none() && length.is_empty() && words.is_empty() => {
                 return Item { text: name, range: Some(range) };
