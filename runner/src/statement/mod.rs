@@ -69,28 +69,6 @@ fn reads_all(description: &str, samples: &[String]) -> bool {
     })
 }
 
-/// The parts of a statement that a draft reads.
-#[derive(Default)]
-struct Parts {
-    input: String,
-    constraints: String,
-    story: String,
-}
-
-impl Parts {
-    fn of(statement: &str) -> Parts {
-        let sections = sections::split(statement);
-        let joined = |headings: &[Heading]| joined(&sections, headings);
-        let constraints = joined(&[Heading::Constraints]);
-        match joined(&[Heading::Input]) {
-            input if input.trim().is_empty() => {
-                Parts { input: joined(&[Heading::Story]), constraints, story: String::new() }
-            }
-            input => Parts { input, constraints, story: joined(&[Heading::Story, Heading::Output]) },
-        }
-    }
-}
-
 /// The sections of a statement, as sentences.
 pub struct Prose {
     pub story: Text,
@@ -107,7 +85,7 @@ impl Prose {
 
     /// Outside the input section.
     pub fn says(&self, sense: Sense) -> bool {
-        [&self.story, &self.output].iter().any(|text| text.has(text.whole(), &[sense]))
+        [&self.story, &self.output].iter().any(|text| text.says(&[sense]))
     }
 }
 
@@ -134,15 +112,21 @@ fn shapeless() -> Draft {
 
 /// Either may be empty. With an `asker`, the user is asked what the statement leaves open.
 pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Result<(Draft, Option<Plan>)> {
-    let parts = Parts::of(statement);
+    let sections = sections::split(statement);
+    let part = |headings: &[Heading]| joined(&sections, headings);
+    let constraints = part(&[Heading::Constraints]);
+    let (input, story) = match part(&[Heading::Input]) {
+        input if input.trim().is_empty() => (part(&[Heading::Story]), String::new()),
+        input => (input, part(&[Heading::Story, Heading::Output])),
+    };
     let help = "give only the part that describes the input, with its constraints";
     ensure!(
-        parts.input.len() + parts.constraints.len() <= LONGEST_SECTION,
+        input.len() + constraints.len() <= LONGEST_SECTION,
         with_help("the statement's input section is too long: the limit is 16 KiB", help)
     );
-    let described = Text::read(&parts.input).tokens.len();
-    let text = Text::read(&format!("{}\n\n{}", parts.input, parts.constraints));
-    let story = read_short(&parts.story);
+    let described = Text::read(&input).tokens.len();
+    let text = Text::read(&format!("{input}\n\n{constraints}"));
+    let story = read_short(&story);
 
     let mut samples: Vec<_> =
         samples.iter().map(|sample| String::from_utf8_lossy(sample).into_owned()).collect();
@@ -173,13 +157,11 @@ pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Resu
         questions::ask(&mut drafter, &mut unused, asker)?;
     }
     let lines = drafter.plan.lines().into_iter().map(|line| (line.text, origins(&drafter, &line.fields)));
+    let written = |sentence| text.written(sentence).trim_start_matches("• ").into();
     let draft = Draft {
         lines: lines.collect(),
         open_bounds: parsed(&drafter.plan.text()).map(|parsed| parsed.open_bounds()).unwrap_or_default(),
-        unused: unused
-            .into_iter()
-            .map(|sentence| text.written(sentence).trim_start_matches("• ").into())
-            .collect(),
+        unused: unused.into_iter().map(written).collect(),
         guesses: drafter.doubts,
         ..Draft::default()
     };

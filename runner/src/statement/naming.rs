@@ -18,20 +18,13 @@ pub fn name_fields(plan: &mut Plan) {
     for id in plan.ids() {
         let field = &plan.fields[id];
         // The names of one kind of line end with it.
-        let is_taken = |name: &String| {
-            plan.fields[..id]
-                .iter()
-                .any(|other| other.name == *name && !(other.is_of_a_kind && other.line < field.line))
-        };
-        let own = field
-            .said
-            .name
-            .as_ref()
-            .map(|name| name.key().replace(|letter: char| !letter.is_ascii_alphanumeric(), ""));
-        let usual = usual_names(field)
-            .chars()
-            .map(String::from)
-            .filter(|name| own.is_none() && !stated.contains(name));
+        let is_in_sight = |other: &&Field| !(other.is_of_a_kind && other.line < field.line);
+        let is_taken =
+            |name: &String| plan.fields[..id].iter().filter(is_in_sight).any(|other| other.name == *name);
+        let is_odd = |letter: char| !letter.is_ascii_alphanumeric();
+        let own = field.said.name.as_ref().map(|name| name.key().replace(is_odd, ""));
+        let usual = usual_names(field).chars().map(String::from);
+        let usual = usual.filter(|name| own.is_none() && !stated.contains(name));
         let stem = own.clone().unwrap_or(usual_names(field)[..1].into());
         let joint = if stem.ends_with(|last: char| last.is_ascii_digit()) { "_" } else { "" };
         let numbered =

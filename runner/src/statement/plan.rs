@@ -37,6 +37,10 @@ impl Said {
         self.numbers().any(|number| number == 0.0)
     }
 
+    pub fn is_called(&self, name: &Name) -> bool {
+        self.name.as_ref().is_some_and(|own| own.key() == name.key())
+    }
+
     /// The letter of its name, in lower case.
     pub fn base(&self) -> String {
         self.name.as_ref().map(|name| name.base.to_lowercase()).unwrap_or_default()

@@ -20,8 +20,7 @@ pub fn ask(drafter: &mut Drafter, unused: &mut Vec<Range<usize>>, asker: Asker) 
         let last = drafter.field_before(sentence.end, |_| true).unwrap_or(0);
         let text =
             "The draft does not use this. Type it as a rule, such as `a != b`, or `-` if any input keeps it.";
-        let question =
-            Question { text: text.into(), sentence: drafter.text.written(sentence.clone()), retry: None };
+        let question = question(text, &drafter.text.written(sentence.clone()));
         let is_settled = until_taken(drafter, question, asker, |_, answer| match answer {
             "-" => Some(Vec::new()),
             rule => Some(vec![Fact::Rule(Rule::Typed(rule.into(), last))]),
@@ -31,11 +30,7 @@ pub fn ask(drafter: &mut Drafter, unused: &mut Vec<Range<usize>>, asker: Asker) 
         }
     }
     for doubt in std::mem::take(&mut drafter.doubts) {
-        let question = Question {
-            text: "Is the draft right in this? Type y if it is.".into(),
-            sentence: doubt.clone(),
-            retry: None,
-        };
+        let question = question("Is the draft right in this? Type y if it is.", &doubt);
         if !asker(&question)?.to_lowercase().starts_with('y') {
             drafter.doubts.push(doubt);
         }
@@ -43,16 +38,16 @@ pub fn ask(drafter: &mut Drafter, unused: &mut Vec<Range<usize>>, asker: Asker) 
     Ok(())
 }
 
+fn question(text: &str, sentence: &str) -> Question {
+    Question { text: text.into(), sentence: sentence.into(), retry: None }
+}
+
 fn ask_about_field(drafter: &mut Drafter, id: usize, asker: Asker) -> Result<()> {
     let field = drafter.plan.fields[id].clone();
     let name = &field.name;
     let sentence = drafter.text.written(drafter.text.sentence(field.said.at));
     let ask_for = |drafter: &mut Drafter, what: String, fact: &dyn Fn(Expr) -> Fact| {
-        let question = Question {
-            text: format!("{what}? The page does not say."),
-            sentence: sentence.clone(),
-            retry: None,
-        };
+        let question = question(&format!("{what}? The page does not say."), &sentence);
         until_taken(drafter, question, asker, |drafter, answer| {
             Some(vec![fact(drafter.resolved(&amount(answer)?, id)?)])
         })
@@ -61,9 +56,8 @@ fn ask_about_field(drafter: &mut Drafter, id: usize, asker: Asker) -> Result<()>
         let own = &drafter.plan.repeats[repeat];
         let is_first = drafter.plan.fields[..id].iter().all(|other| !other.repeats.contains(&repeat));
         if is_first && own.count.expr().is_none() && own.most.is_none() {
-            ask_for(drafter, format!("How many times can {name} be repeated"), &|most| {
-                Fact::MostRows(repeat, most)
-            })?;
+            let what = format!("How many times can {name} be repeated");
+            ask_for(drafter, what, &|most| Fact::MostRows(repeat, most))?;
         }
     }
     if field.length == Some(Count::Rest) && field.most.is_none() {
@@ -83,10 +77,8 @@ fn ask_about_field(drafter: &mut Drafter, id: usize, asker: Asker) -> Result<()>
 fn amount(answer: &str) -> Option<Expr> {
     // The first sign makes it a formula, and the last says that no power was flattened.
     let text = Text::read(&format!("0 ≤ {answer}\n^"));
-    match (text.piece(0)?, text.tokens.len()) {
-        (super::text::Piece::Chain(chain), 2) if chain.signs.len() == 1 => Some(chain.groups[1][0].clone()),
-        _ => None,
-    }
+    let chain = text.chain(0)?;
+    (text.tokens.len() == 2 && chain.signs.len() == 1).then(|| chain.groups[1][0].clone())
 }
 
 /// Whether it was answered. `facts` gives `None` for an answer that it cannot read.
@@ -105,9 +97,7 @@ fn until_taken(
             question.retry = Some("That is not a bound. Write it as in 100, 10^9 or n - 1.");
             continue;
         };
-        if drafter
-            .resolve(Some(Claim { quote: Some("your answer".into()), ..Claim::new(KnownBy::User, facts) }))
-        {
+        if drafter.resolve(Some(Claim::new(KnownBy::User, facts).quoting("your answer"))) {
             return Ok(true);
         }
         question.retry = Some("That cannot be read, or a sample does not keep to it.");

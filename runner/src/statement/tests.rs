@@ -20,21 +20,16 @@ fn cases() -> std::collections::BTreeMap<String, Case> {
 
 #[test]
 fn every_sense_has_a_fixture() {
-    let texts = cases()
-        .into_values()
-        .map(|case| case.statement)
-        .chain([include_str!("../../tests/fixtures/pages.toml").into()]);
-    let texts: Vec<_> = texts.map(|text| Text::read(&text)).collect();
+    let mut texts: Vec<_> = cases().values().map(|case| Text::read(&case.statement)).collect();
+    texts.push(Text::read(include_str!("../../tests/fixtures/pages.toml")));
     let is_shown =
         |sense: &Sense| texts.iter().any(|text| text.whole().any(|at| text.sense(at) == Some(*sense)));
     assert_eq!(Vec::from_iter(super::phrases::senses().into_iter().filter(|sense| !is_shown(sense))), []);
 }
 
 fn drafted(statement: &str, samples: &[String]) -> String {
-    draft(statement, &samples.iter().map(|sample| sample.clone().into_bytes()).collect::<Vec<_>>(), None)
-        .unwrap()
-        .0
-        .text()
+    let samples: Vec<_> = samples.iter().map(|sample| sample.clone().into_bytes()).collect();
+    draft(statement, &samples, None).unwrap().0.text()
 }
 
 #[test]
@@ -60,32 +55,9 @@ fn with_no_sample_the_words_give_the_layout_and_it_is_marked() {
     }
 }
 
-const SCRAPS: [&str; 24] = [
-    "(",
-    ")",
-    "{",
-    "}",
-    "^",
-    "_",
-    "$",
-    "\\frac",
-    "≤",
-    "≠",
-    "…",
-    "\n",
-    "\"",
-    "'",
-    "|",
-    "-",
-    ",",
-    " n ",
-    " 0 ",
-    "99999999999999999999999",
-    " sum of ",
-    " not ",
-    "\nInput\n",
-    "ї",
-];
+const SIGNS: [&str; 17] =
+    ["(", ")", "{", "}", "^", "_", "$", "\\frac", "≤", "≠", "…", "\n", "\"", "'", "|", "-", ","];
+const WORDS: [&str; 7] = [" n ", " 0 ", "99999999999999999999999", " sum of ", " not ", "\nInput\n", "ї"];
 
 /// Cuts a piece out, doubles it, or puts a scrap in its place.
 fn mangled(text: &str, edits: &[(usize, usize, usize)]) -> String {
@@ -94,7 +66,8 @@ fn mangled(text: &str, edits: &[(usize, usize, usize)]) -> String {
         let start = start % (letters.len() + 1);
         let piece = start..letters.len().min(start + length);
         let doubled = letters[piece.clone()].repeat(scrap % 3);
-        letters.splice(piece, SCRAPS.get(scrap).map_or(doubled, |scrap| scrap.chars().collect()));
+        let scrap = SIGNS.iter().chain(&WORDS).nth(scrap);
+        letters.splice(piece, scrap.map_or(doubled, |scrap| scrap.chars().collect()));
     }
     letters.into_iter().collect()
 }

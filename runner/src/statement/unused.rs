@@ -11,7 +11,6 @@ const WORDS_OF_A_PROMISE: usize = 2;
 
 /// The tokens from `described` on are of the constraints.
 pub fn conditions(text: &Text, described: usize, plan: &Plan) -> Vec<Range<usize>> {
-    let sentences = text.sentences.iter().map(|sentence| sentence.tokens.clone());
     let written = plan.text();
     let is_open = |sentence: &Range<usize>| {
         let restated = text.find(sentence.clone(), &[Sense::Restating]).first().copied();
@@ -25,8 +24,7 @@ pub fn conditions(text: &Text, described: usize, plan: &Plan) -> Vec<Range<usize
             || is_unkept_promise(text, sentence.start..end)
             || (sentence.start >= described && is_unkept_constraint(text, sentence.clone(), plan))
     };
-    let meant = sentences.filter(|sentence| !text.is_aside(sentence.start));
-    meant.filter(is_open).collect()
+    text.each_sentence().filter(|sentence| !text.is_aside(sentence.start)).filter(is_open).collect()
 }
 
 /// Whether it stands where a statement says what the values are, and not what they mean or may be.
@@ -63,11 +61,7 @@ fn is_unkept_constraint(text: &Text, sentence: Range<usize>, plan: &Plan) -> boo
         Some(Piece::Term(Expr::Name(name))) => {
             let is_fixed =
                 name.index == "i,i" || name.index.starts_with(|first: char| first.is_ascii_digit());
-            is_fixed
-                && !plan
-                    .fields
-                    .iter()
-                    .any(|field| field.said.name.as_ref().is_some_and(|own| own.key() == name.key()))
+            is_fixed && !plan.fields.iter().any(|field| field.said.is_called(name))
         }
         Some(Piece::Cardinal(_)) => matches!(text.piece(at + 1), Some(Piece::Quoted(_))),
         Some(Piece::Ordinal(_)) => text.is(at + 1, &[Sense::Letters]),
@@ -90,11 +84,7 @@ fn is_condition(text: &Text, at: usize) -> bool {
         && (sentence.start..at).any(|before| text.is_used(before) && text.sense(before).is_some());
     let is_firm = sense == Condition || (sense == Same && text.is_negated(at));
     let explains = token.explains && (!is_firm || text.has(sentence.start..at, &[If]));
-    if explains
-        || is_gloss
-        || text.has(sentence.start..at, &[Excuse])
-        || text.has(at..text.clause(at).end, &[Excuse])
-    {
+    if explains || is_gloss || text.has(sentence.start..text.clause(at).end, &[Excuse]) {
         return false;
     }
     let is_counted = text.has(at.saturating_sub(3)..at, &[CountOf]);

@@ -7,7 +7,7 @@ use super::order::sorting;
 use super::relations::{Relation, relations};
 use super::totals::total_rule;
 use super::{Claim, Drafter, Fact, KnownBy, Side};
-use crate::description::tree::{Expr, Property, Rule, Sign};
+use crate::description::tree::{Expr, Name, Property, Rule, Sign};
 
 const LONGEST_PATH: usize = 6;
 
@@ -31,9 +31,8 @@ impl Drafter<'_> {
                 if limits.is_empty() {
                     source = self.story;
                     limits = self.limits(&from_story, id, id, side, &mut vec![]);
-                    limits.retain_mut(|limit| {
-                        limit.settles.take().is_some() && limit.bound.constant().is_some()
-                    });
+                    limits.retain(|limit| limit.settles.is_some() && limit.bound.constant().is_some());
+                    limits.iter_mut().for_each(|limit| limit.settles = None);
                 }
                 // In `|s| = |t| = n`, one equation says it all.
                 let mut equal = limits.iter_mut().filter(|limit| limit.is_exact);
@@ -94,18 +93,13 @@ impl Drafter<'_> {
                 });
             } else if let [later] = fields[..] {
                 for further in self.limits(all, target, later, side, path) {
-                    let is_bare = matches!(other, Expr::Call("len", _));
                     let replacement = |leaf: &Expr| {
-                        Some(if leaf.as_field().is_some() { further.bound.clone() } else { leaf.clone() })
+                        Some(if leaf.as_field().is_some() { &further.bound } else { leaf }.clone())
                     };
-                    let bound =
-                        if is_bare { Some(further.bound.clone()) } else { other.replaced(&replacement) };
-                    limits.extend(bound.map(|bound| Limit {
-                        bound: tightened(bound),
-                        settles: None,
-                        is_exact: false,
-                        at: relation.at,
-                    }));
+                    let is_bare = matches!(other, Expr::Call("len", _));
+                    let bound = if is_bare { Some(further.bound) } else { other.replaced(&replacement) };
+                    let Some(bound) = bound.map(tightened) else { continue };
+                    limits.push(Limit { bound, settles: None, is_exact: false, at: relation.at });
                 }
             }
         }
@@ -120,53 +114,49 @@ impl Drafter<'_> {
         let own = Expr::Field(id);
         let whole = if field.is_text() { Expr::Call("len", vec![own.clone()]) } else { own.clone() };
         let mut found = Vec::new();
-        for (number, relation) in all
-            .iter()
-            .enumerate()
-            .filter(|(_, relation)| relation.sign != '≠' && !self.is_on_indices(relation))
-        {
-            let Some((left, right)) = self.sides(relation, id) else {
+        for (number, relation) in all.iter().enumerate() {
+            if relation.sign == '≠' || self.is_on_indices(relation) {
                 continue;
-            };
+            }
+            let Some((left, right)) = self.sides(relation, id) else { continue };
+            let is_absolute = left == Expr::Call("abs", vec![own.clone()]);
             let is_equation = relation.sign == '=';
             let other = match side {
-                _ if left == Expr::Call("abs", vec![own.clone()]) => {
-                    if side == Side::High {
-                        right
-                    } else {
-                        right.negated()
-                    }
-                }
+                Side::High if is_absolute => right,
+                Side::Low if is_absolute => right.negated(),
                 _ if left == whole && (side == Side::High || is_equation) => right,
                 _ if right == whole && (side == Side::Low || is_equation) => left,
                 _ => continue,
             };
-            let is_meant = [&relation.left, &relation.right]
-                .iter()
-                .flat_map(|side| side.names())
-                .any(|name| self.named_at(name, relation.at).contains(&id));
+            let is_meant = self.fields_named_in(relation).contains(&id);
             if !other.fields().contains(&id) && !matches!(other, Expr::Call("sum", _)) {
                 found.push((is_meant, number, other));
             }
         }
         let has_own = found.iter().any(|(is_meant, ..)| *is_meant);
-        found
-            .into_iter()
-            .filter(|(is_meant, ..)| *is_meant || !has_own)
-            .map(|(_, number, other)| (number, other))
-            .collect()
+        found.retain(|(is_meant, ..)| *is_meant || !has_own);
+        found.into_iter().map(|(_, number, other)| (number, other)).collect()
     }
 
+    fn fields_named_in(&self, relation: &Relation) -> Vec<usize> {
+        relation.names().into_iter().flat_map(|name| self.named_at(name, relation.at)).collect()
+    }
+
+    /// Such as `1 ≤ i ≤ n`, which says nothing of the input.
     fn is_on_indices(&self, relation: &Relation) -> bool {
-        relation.is_about_indices(|side| side.as_name().is_some_and(|name| !self.named(name).is_empty()))
+        let (left, right) = (relation.left.as_name(), relation.right.as_name());
+        let is_index = |name: &Name| {
+            name.index.is_empty() && matches!(&*name.base, "i" | "j" | "k") && self.named(name).is_empty()
+        };
+        // `i ≤ a_i` bounds a, and `j ≤ k_i` does not bound k.
+        let is_inner = left.is_some_and(|name| name.key() == "j");
+        (left.is_some_and(is_index) && (is_inner || !right.is_some_and(Name::is_indexed)))
+            || (right.is_some_and(is_index) && !left.is_some_and(Name::is_indexed))
     }
 
     fn sides(&self, relation: &Relation, from: usize) -> Option<(Expr, Expr)> {
-        self.resolved_at(&relation.left, from, relation.at).zip(self.resolved_at(
-            &relation.right,
-            from,
-            relation.at,
-        ))
+        let resolved = |side| self.resolved_at(side, from, relation.at);
+        resolved(&relation.left).zip(resolved(&relation.right))
     }
 
     fn tightest(&self, side: Side, limits: &[Limit]) -> Option<Expr> {
@@ -175,9 +165,8 @@ impl Drafter<'_> {
         constants.sort_by(|a, b| a.0.total_cmp(&b.0));
         // Subtasks bound a value again and again, and the widest is the problem's.
         let stated: Vec<_> = constants.iter().filter(|(_, limit)| limit.settles.is_some()).collect();
-        let is_restated = stated
-            .windows(2)
-            .any(|pair| self.text.sentence(pair[0].1.at) != self.text.sentence(pair[1].1.at));
+        let sentence = |limit: &Limit| self.text.sentence(limit.at);
+        let is_restated = stated.windows(2).any(|pair| sentence(pair[0].1) != sentence(pair[1].1));
         let constant = if is_restated { stated.last().copied() } else { constants.first() };
 
         let mut bounds: Vec<Expr> = Vec::new();
@@ -200,7 +189,7 @@ impl Drafter<'_> {
 
     /// One that is no bound: `u ≠ v`, `n * m ≤ 10^6`, `a_i < a_{i+1}`, or a sum.
     fn other_relation(&self, relation: &Relation) -> Option<Vec<Fact>> {
-        let names: Vec<_> = [&relation.left, &relation.right].into_iter().flat_map(Expr::names).collect();
+        let names = relation.names();
         let mut selectors = self.plan.fields.iter().filter_map(|field| field.said.selector.as_ref());
         let is_selector = selectors.any(|selector| names.iter().any(|name| name.key() == selector.key()));
         let constants = relation.left.constant().zip(relation.right.constant());
@@ -208,7 +197,7 @@ impl Drafter<'_> {
         if is_selector || is_truism || self.is_on_indices(relation) {
             return Some(Vec::new());
         }
-        let last = names.iter().flat_map(|name| self.named_at(name, relation.at)).max().unwrap_or(0);
+        let last = self.fields_named_in(relation).into_iter().max().unwrap_or(0);
         let (left, right) = self.sides(relation, last)?;
         let sign = match relation.sign {
             '≤' => Sign::AtMost,

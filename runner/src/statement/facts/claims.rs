@@ -79,8 +79,13 @@ impl Claim {
         Claim { words: words.into_iter().collect(), ..Claim::new(KnownBy::Words, facts) }
     }
 
+    pub fn quoting(self, quote: &str) -> Claim {
+        Claim { quote: Some(quote.into()), ..self }
+    }
+
     /// The first of these that the samples allow.
-    pub fn first_of(claims: Vec<Claim>) -> Option<Claim> {
+    pub fn first_of(claims: impl IntoIterator<Item = Claim>) -> Option<Claim> {
+        let claims = Vec::from_iter(claims);
         claims.into_iter().rev().reduce(|later, earlier| Claim { fallback: Some(Box::new(later)), ..earlier })
     }
 }
@@ -141,11 +146,10 @@ impl Drafter<'_> {
                     }
                     Ranking::Implied => {}
                     Ranking::Conflict => {
-                        let (name, other) =
-                            (&plan.fields[id].name, self.held(id, side).map_or("", |held| &held.quote));
-                        doubts.push(format!(
-                            "for {name}, \"{quote}\" does not agree with \"{other}\", which was taken"
-                        ));
+                        let name = &plan.fields[id].name;
+                        let other = self.held(id, side).map_or("", |held| &held.quote);
+                        let conflict = format!("\"{quote}\" does not agree with \"{other}\"");
+                        doubts.push(format!("for {name}, {conflict}, which was taken"));
                     }
                 },
                 Fact::Length(id, _) => {
@@ -174,24 +178,17 @@ impl Drafter<'_> {
             return Ranking::Take(bound);
         }
         let (Some(old), Some(new)) = (known.constant(), bound.constant()) else {
-            let is_news = *known != bound && known_by >= KnownBy::Words;
-            return if is_news {
-                Ranking::Take(side.tighter(known.clone(), bound))
-            } else {
-                Ranking::Implied
-            };
+            if *known == bound || known_by < KnownBy::Words {
+                return Ranking::Implied;
+            }
+            return Ranking::Take(side.tighter(known.clone(), bound));
         };
         let narrows = side.signed(new) < side.signed(old);
+        // "32-bit" and "by absolute value" leave the sign open.
+        let settles_sign =
+            held.known_by == KnownBy::Words && known_by == KnownBy::Words && old < 0.0 && new >= 0.0;
         match narrows {
-            true if known_by > held.known_by => Ranking::Take(bound),
-            // "32-bit" and "by absolute value" leave the sign open.
-            true if held.known_by == KnownBy::Words
-                && known_by == KnownBy::Words
-                && old < 0.0
-                && new >= 0.0 =>
-            {
-                Ranking::Take(bound)
-            }
+            true if known_by > held.known_by || settles_sign => Ranking::Take(bound),
             true if known_by >= KnownBy::Words => Ranking::Conflict,
             false if known_by == held.known_by && known_by < KnownBy::Words => Ranking::Take(bound),
             _ => Ranking::Implied,

@@ -54,7 +54,7 @@ impl Passage<'_> {
         let is_limit_of_one = |at: usize| {
             let is_limit =
                 text.is(at, &[Sense::AtMost]) || (text.is(at, &[Sense::Above]) && text.is_negated(at));
-            let is_one = text.amount(at + 1).and_then(|amount| amount.constant()) == Some(1.0);
+            let is_one = text.constant(at + 1) == Some(1.0);
             text.is(at, &[Sense::Once]) || (is_limit && is_one && !text.has(at..at + 4, &[Sense::Cycles]))
         };
         let is_limited =
@@ -103,11 +103,9 @@ impl Passage<'_> {
                 _ => false,
             }
         };
-        let settled =
-            self.sentences.iter().flat_map(|sentence| sentence.clone()).filter(|&at| is_settled(at));
-        settled
-            .flat_map(|at| with_company(text, at, &[Sense::Condition, Sense::Property, Sense::Not]))
-            .collect()
+        let settled = self.sentences.iter().cloned().flatten().filter(|&at| is_settled(at));
+        let company = [Sense::Condition, Sense::Property, Sense::Not];
+        settled.flat_map(|at| with_company(text, at, &company)).collect()
     }
 }
 
@@ -119,42 +117,32 @@ fn with_company(text: &Text, at: usize, senses: &[Sense]) -> Vec<usize> {
 impl Drafter<'_> {
     pub(super) fn is_square(&self, id: usize) -> bool {
         let rows = self.plan.rows_of(id).filter(|&repeat| self.plan.is_grid(repeat));
-        rows.is_some_and(|repeat| {
-            Some(&self.plan.repeats[repeat].count) == self.plan.fields[id].length.as_ref()
-        })
+        let length = self.plan.fields[id].length.as_ref();
+        rows.is_some_and(|repeat| Some(&self.plan.repeats[repeat].count) == length)
     }
 
     fn edge_list(&self, repeat: usize) -> Option<EdgeList> {
         let row = self.plan.row(repeat);
         let ends = [*row.first()?, *row.get(1)?];
         let [from, to] = ends.map(|id| &self.plan.fields[id]);
-        let is_one_line = self
-            .plan
-            .fields
-            .iter()
-            .filter(|field| field.repeats.contains(&repeat))
-            .all(|field| field.line == from.line && !field.is_of_a_kind);
+        let mut inside = self.plan.fields.iter().filter(|field| field.repeats.contains(&repeat));
+        let is_one_line = inside.all(|field| field.line == from.line && !field.is_of_a_kind);
         let is_plain = [from, to].iter().all(|end| end.form == Form::Integer && end.length.is_none());
         let low = from.low.as_ref()?.constant().filter(|low| *low == 0.0 || *low == 1.0)?;
         let vertices = to.high.clone()?.plus(i64::from(low == 0.0));
         let is_ordered = to.low == Some(Expr::Field(ends[0]).plus(1));
-        let is_named_later = row[2..]
-            .iter()
-            .flat_map(|&id| [&self.plan.fields[id].low, &self.plan.fields[id].high])
-            .flatten()
-            .any(|bound| bound.fields().iter().any(|id| ends.contains(id)));
+        let later = row[2..].iter().flat_map(|&id| [&self.plan.fields[id].low, &self.plan.fields[id].high]);
+        let is_named_later = later.flatten().flat_map(Expr::fields).any(|id| ends.contains(&id));
         let is_a_list = is_one_line
             && is_plain
             && (is_ordered || (from.low == to.low && from.high == to.high))
             && !is_named_later
             && !self.plan.repeats_cases(repeat);
         let is_counted = self.plan.repeats[repeat].count.expr().is_some();
-        (is_a_list && is_counted && vertices.as_field().is_some()).then_some(EdgeList {
-            ends,
-            vertices,
-            is_from_zero: low == 0.0,
-            is_ordered,
-        })
+        if !is_a_list || !is_counted || vertices.as_field().is_none() {
+            return None;
+        }
+        Some(EdgeList { ends, vertices, is_from_zero: low == 0.0, is_ordered })
     }
 
     /// The sentences on these edges: their own, and those after them that bring in no other value.
@@ -162,20 +150,15 @@ impl Drafter<'_> {
         let at = self.plan.fields[id].said.at;
         let lists = (0..self.plan.repeats.len()).filter_map(|repeat| self.edge_list(repeat));
         let is_of_edges = |at: &usize| self.text.has(self.text.sentence(*at), &[Sense::Edges]);
-        let others: Vec<_> = lists
-            .map(|list| self.plan.fields[list.ends[0]].said.at)
-            .filter(|other| *other != at)
-            .filter(is_of_edges)
-            .collect();
+        let places = lists.map(|list| self.plan.fields[list.ends[0]].said.at);
+        let others: Vec<_> = places.filter(|other| *other != at).filter(is_of_edges).collect();
         // Of two lists, a sentence speaks of the last one before it.
         let is_nearest =
             |start: usize| others.iter().all(|&other| other > start || (other < at && at < start));
-        let sentences = self.text.sentences.iter().map(|sentence| sentence.tokens.clone());
-        sentences
-            .filter(|sentence| {
-                sentence.contains(&at) || self.fields_in(sentence).is_empty() && is_nearest(sentence.start)
-            })
-            .collect()
+        let is_on_them = |sentence: &Range<usize>| {
+            sentence.contains(&at) || self.fields_in(sentence).is_empty() && is_nearest(sentence.start)
+        };
+        self.text.each_sentence().filter(is_on_them).collect()
     }
 }
 
@@ -184,17 +167,15 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
     let EdgeList { ends, vertices, is_from_zero, is_ordered } = drafter.edge_list(repeat)?;
     let apart = Rule::apart(ends[0], ends[1]);
     let distinct = Rule::Distinct(ends.into());
-    if plan.rules.iter().any(|rule| {
-        *rule != apart
-            && !(is_ordered && *rule == distinct)
-            && rule.fields().iter().any(|id| ends.contains(id))
-    }) {
+    let mut on_ends = plan.rules.iter().filter(|rule| rule.fields().iter().any(|id| ends.contains(id)));
+    if !on_ends.all(|rule| *rule == apart || (is_ordered && *rule == distinct)) {
         return None;
     }
     let own = text.sentence(plan.fields[ends[0]].said.at);
     let passage = Passage { text, sentences: drafter.sentences_on(ends[0]), own: own.clone() };
     let is_directed = (passage.leads_one_way() || drafter.speaks_of(&[Sense::Directed]))
         && !drafter.speaks_of(&[Sense::Undirected]);
+    let is_first = plan.repeats.iter().all(|repeat| repeat.graph.is_none());
     // "You are given a connected graph", in the story.
     let story = drafter.story;
     let is_given = |sense| {
@@ -203,8 +184,7 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
                 && story.has(at..at + 4, &[Sense::Edges])
                 && !story.has(story.sentence(at), &[Sense::Not, Sense::Excuse])
         };
-        plan.repeats.iter().all(|repeat| repeat.graph.is_none())
-            && story.find(story.whole(), &[sense]).into_iter().any(is_said)
+        is_first && story.find(story.whole(), &[sense]).into_iter().any(is_said)
     };
     let graph = Graph {
         vertices,
@@ -228,7 +208,6 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
         graphs.push(Graph { is_tree: true, ..graph.clone() });
     }
     let around = text.sentence(own.start.saturating_sub(1)).start..text.sentence(own.end).end.max(own.end);
-    let is_first = plan.repeats.iter().all(|repeat| repeat.graph.is_none());
     let has_graphs_rules =
         graph.is_connected || (graph.is_simple && (graph.is_loopless || passage.forbids(&[Sense::Twins])));
     if text.has(own, &[Sense::Edges]) || (is_first && (text.has(around, &[Sense::Edges]) || has_graphs_rules))
@@ -237,18 +216,18 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
     }
     let claim =
         |graph: Graph| Claim::worded([Fact::Graph(repeat, graph.clone())], passage.words_of(drafter, &graph));
-    Claim::first_of(graphs.into_iter().map(claim).collect())
+    Claim::first_of(graphs.into_iter().map(claim))
 }
 
 fn is_matrix_of_a_graph(text: &Text) -> bool {
-    text.has(text.whole(), &[Sense::Adjacency, Sense::Edges, Sense::Connected])
+    text.says(&[Sense::Adjacency, Sense::Edges, Sense::Connected])
 }
 
 /// The samples have the last word on what the matrix of a graph only implies.
 pub fn symmetry(drafter: &Drafter, id: usize) -> Option<Claim> {
     let text = drafter.text;
     let is_implied = is_matrix_of_a_graph(text) && !drafter.speaks_of(&[Sense::Directed]);
-    if !drafter.is_square(id) || !(is_implied || text.has(text.whole(), &[Sense::Symmetric])) {
+    if !drafter.is_square(id) || !(is_implied || text.says(&[Sense::Symmetric])) {
         return None;
     }
     let words = text.find(text.whole(), &[Sense::Symmetric, Sense::Undirected]);

@@ -1,7 +1,7 @@
 //! What statements leave unsaid: a count is not negative, and the ends of an edge are vertices.
 
 use super::{Claim, Drafter, Fact, KnownBy, Side};
-use crate::description::tree::{Count, Expr, Form, Rule, Sign};
+use crate::description::tree::{Expr, Form, Rule, Sign};
 use crate::statement::phrases::Sense;
 use crate::statement::plan::Field;
 use crate::statement::text::{Piece, Text};
@@ -28,10 +28,7 @@ pub fn part_of_a_total(drafter: &Drafter, id: usize) -> Option<Claim> {
         };
         (term.only_grows() && term.fields().contains(&id)).then(|| bound.clone())
     })?;
-    Some(Claim {
-        quote: Some("as in the total".into()),
-        ..Claim::new(KnownBy::Words, [Fact::Bound(id, Side::High, ceiling)])
-    })
+    Some(Claim::worded([Fact::Bound(id, Side::High, ceiling)], []).quoting("as in the total"))
 }
 
 /// A number of things, or a size, that has no least value yet.
@@ -66,19 +63,16 @@ pub fn vertex(drafter: &Drafter, id: usize) -> Option<Claim> {
         usually([Fact::Bound(id, Side::High, high), Fact::Bound(id, Side::Low, Expr::number(low))])
     };
     if drafter.is_square(id) {
-        return if text.has(text.whole(), &[Sense::Adjacency]) { between(0, Expr::number(1)) } else { None };
+        return if text.says(&[Sense::Adjacency]) { between(0, Expr::number(1)) } else { None };
     }
-    let is_an_end =
-        plan.rows_of(id).is_some_and(|repeat| plan.row(repeat).iter().take(2).any(|&own| own == id));
-    if !(is_an_end || field.length.is_some())
-        || !text.has(drafter.passage(id), &[Sense::Edges, Sense::Parent])
-    {
+    let is_of_a_graph = text.has(drafter.passage(id), &[Sense::Edges, Sense::Parent]);
+    if !(drafter.starts_its_row(id) || field.length.is_some()) || !is_of_a_graph {
         return None;
     }
     match field.said.shows_zero() {
         false => between(1, Expr::Field(first)),
         // The root's parent is 0.
-        true if text.has(text.whole(), &[Sense::Parent]) => between(0, Expr::Field(first)),
+        true if text.says(&[Sense::Parent]) => between(0, Expr::Field(first)),
         true => between(0, Expr::Field(first).plus(-1)),
     }
 }
@@ -123,14 +117,12 @@ pub fn long_number(drafter: &Drafter, id: usize) -> Option<Claim> {
 pub fn invented_count(drafter: &Drafter, id: usize) -> Option<Claim> {
     let (text, plan) = (drafter.text, &drafter.plan);
     let field = &plan.fields[id];
+    let name = &field.name;
     if text.tokens.is_empty() {
         return None;
     }
     if field.is_count && field.said.name.is_none() && field.said.noun != Some(Sense::CountOf) {
-        return doubt(format!(
-            "the statement names no count such as {}, so the layout is the samples'",
-            field.name
-        ));
+        return doubt(format!("the statement names no count such as {name}, so the layout is the samples'"));
     }
     if field.counts_cases && !field.is_count {
         return doubt(format!("{} counts the cases, and no repeat by it fits the samples", field.name));
@@ -144,26 +136,19 @@ pub fn invented_count(drafter: &Drafter, id: usize) -> Option<Claim> {
         _ => at != field.said.at && text.amount(at).as_ref().is_some_and(names_it),
     };
     if field.is_count && !field.counts_cases && !text.whole().any(is_named) {
-        let is_twin = |other: &&Field| {
-            !other.is_count && other.line == field.line && other.said.seen == field.said.seen
-        };
+        let is_twin =
+            |other: &Field| !other.is_count && other.line == field.line && other.said.seen == field.said.seen;
         let is_an_amount = text.has(text.sentence(field.said.at), &[Sense::CountOf, Sense::Length]);
-        if !is_an_amount || (plan.fields.iter().any(|other| is_twin(&other)) && !field.said.seen.is_empty()) {
+        if !is_an_amount || (plan.fields.iter().any(is_twin) && !field.said.seen.is_empty()) {
             return doubt(format!("only the samples say that {} is a count", field.name));
         }
     }
     let is_stated = |number: f64| {
-        let stands_in = |text: &Text| {
-            text.whole().any(|at| text.amount(at).and_then(|amount| amount.constant()) == Some(number))
-        };
+        let stands_in = |text: &Text| text.whole().any(|at| text.constant(at) == Some(number));
         stands_in(text) || stands_in(drafter.story) || field.said.listed_length.is_some()
     };
     let rows = plan.rows_of(id).map(|repeat| &plan.repeats[repeat].count);
-    let fixed = [field.length.as_ref(), rows]
-        .into_iter()
-        .flatten()
-        .filter_map(Count::expr)
-        .filter_map(Expr::constant);
-    let number = fixed.into_iter().find(|number| !is_stated(*number))?;
+    let counts = [field.length.as_ref(), rows].into_iter().flatten();
+    let number = counts.filter_map(|count| count.expr()?.constant()).find(|number| !is_stated(*number))?;
     doubt(format!("only the samples say that there are {number} of {}", field.name))
 }

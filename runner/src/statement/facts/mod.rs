@@ -109,6 +109,6 @@ impl<'a> Drafter<'a> {
     }
 
     fn speaks_of(&self, senses: &[Sense]) -> bool {
-        self.text.has(self.text.whole(), senses) || self.story.has(self.story.whole(), senses)
+        self.text.says(senses) || self.story.says(senses)
     }
 }

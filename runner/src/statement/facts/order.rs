@@ -3,7 +3,6 @@
 use super::{Claim, Drafter, Fact, Side};
 use crate::description::tree::{Count, Expr, Form, Property, Rule, Sign};
 use crate::statement::phrases::Sense;
-use crate::statement::text::Piece;
 
 const ORDERS: [Sense; 4] = [Sense::Ascending, Sense::Increasing, Sense::Descending, Sense::Decreasing];
 /// Single values that are all to differ. Each pair takes a rule.
@@ -27,7 +26,7 @@ pub fn order(drafter: &Drafter, at: usize) -> Option<Claim> {
         *other == at || is_no_two || text.is(*other, &[Sense::Strictly, Sense::Not])
     };
     let claim = |facts: Vec<Fact>| Claim::worded(facts, text.clause(at).filter(is_its_own));
-    if let Some(Piece::Listed(listed)) = text.piece(at) {
+    if let Some(listed) = text.listed(at) {
         let (sign, id) = (listed.order?, *drafter.named_at(&listed.member(), at).first()?);
         return sorting(drafter, id, "<≤".contains(sign), "<>".contains(sign)).map(claim);
     }
@@ -42,7 +41,7 @@ pub fn order(drafter: &Drafter, at: usize) -> Option<Claim> {
         }
         Sense::Once if !explains => drafter.distinct(at),
         sense if ORDERS.contains(&sense) => {
-            return Claim::first_of(drafter.told_order(at, sense).into_iter().map(claim).collect());
+            return Claim::first_of(drafter.told_order(at, sense).into_iter().map(claim));
         }
         // Of a column of times, and not of queries that are simply made one by one.
         Sense::Chronological if drafter.fields_in(&text.sentence(at)).is_empty() => {
@@ -88,9 +87,9 @@ impl Drafter<'_> {
         let rows = ids.first().and_then(|&first| self.plan.rows_of(first));
         match (&ids[..], rows) {
             // "Ascending" is often said of a list that has equal values.
-            (&[id], _) => [!is_loose, false]
+            (&[id], _) => [sorting(self, id, rises, !is_loose), sorting(self, id, rises, false)]
                 .into_iter()
-                .filter_map(|is_strict| sorting(self, id, rises, is_strict))
+                .flatten()
                 .collect(),
             (_, Some(repeat)) if rises && is_loose && self.plan.row(repeat) == ids => {
                 vec![vec![Fact::SortedRows(repeat)]]
@@ -119,9 +118,9 @@ impl Drafter<'_> {
         match ids[..] {
             [id] if first.is_text() && is_of_letters => {
                 let mut facts = vec![Fact::Property(id, Property::DistinctLetters)];
-                facts.extend(
-                    self.lacks(id, Side::High).then(|| Fact::Bound(id, Side::High, Expr::number(26))),
-                );
+                if self.lacks(id, Side::High) {
+                    facts.push(Fact::Bound(id, Side::High, Expr::number(26)));
+                }
                 Some(facts)
             }
             [id] => plan.is_many(id).then(|| vec![Fact::Property(id, Property::Distinct)]),
@@ -130,11 +129,9 @@ impl Drafter<'_> {
             }
             _ if first.length.is_some() => for_each(ids, |id| Fact::Property(id, Property::Distinct)),
             _ if !plan.is_many(ids[0]) => {
-                let pairs = ids.iter().flat_map(|&one| {
-                    ids.iter().filter(move |&&other| one < other).map(move |&other| (one, other))
-                });
-                (ids.len() <= MOST_APART)
-                    .then(|| pairs.map(|(one, other)| Fact::Rule(Rule::apart(one, other))).collect())
+                let above = |one: usize| ids.iter().filter(move |&&other| one < other);
+                let rules = ids.iter().flat_map(|&one| above(one).map(move |&other| Rule::apart(one, other)));
+                (ids.len() <= MOST_APART).then(|| rules.map(Fact::Rule).collect())
             }
             _ => self.distinct_rows(ids),
         }
@@ -148,11 +145,8 @@ impl Drafter<'_> {
         if text.has(clause.clone(), &[Sense::List]) && text.has(clause.clone(), &[Sense::All]) {
             return self.plan.ids().filter(|&id| fields[id].length.is_some()).collect();
         }
-        let Some(last) =
-            self.field_before(at, |id| self.plan.is_many(id)).or(self.field_before(at, |_| true))
-        else {
-            return Vec::new();
-        };
+        let list = self.field_before(at, |id| self.plan.is_many(id));
+        let Some(last) = list.or(self.field_before(at, |_| true)) else { return Vec::new() };
         let mut ids = match self.plan.rows_of(last) {
             _ if fields[last].length.is_some() => vec![last],
             Some(repeat) => self.plan.row(repeat),
@@ -161,10 +155,7 @@ impl Drafter<'_> {
         let about = if text.is(at, &[Sense::Same]) { at..at + 2 } else { clause };
         if text.has(about.clone(), &[Sense::String]) {
             ids.retain(|&id| fields[id].is_text());
-        } else if ids.len() > 2
-            && !text.has(about, &[Sense::Point, Sense::Quantity])
-            && self.plan.is_many(last)
-        {
+        } else if ids.len() > 2 && list.is_some() && !text.has(about, &[Sense::Point, Sense::Quantity]) {
             ids.clear();
         }
         ids
@@ -186,13 +177,9 @@ impl Drafter<'_> {
             && property != Property::Prime
             && !text.sense(at + 1).is_some_and(Sense::is_value)
         {
-            let last = term.names().iter().flat_map(|name| self.named_at(name, at)).max()?;
-            let remainder = self.resolved(&term, last)?.op('%', Expr::number(2));
-            return Some(vec![Fact::Rule(Rule::Compare(
-                remainder,
-                Sign::Equal,
-                Expr::number(u8::from(property == Property::Odd)),
-            ))]);
+            let remainder = self.resolved(&term, self.last_named_in(&term, at)?)?.op('%', Expr::number(2));
+            let wanted = Expr::number(u8::from(property == Property::Odd));
+            return Some(vec![Fact::Rule(Rule::Compare(remainder, Sign::Equal, wanted))]);
         }
         let is_of_a_length = text.has(text.clause(at), &[Sense::Length, Sense::CountOf, Sense::Sum])
             || text.is(at + 1, &[Sense::CountOf]);
@@ -205,17 +192,14 @@ impl Drafter<'_> {
 
     fn permutation(&self, at: usize) -> Option<Vec<Fact>> {
         let is_array = |id: &usize| matches!(self.plan.fields[*id].length, Some(Count::Of(_)));
-        let in_sentence = self.fields_in(&self.text.sentence(at));
         let mut ids = self.names_in(self.text.clause(at));
-        ids.retain(is_array);
-        if ids.is_empty() {
-            ids = if in_sentence.is_empty() {
-                Vec::from_iter(self.field_before(at, |_| true))
-            } else {
-                in_sentence
-            };
-            ids.retain(is_array);
+        if !ids.iter().any(is_array) {
+            ids = self.fields_in(&self.text.sentence(at));
         }
+        if ids.is_empty() {
+            ids.extend(self.field_before(at, |_| true));
+        }
+        ids.retain(is_array);
         let mut facts = Vec::new();
         for id in ids {
             let field = &self.plan.fields[id];

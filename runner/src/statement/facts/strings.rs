@@ -1,12 +1,12 @@
 //! The alphabet and the length of each string.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::{Claim, Drafter, Fact, KnownBy, Side};
 use crate::description::tree::Form;
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Expr, Piece, Text};
+use crate::statement::text::{Expr, Name, Piece, Text};
 
 /// That are tried for one string.
 const MOST_LENGTHS: usize = 12;
@@ -78,8 +78,7 @@ fn classes(text: &Text, tokens: Range<usize>) -> BTreeSet<char> {
 impl Drafter<'_> {
     /// Those after its own, such as a line of the constraints.
     pub fn sentences_naming(&self, id: usize) -> impl Iterator<Item = Range<usize>> {
-        let sentences = self.text.sentences.iter().map(|sentence| sentence.tokens.clone());
-        sentences.filter(move |sentence| {
+        self.text.each_sentence().filter(move |sentence| {
             self.fields_in(sentence).is_empty() && self.names_in(sentence.clone()).contains(&id)
         })
     }
@@ -99,13 +98,10 @@ pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
         return None;
     }
     let word = |at: usize| {
+        let is_joined = text.is(at + 1, &[Sense::Or]) || text.is(at.wrapping_sub(1), &[Sense::Or]);
         let word = match text.piece(at)? {
             Piece::Quoted(word) => word,
-            Piece::Word(word)
-                if text.is(at + 1, &[Sense::Or]) || text.is(at.wrapping_sub(1), &[Sense::Or]) =>
-            {
-                word
-            }
+            Piece::Word(word) if is_joined => word,
             _ => return None,
         };
         Some(word.clone()).filter(|word| word.len() > 1 && !word.contains('"'))
@@ -116,7 +112,7 @@ pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
         (choices.len() > 1)
             .then(|| Claim::worded([Fact::Form(id, Form::Choice(Vec::from_iter(choices)))], words))
     };
-    Claim::first_of(drafter.sentences_naming(id).chain([drafter.passage(id)]).filter_map(claim).collect())
+    Claim::first_of(drafter.sentences_naming(id).chain([drafter.passage(id)]).filter_map(claim))
 }
 
 pub fn length(drafter: &Drafter, id: usize) -> Option<Claim> {
@@ -151,9 +147,8 @@ pub fn length(drafter: &Drafter, id: usize) -> Option<Claim> {
     }
     let seen = &field.said.seen;
     if field.high.is_none() {
-        if seen.iter().all(|word| word.len() == 1)
-            && (field.said.noun != Some(Sense::String) || seen.len() > 4)
-        {
+        let may_be_a_letter = field.said.noun != Some(Sense::String) || seen.len() > 4;
+        if may_be_a_letter && seen.iter().all(|word| word.len() == 1) {
             add(Expr::number(1), Claim::new(KnownBy::Samples, []));
         } else if !seen.is_empty() {
             // In a grid, the statement may only call the width a width.
@@ -170,23 +165,18 @@ pub fn alphabet(drafter: &Drafter, id: usize) -> Option<Claim> {
     if !field.is_text() {
         return None;
     }
-    let seen: BTreeSet<char> =
-        field.said.seen.iter().flat_map(|word| word.chars()).filter(|letter| *letter != ' ').collect();
+    let seen: BTreeSet<char> = field.said.seen.concat().chars().filter(|letter| *letter != ' ').collect();
     let fact = |letters: &BTreeSet<char>| Fact::Form(id, Form::Text(alphabet_text(letters)));
     let doubt = Some(format!("the letters of {} are guessed from the samples", field.name));
     let guessed = |facts: Vec<Fact>| Claim { doubt: doubt.clone(), ..Claim::new(KnownBy::Samples, facts) };
     let mut told = told_alphabets(drafter, id, &seen).into_iter();
     let Some(mut letters) = told.find(|letters| letters.len() > 1 && letters.is_superset(&seen)) else {
         // A few letters of a class stand for all of it.
-        let classes = ['a'..='z', 'A'..='Z', '0'..='9']
-            .into_iter()
-            .filter(|class| seen.range(class.clone()).count() > 2);
-        let letters = classes
-            .flatten()
-            .chain(seen.iter().copied())
-            .chain(field.said.is_whole_line.then_some(' '))
-            .collect();
-        return Claim::first_of(vec![guessed(vec![fact(&letters)]), guessed(Vec::new())]);
+        let is_shown = |class: &RangeInclusive<char>| seen.range(class.clone()).count() > 2;
+        let classes = ['a'..='z', 'A'..='Z', '0'..='9'].into_iter().filter(is_shown);
+        let mut letters = &seen | &classes.flatten().collect();
+        letters.extend(field.said.is_whole_line.then_some(' '));
+        return Claim::first_of([guessed(vec![fact(&letters)]), guessed(Vec::new())]);
     };
     let ends_line = drafter.plan.fields.get(id + 1).is_none_or(|next| next.line > field.line);
     let allows_spaces =
@@ -207,7 +197,7 @@ pub fn alphabet(drafter: &Drafter, id: usize) -> Option<Claim> {
         |other: usize| !drafter.plan.fields[other].is_text() && !drafter.plan.fields[other].is_count;
     let says_no_more = |at: &usize| !drafter.names_in(text.sentence(*at)).into_iter().any(is_other);
     let told = Claim::worded([fact(&letters)], text.whole().filter(is_about_letters).filter(says_no_more));
-    Claim::first_of(vec![told, guessed(Vec::new())])
+    Claim::first_of([told, guessed(Vec::new())])
 }
 
 /// The alphabets that the words name, the nearest first.
@@ -215,9 +205,8 @@ fn told_alphabets(drafter: &Drafter, id: usize, seen: &BTreeSet<char>) -> Vec<BT
     let (text, passage) = (drafter.text, drafter.passage(id));
     let is_seen = |at: usize| text.written(at..at + 1).parse().is_ok_and(|letter| seen.contains(&letter));
     let is_likely = |at: usize, letter: char| {
-        let is_a_field = text
-            .name(at)
-            .is_some_and(|name| !drafter.named(&name).is_empty() || matches!(name.key().as_str(), "i" | "j"));
+        let is_known = |name: Name| !drafter.named(&name).is_empty() || matches!(&*name.key(), "i" | "j");
+        let is_a_field = text.name(at).is_some_and(is_known);
         let is_in_list = letter == 'a' && text.is_mark(at + 1, "…")
             || !",.:;()\"'a-".contains(letter) && neighbours(text, at).into_iter().any(is_seen);
         !is_a_field && text.noun_after(at).is_none() && (seen.contains(&letter) || is_in_list)

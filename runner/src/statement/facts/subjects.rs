@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Drafter;
 use crate::statement::phrases::Sense;
-use crate::statement::plan::product_of_letters;
+use crate::statement::plan::{Field, product_of_letters};
 use crate::statement::text::{Expr, Name, Piece};
 
 impl Drafter<'_> {
@@ -12,31 +12,24 @@ impl Drafter<'_> {
     pub fn named(&self, name: &Name) -> Vec<usize> {
         let key = name.key();
         let matching = |fits: &dyn Fn(&Name) -> bool| {
-            self.plan
-                .ids()
-                .filter(|&id| self.plan.fields[id].said.name.as_ref().is_some_and(fits))
-                .collect::<Vec<_>>()
+            let is_it = |&id: &usize| self.plan.fields[id].said.name.as_ref().is_some_and(fits);
+            Vec::from_iter(self.plan.ids().filter(is_it))
         };
+        let is_running = |index: &str| index.chars().all(|letter| "ijk".contains(letter));
         let tiers = [
             matching(&|own| own.key() == key),
             matching(&|own| own.base == key),
             matching(&|own| own.key().eq_ignore_ascii_case(&key) && !self.is_defined(name)),
             // A flattened `ak` or `fij`.
-            matching(&|own| {
-                own.is_indexed()
-                    && key
-                        .strip_prefix(&own.base)
-                        .is_some_and(|index| index.chars().all(|letter| "ijk".contains(letter)))
-            }),
+            matching(&|own| own.is_indexed() && key.strip_prefix(&own.base).is_some_and(is_running)),
         ];
         tiers.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
     }
 
     /// As in "let N be the sum of n", where N is no slip for n.
     fn is_defined(&self, name: &Name) -> bool {
-        self.text
-            .whole()
-            .any(|at| self.text.name(at).as_ref() == Some(name) && self.text.has(at..at + 4, &[Sense::Sum]))
+        let text = self.text;
+        text.whole().any(|at| text.name(at).as_ref() == Some(name) && text.has(at..at + 4, &[Sense::Sum]))
     }
 
     /// Those of them that are meant at this token, where a name is used twice.
@@ -53,6 +46,11 @@ impl Drafter<'_> {
             in_sentence.or(latest(end)).or(twins.clone().next()) == Some(*id)
         };
         all.iter().copied().filter(is_meant).collect()
+    }
+
+    /// The last field that a formula at this token names.
+    pub fn last_named_in(&self, expr: &Expr, at: usize) -> Option<usize> {
+        expr.names().iter().flat_map(|name| self.named_at(name, at)).max()
     }
 
     /// With its names as the field `from` sees them. An index stays a name.
@@ -73,12 +71,9 @@ impl Drafter<'_> {
             let nearest = ids.into_iter().min_by_key(|&id| {
                 (id != from, distance(id) > 0, !meant.contains(&id), distance(id), index(id) != index(from))
             });
-            let length = || {
-                self.plan.ids().find(|&id| {
-                    fields[id].said.length_name.as_ref().is_some_and(|own| own.key() == name.key())
-                })
-            };
-            nearest.map(Expr::Field).or_else(|| Some(Expr::Call("len", vec![Expr::Field(length()?)])))
+            let is_its_length = |own: &Name| own.key() == name.key();
+            let string = || fields.iter().position(|field| field.said.length_name.iter().any(is_its_length));
+            nearest.map(Expr::Field).or_else(|| Some(Expr::Call("len", vec![Expr::Field(string()?)])))
         };
         let resolved = expr.replaced(&|leaf| {
             let name = leaf.as_name()?;
@@ -90,12 +85,9 @@ impl Drafter<'_> {
 
     /// Bars round a string are its length.
     fn with_lengths(&self, expr: Expr) -> Expr {
+        let is_text = |expr: &Expr| expr.as_field().is_some_and(|id| self.plan.fields[id].is_text());
         match expr {
-            Expr::Call("abs", inner)
-                if inner[0].as_field().is_some_and(|id| self.plan.fields[id].is_text()) =>
-            {
-                Expr::Call("len", inner)
-            }
+            Expr::Call("abs", inner) if is_text(&inner[0]) => Expr::Call("len", inner),
             Expr::Call(function, inner) => {
                 Expr::Call(function, inner.into_iter().map(|part| self.with_lengths(part)).collect())
             }
@@ -106,7 +98,12 @@ impl Drafter<'_> {
 
     pub fn is_radius(&self, id: usize) -> bool {
         let field = &self.plan.fields[id];
-        field.said.base() == "r" && field.is_number() && self.text.has(self.text.whole(), &[Sense::Radius])
+        field.said.base() == "r" && field.is_number() && self.text.says(&[Sense::Radius])
+    }
+
+    /// It is one of the first two values of a row, as the ends of an edge are.
+    pub fn starts_its_row(&self, id: usize) -> bool {
+        self.plan.rows_of(id).is_some_and(|repeat| self.plan.row(repeat).iter().take(2).any(|&own| own == id))
     }
 
     pub fn fields_in(&self, tokens: &Range<usize>) -> Vec<usize> {
@@ -115,21 +112,18 @@ impl Drafter<'_> {
 
     /// The field that was spoken of last before this token.
     pub fn field_before(&self, at: usize, fits: impl Fn(usize) -> bool) -> Option<usize> {
-        self.plan
-            .ids()
-            .filter(|&id| fits(id) && self.plan.fields[id].said.at <= at)
-            .max_by_key(|&id| self.plan.fields[id].said.at)
+        let place = |id: usize| self.plan.fields[id].said.at;
+        self.plan.ids().filter(|&id| fits(id) && place(id) <= at).max_by_key(|&id| place(id))
     }
 
     /// The fields that names in these tokens stand for. The n of "n numbers" is none of them.
     pub fn names_in(&self, tokens: Range<usize>) -> Vec<usize> {
-        let is_subject = |at: &usize| {
-            let follows_comparison = self
-                .text
-                .is(at.wrapping_sub(1), &[Sense::From, Sense::To, Sense::Above, Sense::Below, Sense::AtMost]);
+        let text = self.text;
+        let comparisons = [Sense::From, Sense::To, Sense::Above, Sense::Below, Sense::AtMost];
+        let is_subject = |&at: &usize| {
             let counts_things =
-                self.text.noun_after(*at).is_some() || self.text.is(at + 1, &[Sense::Point, Sense::Edges]);
-            !counts_things && !follows_comparison
+                text.noun_after(at).is_some() || text.is(at + 1, &[Sense::Point, Sense::Edges]);
+            !counts_things && !text.is(at.wrapping_sub(1), &comparisons)
         };
         let names = tokens.filter(is_subject).filter_map(|at| match self.text.piece(at)? {
             Piece::Term(Expr::Call("abs", inner)) => Some((inner[0].as_name()?.clone(), at)),
@@ -144,14 +138,11 @@ impl Drafter<'_> {
     pub fn counter_of(&self, at: usize) -> Option<usize> {
         let text = self.text;
         let thing = |at: usize| {
-            (at + 1..at + 4)
-                .find(|&next| !text.is(next, &[Sense::Plain]))
-                .map(|next| text.written(next..next + 1))
+            let word = (at + 1..at + 4).find(|&next| !text.is(next, &[Sense::Plain]))?;
+            Some(text.written(word..word + 1))
         };
-        let twin = text
-            .find(0..text.sentence(at).start, &[Sense::CountOf])
-            .into_iter()
-            .find(|&other| thing(other) == thing(at))?;
+        let mut earlier = 0..text.sentence(at).start;
+        let twin = earlier.find(|&other| text.is(other, &[Sense::CountOf]) && thing(other) == thing(at))?;
         let sentence = text.sentence(twin);
         let fields = self.fields_in(&sentence);
         let counted = text.find(sentence, &[Sense::CountOf, Sense::Length]);
@@ -161,16 +152,12 @@ impl Drafter<'_> {
 
     /// A field with those that are listed in the same breath: "integers a, b (…) and c".
     pub fn with_companions(&self, id: usize) -> Vec<usize> {
-        let fields = &self.plan.fields;
+        let (text, fields) = (self.text, &self.plan.fields);
+        let joins =
+            |at: usize| text.tokens[at].is_bracketed || text.is_mark(at, ",") || text.is(at, &[Sense::And]);
         let are_together = |first: usize| {
-            let between = fields[first].said.at + 1..fields[first + 1].said.at;
-            let joins = |at: usize| {
-                self.text.tokens[at].is_bracketed
-                    || self.text.is_mark(at, ",")
-                    || self.text.is(at, &[Sense::And])
-            };
-            between.into_iter().all(joins)
-                && self.text.sentence(fields[first].said.at).contains(&fields[first + 1].said.at)
+            let (at, next) = (fields[first].said.at, fields[first + 1].said.at);
+            (at + 1..next).all(joins) && text.sentence(at).contains(&next)
         };
         let start = (0..id).rfind(|&before| !are_together(before)).map_or(0, |before| before + 1);
         let end = (id..fields.len() - 1).find(|&last| !are_together(last)).unwrap_or(fields.len() - 1);
@@ -180,39 +167,27 @@ impl Drafter<'_> {
     /// What a word such as "distinct" or "odd" is said of.
     pub fn subjects(&self, at: usize) -> Vec<usize> {
         let text = self.text;
-        let sentence = text.sentence(at);
         let clause = text.clause(at);
-        let noun = (at + 1..clause.end.min(at + 5))
-            .find(|&next| text.sense(next).is_some_and(Sense::is_value) || text.name(next).is_some());
-        let next_field = self.fields_in(&(at..sentence.end)).first().copied();
-        let is_its_own = |id: &usize| {
-            let between = at..self.plan.fields[*id].said.at;
-            !text.has(between.clone(), &[Sense::Lines])
-                && (text.is(at + 1, &[Sense::List])
-                    || !between.skip(1).any(|next| {
-                        text.noun_after(next).is_some() && self.plan.fields[*id].said.name.is_none()
-                    }))
+        let is_noun =
+            |next: usize| text.sense(next).is_some_and(Sense::is_value) || text.name(next).is_some();
+        let is_before_noun = (at + 1..clause.end.min(at + 5)).any(is_noun) && !text.tokens[at].explains;
+        let is_unnamed = |id: usize| self.plan.fields[id].said.name.is_none();
+        let is_its_own = |id: usize| {
+            let place = self.plan.fields[id].said.at;
+            let has_other_noun =
+                is_unnamed(id) && (at + 1..place).any(|next| text.noun_after(next).is_some());
+            !text.has(at..place, &[Sense::Lines]) && (text.is(at + 1, &[Sense::List]) || !has_other_noun)
         };
-        if let Some(id) =
-            next_field.filter(|_| noun.is_some() && !text.tokens[at].explains).filter(is_its_own)
-        {
-            let unnamed_rest = self
-                .fields_in(&(at..sentence.end))
-                .into_iter()
-                .filter(|&other| self.plan.fields[other].said.name.is_none());
-            let is_plural = text
-                .amount(at.wrapping_sub(1))
-                .and_then(|amount| amount.constant())
-                .filter(|count| *count > 1.0);
-            return match is_plural {
+        let following = self.fields_in(&(at..text.sentence(at).end));
+        if let Some(&id) = following.first().filter(|&&id| is_before_noun && is_its_own(id)) {
+            let field = &self.plan.fields[id];
+            return match text.constant(at.wrapping_sub(1)) {
                 // "Three positive integers: the length a, the width b and the height c".
-                Some(count) if self.plan.fields[id].length.is_none() => {
+                Some(count) if count > 1.0 && field.length.is_none() => {
                     (id..self.plan.fields.len()).take(count as usize).collect()
                 }
-                _ if self.plan.fields[id].said.name.is_none()
-                    && self.plan.fields[id].said.noun != Some(Sense::CountOf) =>
-                {
-                    unnamed_rest.collect()
+                _ if is_unnamed(id) && field.said.noun != Some(Sense::CountOf) => {
+                    following.into_iter().filter(|&other| is_unnamed(other)).collect()
                 }
                 _ => self.with_companions(id),
             };
@@ -238,13 +213,7 @@ impl Drafter<'_> {
             && self.text.has(head, &[Sense::Input])
             || self.text.is(sentence.start + 1, &[Sense::Number, Sense::Integer])
                 && !self.text.is(sentence.start, &[Sense::Each]);
-        Some(
-            self.plan
-                .ids()
-                .filter(|&id| {
-                    self.plan.fields[id].is_number() && (covers_counts || !self.plan.fields[id].is_count)
-                })
-                .collect(),
-        )
+        let is_meant = |field: &Field| field.is_number() && (covers_counts || !field.is_count);
+        Some(self.plan.ids().filter(|&id| is_meant(&self.plan.fields[id])).collect())
     }
 }

@@ -42,9 +42,8 @@ pub fn total(drafter: &Drafter, at: usize) -> Option<Claim> {
     let terms = drafter.summed(at, verb);
     // The digits of a number cannot be counted.
     let is_a_number = |term: &Expr| term.as_field().is_some_and(|id| !drafter.plan.fields[id].is_count);
-    if terms.is_empty()
-        || (text.has(at..verb, &[Sense::Length, Sense::Digits]) && terms.iter().any(is_a_number))
-    {
+    let is_of_digits = text.has(at..verb, &[Sense::Length, Sense::Digits]) && terms.iter().any(is_a_number);
+    if terms.is_empty() || is_of_digits {
         return None;
     }
     let mut facts = Vec::new();
@@ -76,7 +75,7 @@ pub fn total_rule(drafter: &Drafter, term: &Expr, sign: Sign, bound: Expr, at: u
 /// "At least one `X`", "exactly one `S`", "at least one query of type 2".
 pub fn tally(drafter: &Drafter, at: usize) -> Option<Claim> {
     let text = drafter.text;
-    let is_one = text.amount(at + 1).and_then(|amount| amount.constant()) == Some(1.0);
+    let is_one = text.constant(at + 1) == Some(1.0);
     if !text.is(at, &TALLIES) || !is_one || text.is_used(at) || text.tokens[at].explains {
         return None;
     }
@@ -101,7 +100,7 @@ impl Drafter<'_> {
         for place in at..verb {
             let Some(term) = text.amount(place).or(text.name(place).map(Expr::Name)) else { continue };
             let term = if let Expr::Call("sum", mut inner) = term { inner.remove(0) } else { term };
-            let last = term.names().iter().flat_map(|name| self.named_at(name, place)).max();
+            let last = self.last_named_in(&term, place);
             let term = self.resolved(&term, last.unwrap_or(0)).filter(|term| !term.fields().is_empty());
             // Not the t of "over all t test cases".
             if !text.is(place + 1, &[Sense::Cases]) {
@@ -109,17 +108,13 @@ impl Drafter<'_> {
             }
         }
         if terms.is_empty() {
-            let counters = text
-                .find(at..verb, &[Sense::CountOf])
-                .into_iter()
-                .map(|at| self.counter_of(at).map(Expr::Field));
-            terms = counters.collect::<Option<_>>().unwrap_or_default();
+            let counters = text.find(at..verb, &[Sense::CountOf]).into_iter().map(|at| self.counter_of(at));
+            terms = counters.map(|id| id.map(Expr::Field)).collect::<Option<_>>().unwrap_or_default();
         }
         if terms.is_empty() && is_of_lengths {
             let is_long = |id: usize| {
-                self.plan.fields[id].length.is_some()
-                    || self.plan.fields[id].is_text()
-                        && self.plan.fields[id].said.seen.iter().any(|word| word.len() > 1)
+                let field = &self.plan.fields[id];
+                field.length.is_some() || field.is_text() && field.said.seen.iter().any(|word| word.len() > 1)
             };
             terms.extend(self.field_before(at, is_long).map(Expr::Field));
         }
@@ -142,12 +137,9 @@ impl Drafter<'_> {
             _ => Sign::Equal,
         };
         let is_tally = |other: usize| other != at && text.is(other, &TALLIES);
-        let quoted = |other: usize| {
-            if let Piece::Quoted(word) = text.piece(other)? {
-                Some(word).filter(|word| word.len() == 1)
-            } else {
-                None
-            }
+        let quoted = |other: usize| match text.piece(other)? {
+            Piece::Quoted(word) if word.len() == 1 => Some(word),
+            _ => None,
         };
         let clause = text.clause(at);
         let mut letters: Vec<_> =
@@ -167,11 +159,7 @@ impl Drafter<'_> {
             return None;
         }
         let field = self.field_before(at, |id| self.plan.fields[id].is_text())?;
-        Some(
-            letters
-                .into_iter()
-                .map(|letter| Fact::Rule(Rule::Tally { sign, letter: letter.clone(), field }))
-                .collect(),
-        )
+        let tally = |letter: &String| Fact::Rule(Rule::Tally { sign, letter: letter.clone(), field });
+        Some(letters.into_iter().map(tally).collect())
     }
 }

@@ -33,21 +33,16 @@ impl Worded {
             Some(Worded { tokens: at..first + 1, low, high, is_strict })
         };
         let is_negated = text.is_negated(at);
+        let goes_on =
+            text.is(first + 1, &[Sense::And, Sense::To, Sense::AtMost]) || text.is_mark(first + 1, ",…");
         match sense {
             Sense::Above => one(if is_negated { Side::High } else { Side::Low }, !is_negated),
             Sense::Below => one(if is_negated { Side::Low } else { Side::High }, !is_negated),
             Sense::AtMost => one(Side::High, false),
             Sense::AtLeast => one(Side::Low, false),
-            Sense::Between | Sense::From | Sense::Length
-                if text.is(first + 1, &[Sense::And, Sense::To, Sense::AtMost])
-                    || text.is_mark(first + 1, ",…") =>
-            {
-                Some(Worded {
-                    tokens: at..first + 3,
-                    low: Some(amount),
-                    high: Some(text.amount(first + 2)?),
-                    is_strict: false,
-                })
+            Sense::Between | Sense::From | Sense::Length if goes_on => {
+                let high = Some(text.amount(first + 2)?);
+                Some(Worded { tokens: at..first + 3, low: Some(amount), high, is_strict: false })
             }
             _ => None,
         }
@@ -85,24 +80,18 @@ pub fn bound(drafter: &Drafter, at: usize) -> Option<Claim> {
     let is_numbering = text.has(at.saturating_sub(8).max(text.sentence(at).start)..at, &[Sense::Numbered]);
     let names_values =
         [&worded.low, &worded.high].into_iter().flatten().all(|bound| bound.constant().is_none());
-    let is_something_else = text.has(head, &[Sense::Sum])
-        || worded.is_a_tally(text)
-        || (names_values && text.tokens[at].explains);
+    let is_explanation = names_values && text.tokens[at].explains;
+    let is_something_else =
+        text.has(head.clone(), &[Sense::Sum]) || worded.is_a_tally(text) || is_explanation;
     if text.is_aside(at) || text.is_used(at) || is_numbering || is_something_else {
         return None;
     }
     let ways = [drafter.unwritten_count(&worded), drafter.bounds_of_fields(&worded)];
-    let words =
-        text.find(text.clause(at).start..at, &[Sense::Not]).pop().into_iter().chain(worded.tokens.clone());
-    let quote = Some(text.written(
-        worded.tokens.start - usize::from(text.is(at.wrapping_sub(1), &[Sense::Not]))..worded.tokens.end,
-    ));
-    Claim::first_of(
-        ways.into_iter()
-            .flatten()
-            .map(|facts| Claim { quote: quote.clone(), ..Claim::worded(facts, words.clone()) })
-            .collect(),
-    )
+    let words = text.find(head, &[Sense::Not]).pop().into_iter().chain(worded.tokens.clone());
+    let start = at - usize::from(text.is(at.wrapping_sub(1), &[Sense::Not]));
+    let quote = text.written(start..worded.tokens.end);
+    let claim = |facts| Claim::worded(facts, words.clone()).quoting(&quote);
+    Claim::first_of(ways.into_iter().flatten().map(claim))
 }
 
 /// "A three-digit number", "a 32-bit integer".
@@ -136,15 +125,13 @@ pub fn width(drafter: &Drafter, at: usize) -> Option<Claim> {
 /// "Positive", "non-negative".
 pub fn sign(drafter: &Drafter, at: usize) -> Option<Claim> {
     let (text, plan) = (drafter.text, &drafter.plan);
+    let is_one_number = |id: usize| plan.fields[id].is_number() && plan.fields[id].length.is_none();
     let is_positive = match text.sense(at)? {
         Sense::Positive if !text.is_negated(at) => true,
         Sense::NonNegative => false,
         // No description writes them.
         Sense::LeadingZeros
-            if text.is_negated(at)
-                && drafter
-                    .field_before(at, |_| true)
-                    .is_none_or(|id| plan.fields[id].is_number() && plan.fields[id].length.is_none()) =>
+            if text.is_negated(at) && drafter.field_before(at, |_| true).is_none_or(is_one_number) =>
         {
             return Some(Claim::worded([], text.find(text.clause(at), &[Sense::Not, Sense::LeadingZeros])));
         }
@@ -169,7 +156,7 @@ pub fn sign(drafter: &Drafter, at: usize) -> Option<Claim> {
         Claim::worded(ids.iter().map(|&id| Fact::Bound(id, Side::Low, low(id))), [at])
     };
     // "Natural" and "positive" are often said of numbers that a sample shows to include 0.
-    Claim::first_of(vec![claim(is_positive), claim(false)])
+    Claim::first_of([claim(is_positive), claim(false)])
 }
 
 /// Values that are named one by one: "0 or 1", "1 if it is red, 2 if it is blue".
@@ -188,28 +175,23 @@ pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
             Piece::Chain(chain) if chain.signs == ['='] => chain.groups[1][0].constant(),
             _ if is_something_else => None,
             Piece::Cardinal(number) if *number > 1 || !is_in_choice => None,
-            _ => text.amount(at)?.constant(),
+            _ => text.constant(at),
         }
     };
-    let passage = drafter
-        .sentences_naming(id)
-        .find(|sentence| text.has(sentence.clone(), &[Sense::Or]))
-        .unwrap_or(field.said.at + 1..drafter.passage(id).end);
+    let with_or = drafter.sentences_naming(id).find(|sentence| text.has(sentence.clone(), &[Sense::Or]));
+    let passage = with_or.unwrap_or(field.said.at + 1..drafter.passage(id).end);
+    let between = |low: f64, high: f64| {
+        vec![Fact::Bound(id, Side::Low, Expr::number(low)), Fact::Bound(id, Side::High, Expr::number(high))]
+    };
     let binary = text.find(passage.clone(), &[Sense::Binary]);
     if !binary.is_empty() && field.length.is_some() {
-        return Some(Claim::worded(
-            [Fact::Bound(id, Side::Low, Expr::number(0)), Fact::Bound(id, Side::High, Expr::number(1))],
-            binary,
-        ));
+        return Some(Claim::worded(between(0.0, 1.0), binary));
     }
     let words: Vec<_> = passage.filter(|&at| at > 0 && value(at).is_some()).collect();
     let mut values: Vec<f64> = words.iter().filter_map(|&at| value(at)).collect();
     values.sort_by(f64::total_cmp);
     values.dedup();
-    let mut facts = vec![
-        Fact::Bound(id, Side::Low, Expr::number(values.first()?)),
-        Fact::Bound(id, Side::High, Expr::number(values.last()?)),
-    ];
+    let mut facts = between(*values.first()?, *values.last()?);
     if values == [-1.0, 1.0] {
         facts.push(Fact::Rule(non_zero(id)));
     } else if values.len() < 2 || values[0] > 1.0 || values.windows(2).any(|pair| pair[1] - pair[0] != 1.0) {
@@ -258,11 +240,10 @@ impl Drafter<'_> {
             return (is_plain && is_said_again).then(Vec::new);
         }
         let is_absolute = text.has(sentence, &[Sense::Absolute]) && !is_length;
-        let low = if is_absolute && worded.low.is_none() {
-            worded.high.clone().map(Expr::negated)
-        } else {
-            worded.low.clone()
-        };
+        let mut low = worded.low.clone();
+        if is_absolute && low.is_none() {
+            low = worded.high.clone().map(Expr::negated);
+        }
         let mut facts = Vec::new();
         for id in ids {
             if unit == Some(Sense::Digits) && !self.plan.fields[id].is_text() {
@@ -274,11 +255,8 @@ impl Drafter<'_> {
                 let Some(bound) = bound.as_ref().filter(|_| !is_a_radius) else { continue };
                 let bound = self.resolved(bound, id)?;
                 if is_named || self.lacks(id, side) {
-                    facts.push(Fact::Bound(
-                        id,
-                        side,
-                        if worded.is_strict { side.inside(bound, &self.plan, id) } else { bound },
-                    ));
+                    let bound = if worded.is_strict { side.inside(bound, &self.plan, id) } else { bound };
+                    facts.push(Fact::Bound(id, side, bound));
                 }
             }
         }
@@ -292,35 +270,24 @@ impl Drafter<'_> {
         }
         let sentence = self.text.sentence(at);
         // "The number of marks (at most 100), and then the marks".
-        let is_counted = |id: usize| {
-            lacks(id)
-                && self.plan.fields[id].is_count
-                && sentence.contains(&self.plan.fields[id].said.at)
-                && self.text.tokens[at].is_bracketed
-        };
+        let is_bracketed = self.text.tokens[at].is_bracketed;
+        let is_beside = |id: usize| sentence.contains(&self.plan.fields[id].said.at);
+        let is_counted =
+            |id: usize| is_bracketed && is_beside(id) && lacks(id) && self.plan.fields[id].is_count;
         if let Some(count) = self.field_before(at, is_counted) {
             return vec![count];
         }
         let following = self.fields_in(&(at..sentence.end)).into_iter().find(|&id| lacks(id));
         let before = self.field_before(at, lacks);
-        let nearest =
-            before.filter(|&id| sentence.contains(&self.plan.fields[id].said.at)).or(following).or(before);
+        let nearest = before.filter(|&id| is_beside(id)).or(following).or(before);
         let Some(nearest) = nearest else { return Vec::new() };
         let field = &self.plan.fields[nearest];
         // "Its ends, and its weight (from 1 to 100)" bounds the weight alone.
-        let is_on_one = self.text.tokens[at].is_bracketed && self.text.has(sentence.clone(), &[Sense::Edges]);
+        let is_on_one = is_bracketed && self.text.has(sentence.clone(), &[Sense::Edges]);
         let is_alike = |id: usize| {
             let other = &self.plan.fields[id];
-            if is_on_one
-                && self
-                    .plan
-                    .rows_of(id)
-                    .is_some_and(|repeat| self.plan.row(repeat).iter().position(|&own| own == id) < Some(2))
-                && id != nearest
-            {
-                return false;
-            }
             lacks(id)
+                && !(is_on_one && id != nearest && self.starts_its_row(id))
                 && other.is_count == field.is_count
                 && (other.is_text() || self.text.sentence(field.said.at).contains(&other.said.at))
         };
@@ -361,7 +328,7 @@ impl Drafter<'_> {
         let power = |exponent: u32| {
             if exponent <= 6 { Expr::number(10u32.pow(exponent)) } else { Expr::power(10, exponent) }
         };
-        let may_be_negative = self.text.has(self.text.whole(), &[Sense::Negative])
+        let may_be_negative = self.text.says(&[Sense::Negative])
             || self.plan.fields[id].said.numbers().any(|number| number < 0.0);
         let mut facts = Vec::new();
         let least = digits(least).filter(|least| *least > 1).map(|least| power(least - 1));
@@ -369,21 +336,15 @@ impl Drafter<'_> {
         if let Some(most) = digits(most) {
             let high = power(most).plus(-1);
             facts.push(Fact::Bound(id, Side::High, high.clone()));
-            let is_positive = self.text.has(self.text.whole(), &[Sense::Positive]);
-            low = if may_be_negative {
-                Some(high.negated())
-            } else {
-                low.or(Some(Expr::number(u8::from(is_positive))))
-            };
+            let is_positive = self.text.says(&[Sense::Positive]);
+            let least_of_all = Expr::number(u8::from(is_positive));
+            low = Some(if may_be_negative { high.negated() } else { low.unwrap_or(least_of_all) });
         }
         if let Some(least) = least
             && may_be_negative
         {
-            facts.push(Fact::Rule(Rule::Compare(
-                Expr::Call("abs", vec![Expr::Field(id)]),
-                Sign::AtLeast,
-                least.clone(),
-            )));
+            let size = Expr::Call("abs", vec![Expr::Field(id)]);
+            facts.push(Fact::Rule(Rule::Compare(size, Sign::AtLeast, least.clone())));
             low.take_if(|low| *low == least);
         }
         facts.extend(low.map(|low| Fact::Bound(id, Side::Low, low)));

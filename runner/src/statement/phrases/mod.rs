@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
+use super::text::Piece;
+
 const TABLES: [&str; 3] = [include_str!("en.toml"), include_str!("uk.toml"), include_str!("ru.toml")];
 
 /// `en.toml` has examples of each.
@@ -44,24 +46,15 @@ pub enum Heading {
     Story,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Meaning {
-    Sense(Sense),
-    Cardinal(usize),
-    Ordinal(usize),
-    /// One word for "three-digit".
-    DigitCount(usize),
-    /// A character by its name.
-    Character(char),
-}
-
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 struct Table {
     cardinals: Vec<Vec<String>>,
     ordinals: Vec<Vec<String>>,
+    /// One word for "three-digit".
     #[serde(default)]
     digit_counts: Vec<Vec<String>>,
+    /// A character by its name.
     characters: BTreeMap<char, Vec<String>>,
     headings: BTreeMap<Heading, Vec<String>>,
     senses: BTreeMap<Sense, Vec<String>>,
@@ -71,7 +64,7 @@ struct Table {
 struct Dictionary<T>(HashMap<char, Vec<(Vec<String>, T)>>);
 
 struct Phrases {
-    meanings: Dictionary<Meaning>,
+    meanings: Dictionary<Vec<Piece>>,
     headings: Dictionary<Heading>,
 }
 
@@ -81,19 +74,19 @@ static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
     for text in TABLES {
         let table: Table = toml::from_str(text).expect("a built-in table is valid");
         for (number, phrases) in table.cardinals.iter().enumerate() {
-            meanings.add(phrases, Meaning::Cardinal(number));
+            meanings.add(phrases, vec![Piece::Cardinal(number)]);
         }
         for (number, phrases) in (1..).zip(&table.ordinals) {
-            meanings.add(phrases, Meaning::Ordinal(number));
+            meanings.add(phrases, vec![Piece::Ordinal(Some(number))]);
         }
         for (number, phrases) in (1..).zip(&table.digit_counts) {
-            meanings.add(phrases, Meaning::DigitCount(number));
+            meanings.add(phrases, vec![Piece::Cardinal(number), Piece::Sense(Sense::Digits)]);
         }
         for (character, phrases) in &table.characters {
-            meanings.add(phrases, Meaning::Character(*character));
+            meanings.add(phrases, vec![Piece::Quoted(character.to_string())]);
         }
         for (sense, phrases) in &table.senses {
-            meanings.add(phrases, Meaning::Sense(*sense));
+            meanings.add(phrases, vec![Piece::Sense(*sense)]);
         }
         for (heading, phrases) in &table.headings {
             headings.add(phrases, *heading);
@@ -102,11 +95,12 @@ static PHRASES: LazyLock<Phrases> = LazyLock::new(|| {
     Phrases { meanings, headings }
 });
 
-impl<T: Copy> Dictionary<T> {
+impl<T: Clone> Dictionary<T> {
     fn add(&mut self, phrases: &[String], meaning: T) {
         for phrase in phrases {
             let first = phrase.chars().next().unwrap_or_default();
-            self.0.entry(first).or_default().push((phrase.split(' ').map(String::from).collect(), meaning));
+            let words = phrase.split(' ').map(String::from).collect();
+            self.0.entry(first).or_default().push((words, meaning.clone()));
         }
     }
 
@@ -119,7 +113,7 @@ impl<T: Copy> Dictionary<T> {
         candidates
             .filter(|(phrase, _)| phrase.len() <= words.len() && phrase.iter().zip(words).all(fits))
             .max_by_key(|(phrase, _)| (phrase.len(), phrase.iter().map(String::len).sum::<usize>()))
-            .map(|(phrase, meaning)| (*meaning, phrase.len()))
+            .map(|(phrase, meaning)| (meaning.clone(), phrase.len()))
     }
 }
 
@@ -129,7 +123,7 @@ pub fn folded(word: &str) -> String {
 }
 
 /// The meaning of the phrase that these words start with, and how many of them it takes.
-pub fn meaning(words: &[String]) -> Option<(Meaning, usize)> {
+pub fn meaning(words: &[String]) -> Option<(Vec<Piece>, usize)> {
     PHRASES.meanings.longest(words)
 }
 

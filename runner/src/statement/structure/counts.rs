@@ -42,8 +42,7 @@ impl Search<'_> {
     pub fn resolved(&self, count: &Expr, steps: &[Step]) -> Option<Expr> {
         let seen = self.in_sight(steps);
         let find = |name: &Name| {
-            let key_of =
-                |at: &usize| self.slot_of(&steps[*at]).and_then(|slot| slot.name.as_ref()).map(Name::key);
+            let key_of = |at: &usize| self.slot_of(&steps[*at])?.key();
             let key = name.key();
             let exact = seen.iter().rfind(|at| key_of(at).as_ref() == Some(&key));
             let alike =
@@ -57,11 +56,7 @@ impl Search<'_> {
     pub fn is_heeded(&self, hint: &Hint, steps: &[Step]) -> bool {
         let counted: Vec<_> = steps.iter().filter_map(Step::count).flat_map(Expr::fields).collect();
         let is_counted = |name: &&Name| {
-            let is_it = |step: &Step| {
-                self.slot_of(step)
-                    .and_then(|slot| slot.name.as_ref())
-                    .is_some_and(|own| own.key() == name.key())
-            };
+            let is_it = |step: &Step| self.slot_of(step).and_then(Slot::key) == Some(name.key());
             !steps.iter().any(is_it) || counted.iter().any(|&at| is_it(&steps[at]))
         };
         hint.count.names().iter().all(is_counted)
@@ -72,6 +67,8 @@ impl Search<'_> {
         let counted: Vec<_> = node.steps.iter().filter_map(Step::count).flat_map(Expr::fields).collect();
         let seen = self.in_sight(&node.steps);
         let seen = &seen[seen.len().saturating_sub(MOST_GUESSED)..];
+        let mut next_slots = self.offer.slots[node.next_slot..].iter().take(4);
+        let is_square = next_slots.any(|slot| slot.is(&[Sense::Adjacency, Sense::Matrix]));
         for &at in seen {
             let slot = self.slot_of(&node.steps[at]);
             let is_a_count = slot.is_none_or(|slot| slot.noun == Some(Sense::CountOf) || slot.name.is_none());
@@ -79,10 +76,6 @@ impl Search<'_> {
             let is_invented = !self.offer.slots.is_empty()
                 && slot.is_none_or(|slot| slot.use_cost > 0 && slot.name.is_none());
             let is_spent = slot.is_some_and(|slot| slot.counts_cases) && counted.contains(&at);
-            let is_square = self.offer.slots[node.next_slot..]
-                .iter()
-                .take(4)
-                .any(|slot| matches!(slot.noun, Some(Sense::Adjacency | Sense::Matrix)));
             let cost = if is_a_count { 1 } else { 2 }
                 + u32::from(counted.contains(&at) && !is_square)
                 + 4 * u32::from(is_spent || is_invented);
@@ -103,22 +96,15 @@ impl Search<'_> {
         for hint in &self.offer.hints {
             let is_near =
                 sentence.contains(&hint.at) && !matches!(hint.noun, Some(Sense::Lines | Sense::Cases));
-            let is_constant = hint.count.constant().is_some();
             let is_own = slot.is_none_or(|slot| slot.name.as_ref().is_none_or(Name::is_indexed));
-            let Some(count) = self
-                .resolved(&hint.count, &node.steps)
-                .filter(|count| count.constant().is_none_or(|count| count > 1.0))
-            else {
-                continue;
+            let Some(count) = self.resolved(&hint.count, &node.steps) else { continue };
+            let cost = match (is_near, count.constant()) {
+                (true, None) => 0,
+                (true, Some(length)) if is_own && length > 1.0 => 1,
+                (false, None) => 1 + u32::from(self.is_heeded(hint, &node.steps)),
+                _ => continue,
             };
-            match (is_near, is_constant) {
-                (true, false) => add(&mut guesses, Count::Of(count), 0),
-                (true, true) if is_own => add(&mut guesses, Count::Of(count), 1),
-                (false, false) => {
-                    add(&mut guesses, Count::Of(count), 1 + u32::from(self.is_heeded(hint, &node.steps)))
-                }
-                _ => {}
-            }
+            add(&mut guesses, Count::Of(count), cost);
         }
         self.guessed(node, &mut guesses);
         if let Some(left) = self.words_left(node).filter(|left| *left > 1) {
@@ -144,29 +130,23 @@ impl Search<'_> {
             let Some(count) = self.resolved(&hint.count, &node.steps) else { continue };
             let counts_rows =
                 matches!(hint.noun, None | Some(Sense::Lines | Sense::Cases | Sense::Pairs | Sense::String));
-            match count.constant() {
+            let is_heeded = || self.is_heeded(hint, &node.steps);
+            let is_due = counts_rows && is_next && (from..to).contains(&hint.at);
+            let cost = match count.constant() {
                 Some(rows) if rows > 1.0 && hint.at >= from => {
                     // "Each case has two lines" repeats nothing twice.
-                    let is_of_a_case =
-                        self.text.has(self.text.sentence(hint.at).start..hint.at, &[Sense::Cases])
-                            && node.steps.is_empty();
-                    add(&mut guesses, Count::Of(count), if counts_rows && !is_of_a_case { 1 } else { 5 })
+                    let before = self.text.sentence(hint.at).start..hint.at;
+                    let is_of_a_case = node.steps.is_empty() && self.text.has(before, &[Sense::Cases]);
+                    if counts_rows && !is_of_a_case { 1 } else { 5 }
                 }
-                Some(_) => {}
-                None if counts_rows
-                    && (from..to).contains(&hint.at)
-                    && is_next
-                    && (hint.at > node.position || !self.is_heeded(hint, &node.steps)) =>
-                {
+                Some(_) => continue,
+                None if is_due && (hint.at > node.position || !is_heeded()) => {
                     is_next = hint.noun.is_none();
-                    add(&mut guesses, Count::Of(count), 0);
+                    0
                 }
-                None => add(
-                    &mut guesses,
-                    Count::Of(count),
-                    1 + u32::from(self.is_heeded(hint, &node.steps) && hint.at < from),
-                ),
-            }
+                None => 1 + u32::from(hint.at < from && is_heeded()),
+            };
+            add(&mut guesses, Count::Of(count), cost);
         }
         for at in self.in_sight(&node.steps) {
             if self.slot_of(&node.steps[at]).is_some_and(|slot| slot.counts_cases) && node.open.is_empty() {
@@ -179,7 +159,7 @@ impl Search<'_> {
             *cost += 3 * u32::from(node.steps.last() == Some(&Step::Open(count.clone())));
         }
         if node.open.is_empty() {
-            let is_told = |sense| self.text.has(self.text.whole(), &[sense]);
+            let is_told = |sense| self.text.says(&[sense]);
             let each_line = self.text.is(0, &[Sense::All]) && self.text.is(1, &[Sense::Lines]);
             // "Multiple test cases" is said of counted ones too, so a stated count must stay cheaper.
             let cost = match (each_line && node.steps.is_empty(), each_line || is_told(Sense::UntilEnd)) {

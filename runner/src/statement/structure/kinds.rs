@@ -22,18 +22,12 @@ pub fn gather(text: &Text, described: usize, story: &Text, offer: &mut Offer) {
         let mut kinds =
             Vec::from_iter(kinds_in(story, story.tokens.len()).into_iter().flatten().map(|found| found.kind));
         kinds.iter_mut().flat_map(|kind| &mut kind.values).for_each(|value| value.at = at);
-        let is_theirs = |slot: &Slot| {
-            slot.skip_cost < 9
-                && kinds
-                    .iter()
-                    .flat_map(|kind| &kind.values)
-                    .any(|value| value.name.as_ref().map(Name::key) == slot.name.as_ref().map(Name::key))
-        };
-        offer
-            .slots
-            .iter_mut()
-            .filter(|slot| slot.at >= described && is_theirs(slot))
-            .for_each(|slot| slot.skip_cost = 0);
+        let keys: Vec<_> = kinds.iter().flat_map(|kind| &kind.values).map(Slot::key).collect();
+        for slot in &mut offer.slots {
+            if slot.at >= described && slot.skip_cost < 9 && keys.contains(&slot.key()) {
+                slot.skip_cost = 0;
+            }
+        }
         let place = offer.slots.partition_point(|slot| slot.at <= at);
         if !kinds.is_empty() {
             offer.slots.insert(place, Slot { at, kinds, skip_cost: 1, ..Slot::default() });
@@ -42,18 +36,9 @@ pub fn gather(text: &Text, described: usize, story: &Text, offer: &mut Offer) {
     };
     let within = all[0].tokens.start..text.sentence(all[all.len() - 1].tokens.start).end;
     let selector = all.iter().find_map(|found| found.selector.as_ref()).map(Name::key);
-    let is_selector = |slot: &Slot| selector.is_some() && slot.name.as_ref().map(Name::key) == selector;
-    let keys: Vec<_> = all
-        .iter()
-        .flat_map(|found| &found.kind.values)
-        .filter_map(|slot| slot.name.as_ref())
-        .map(Name::key)
-        .collect();
-    let is_theirs = |slot: &Slot| {
-        slot.at > within.start
-            && slot.skip_cost < 9
-            && slot.name.as_ref().is_some_and(|name| keys.contains(&name.key()))
-    };
+    let is_selector = |slot: &Slot| selector.is_some() && slot.key() == selector;
+    let keys: Vec<_> = all.iter().flat_map(|found| &found.kind.values).map(Slot::key).collect();
+    let is_theirs = |slot: &Slot| slot.at > within.start && slot.skip_cost < 9 && keys.contains(&slot.key());
     let place =
         offer.slots.iter().rfind(|slot| is_selector(slot) && slot.at < within.start).map(|slot| slot.at);
     let name = place.and_then(|at| text.name(at));
@@ -109,11 +94,8 @@ fn drawn(text: &Text, at: usize) -> Option<Found> {
         _ => false,
     };
     let kind = Kind { literal: literal.trim_matches(['"', '\'']).into(), values };
-    ((is_quoted || starts_line) && is_closed && is_literal && !literal.contains(' ')).then_some(Found {
-        kind,
-        tokens: at..end,
-        selector: None,
-    })
+    let is_drawn = (is_quoted || starts_line) && is_closed && is_literal && !literal.contains(' ');
+    is_drawn.then_some(Found { kind, tokens: at..end, selector: None })
 }
 
 /// "If t = 2, then two integers l and r follow." After one such kind, "otherwise" is the second.
@@ -133,7 +115,7 @@ fn told(text: &Text, at: usize, known: &[Found]) -> Option<Found> {
                 Some((chain.groups[1][0].constant()?, chain.groups[0][0].as_name().cloned()))
             }
             Piece::Sense(Sense::Equals | Sense::Plain) if text.noun_after(next + 1).is_none() => {
-                Some((text.amount(next + 1)?.constant()?, Some(text.name(next - 1).or(text.name(next - 2))?)))
+                Some((text.constant(next + 1)?, Some(text.name(next - 1).or(text.name(next - 2))?)))
             }
             Piece::Sense(Sense::Type) => Some((text.type_number(next)? as f64, None)),
             _ => None,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Hint, Offer, Slot};
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Name, Piece, Text, index_value};
+use crate::statement::text::{Expr, Name, Text, index_value};
 
 /// `None` unless the statement has such a drawing.
 pub fn offer(text: &Text, described: usize) -> Option<Offer> {
@@ -31,16 +31,13 @@ pub fn offer(text: &Text, described: usize) -> Option<Offer> {
             Some((row, from)) if is_another_row(text, row, &line) => {
                 if follows_dots {
                     offer.hints.extend(rows(text, row, &line));
-                    let cases = offer
-                        .hints
-                        .last()
-                        .filter(|hint| hint.noun == Some(Sense::Cases))
-                        .and_then(|hint| hint.count.as_name());
-                    offer
-                        .slots
-                        .iter_mut()
-                        .filter(|slot| cases.is_some() && slot.name.as_ref() == cases)
-                        .for_each(|slot| slot.counts_cases = true);
+                    if let Some(Hint { count: Expr::Name(cases), noun: Some(Sense::Cases), .. }) =
+                        offer.hints.last()
+                    {
+                        for slot in &mut offer.slots {
+                            slot.counts_cases |= slot.name.as_ref() == Some(cases);
+                        }
+                    }
                     for name in offer.slots[*from..].iter_mut().filter_map(|slot| slot.name.as_mut()) {
                         name.index = "i".into();
                     }
@@ -57,10 +54,7 @@ pub fn offer(text: &Text, described: usize) -> Option<Offer> {
 }
 
 fn written(text: &Text, at: usize) -> Option<Name> {
-    match text.piece(at)? {
-        Piece::Listed(listed) => Some(listed.name.clone()),
-        _ => text.name(at),
-    }
+    text.listed(at).map(|listed| listed.name.clone()).or_else(|| text.name(at))
 }
 
 fn is_another_row(text: &Text, first: &Range<usize>, other: &Range<usize>) -> bool {
@@ -73,33 +67,21 @@ fn is_another_row(text: &Text, first: &Range<usize>, other: &Range<usize>) -> bo
 fn rows(text: &Text, first: &Range<usize>, last: &Range<usize>) -> Option<Hint> {
     let row_number = |at| {
         let index = written(text, at)?.index;
-        let is_list = matches!(text.piece(at)?, Piece::Listed(_));
         // Both A_{H,1} and A_{H1}.
-        let number = index
-            .split_once(',')
-            .map_or(if is_list { index.strip_suffix('1')? } else { &index }, |parts| parts.0);
-        index_value(number)
+        let without_column = if text.listed(at).is_some() { index.strip_suffix('1')? } else { &index };
+        index_value(index.split_once(',').map_or(without_column, |parts| parts.0))
     };
     let start = row_number(first.start)?.constant().filter(|start| *start < 10.0)? as i64;
     let is_cases = written(text, first.start)?.base.to_lowercase().starts_with(['c', 't'])
         && slot(text, first.start).is_none();
-    Some(Hint {
-        count: row_number(last.start)?.plus(1 - start),
-        at: first.start,
-        noun: Some(if is_cases { Sense::Cases } else { Sense::Lines }),
-    })
+    let noun = Some(if is_cases { Sense::Cases } else { Sense::Lines });
+    Some(Hint { count: row_number(last.start)?.plus(1 - start), at: first.start, noun })
 }
 
 /// `query_1` and `case_1` stand for lines that are drawn later.
 fn slot(text: &Text, at: usize) -> Option<Slot> {
     let name = text.name(at).filter(|name| name.base.len() <= 3 || name.index.is_empty())?;
-    let listed = if let Some(Piece::Listed(listed)) = text.piece(at) { Some(listed) } else { None };
-    Some(Slot {
-        name: Some(name),
-        at,
-        length: listed.and_then(|listed| listed.length.clone()),
-        first: listed.map(|listed| listed.first),
-        skip_cost: 9,
-        ..Slot::default()
-    })
+    let length = text.listed(at).and_then(|listed| listed.length.clone());
+    let first = text.listed(at).map(|listed| listed.first);
+    Some(Slot { name: Some(name), at, length, first, skip_cost: 9, ..Slot::default() })
 }

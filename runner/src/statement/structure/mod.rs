@@ -71,6 +71,16 @@ enum Step {
     Close,
 }
 
+impl Slot {
+    fn key(&self) -> Option<String> {
+        self.name.as_ref().map(Name::key)
+    }
+
+    fn is(&self, nouns: &[Sense]) -> bool {
+        self.noun.is_some_and(|noun| nouns.contains(&noun))
+    }
+}
+
 impl Step {
     fn slot(&self) -> Option<usize> {
         match self {
@@ -92,5 +102,7 @@ pub fn find(text: &Text, described: usize, story: &Text, samples: &[String]) -> 
     let mut offer = layout::offer(text, described).unwrap_or_else(|| slots::offer(text, described));
     kinds::gather(text, described, story, &mut offer);
     slots::add_bounds(text, &mut offer.slots);
-    Some(to_plan::plan(&offer, &search::cheapest(text, &offer, samples)?, samples))
+    let search = search::Search::new(text, &offer, samples);
+    let found = search::cheapest(&search)?;
+    Some(to_plan::plan(&offer, &found, &search.seen(&found)))
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use super::{Slot, Step};
+use super::{Kind, Slot, Step};
 use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
 
@@ -83,14 +83,12 @@ impl<'a> Reader<'a> {
             Step::Text(_) => self.take_line(at, cursor)?,
             Step::Kinds(slot) => {
                 let first = rest.first()?.text;
+                let is_it = |kind: &Kind| kind.literal == first && kind.values.len() + 1 == rest.len();
                 let fits = match slot {
-                    Some(slot) => self.slots[*slot]
-                        .kinds
-                        .iter()
-                        .any(|kind| kind.literal == first && kind.values.len() + 1 == rest.len()),
+                    Some(slot) => self.slots[*slot].kinds.iter().any(is_it),
                     None => {
-                        *self.kinds.entry(first).or_insert(rest.len()) == rest.len()
-                            && self.kinds.len() <= MOST_KINDS
+                        let length = *self.kinds.entry(first).or_insert(rest.len());
+                        length == rest.len() && self.kinds.len() <= MOST_KINDS
                     }
                 };
                 fits.then(|| self.take_line(at, cursor))??;
@@ -133,9 +131,9 @@ impl<'a> Reader<'a> {
     fn take(&mut self, at: usize, count: usize, cursor: &mut Cursor) -> Option<()> {
         let words = self.rest(cursor).get(..count)?;
         self.work.set(self.work.get() - count as i64);
-        if let Some(slot) = self.steps[at].slot().map(|slot| &self.slots[slot]) {
-            let is_numeric = slot.high.is_some()
-                || matches!(slot.noun, Some(Sense::Integer | Sense::Real | Sense::CountOf));
+        let slot = self.steps[at].slot().map(|slot| &self.slots[slot]);
+        if let Some(slot) = slot {
+            let is_numeric = slot.high.is_some() || slot.is(&[Sense::Integer, Sense::Real, Sense::CountOf]);
             let fits = |word: &Word| match word.number {
                 Some(number) => {
                     slot.low.is_none_or(|low| number >= low) && slot.high.is_none_or(|high| number <= high)
@@ -146,8 +144,7 @@ impl<'a> Reader<'a> {
         }
         cursor.word += count;
         cursor.values.resize(cursor.values.len().max(at + 1), None);
-        let is_a_string =
-            self.steps[at].slot().is_some_and(|slot| self.slots[slot].noun == Some(Sense::String));
+        let is_a_string = slot.is_some_and(|slot| slot.is(&[Sense::String]));
         let can_count = |word: &&Word| !is_a_string && (word.text == "0" || !word.text.starts_with('0'));
         cursor.values[at] = words.last().filter(can_count).and_then(|word| word.number);
         if let Some(seen) = &mut self.seen {

@@ -59,12 +59,33 @@ pub struct Opened {
     cursors: Vec<Option<Cursor>>,
 }
 
-pub fn cheapest(text: &Text, offer: &Offer, samples: &[String]) -> Option<Node> {
-    let cut = |is_free| samples.iter().map(|sample| Sample::of(sample, is_free)).collect();
-    let search = Search { text, offer, by_lines: cut(false), by_words: cut(true), work: Cell::new(WORK) };
-    let start = Node { cursors: vec![Some(Cursor::default()); samples.len()], ..Node::default() };
+impl<'a> Search<'a> {
+    pub fn new(text: &'a Text, offer: &'a Offer, samples: &'a [String]) -> Search<'a> {
+        let cut = |is_free| samples.iter().map(|sample| Sample::of(sample, is_free)).collect();
+        Search { text, offer, by_lines: cut(false), by_words: cut(true), work: Cell::new(WORK) }
+    }
+
+    /// What each step reads in all the samples.
+    pub fn seen(&self, found: &Node) -> Vec<Vec<String>> {
+        self.work.set(i64::MAX);
+        let mut seen = vec![Vec::new(); found.steps.len()];
+        for sample in 0..self.by_lines.len() {
+            let reader = self.reader(found, &found.steps, sample);
+            let mut reader = Reader { holds_bounds: false, seen: Some(&mut seen), ..reader };
+            let mut cursor = Cursor::default();
+            let mut next = Some(0);
+            while let Some(at) = next.filter(|at| *at < found.steps.len()) {
+                next = reader.run(at, &mut cursor);
+            }
+        }
+        seen
+    }
+}
+
+pub fn cheapest(search: &Search) -> Option<Node> {
+    let start = Node { cursors: vec![Some(Cursor::default()); search.by_lines.len()], ..Node::default() };
     let mut nodes = vec![start.clone()];
-    if !offer.slots.is_empty() && !samples.is_empty() {
+    if !search.offer.slots.is_empty() && !search.by_lines.is_empty() {
         nodes.push(Node { cost: 10, ignores_bounds: true, ..start.clone() });
         nodes.push(Node { cost: 10, is_free: true, ..start });
     }
@@ -80,10 +101,8 @@ pub fn cheapest(text: &Text, offer: &Offer, samples: &[String]) -> Option<Node> 
         if node.is_whole {
             return Some(node);
         }
-        if search.work.get() < 0
-            || node.steps.len() >= MOST_STEPS
-            || !visited.insert((node.next_slot, node.outline()))
-        {
+        let is_too_far = search.work.get() < 0 || node.steps.len() >= MOST_STEPS;
+        if is_too_far || !visited.insert((node.next_slot, node.outline())) {
             continue;
         }
         let twins = same_outline.entry((node.outline(), search.firm_slots(&node))).or_insert(0);
@@ -116,11 +135,8 @@ impl Node {
     }
 
     fn progress(&self) -> (Vec<Option<(usize, usize)>>, [usize; 4]) {
-        let places: Vec<_> = self
-            .cursors
-            .iter()
-            .map(|cursor| cursor.as_ref().map(|cursor| (cursor.line, cursor.word)))
-            .collect();
+        let place = |cursor: &Option<Cursor>| cursor.as_ref().map(|cursor| (cursor.line, cursor.word));
+        let places = self.cursors.iter().map(place).collect();
         let slot = if self.cursors.iter().all(Option::is_none) { self.next_slot } else { 0 };
         let mode = usize::from(self.is_free) + 2 * usize::from(self.ignores_bounds);
         (places, [self.open.len(), self.open.last().map_or(0, |opened| opened.line), slot, mode])
@@ -173,11 +189,10 @@ impl<'a> Search<'a> {
             Some(sample.0.last()?.iter().map(|word| word.text).collect::<Vec<_>>().join(" "))
         };
         let last = last_line(self.by_lines.first()?)?;
-        let is_mark = last
-            .split(' ')
-            .all(|word| ["0", "-1", "#", "*", "end", "stop", "exit"].contains(&word.to_lowercase().as_str()));
-        (is_mark && self.by_lines.iter().all(|sample| last_line(sample).as_ref() == Some(&last)))
-            .then_some(last)
+        let marks = ["0", "-1", "#", "*", "end", "stop", "exit"];
+        let is_mark = last.to_lowercase().split(' ').all(|word| marks.contains(&word));
+        let is_shared = self.by_lines.iter().all(|sample| last_line(sample).as_ref() == Some(&last));
+        (is_mark && is_shared).then_some(last)
     }
 
     fn children(&self, node: &Node) -> Vec<Node> {
@@ -185,11 +200,9 @@ impl<'a> Search<'a> {
         if node.starts_line() {
             children.extend(if node.open.is_empty() { self.finished(node) } else { self.closed(node) });
             if node.open.len() < DEEPEST {
-                children.extend(
-                    self.rows(node)
-                        .into_iter()
-                        .filter_map(|(count, cost)| self.grown(node, Step::Open(count), cost)),
-                );
+                for (count, cost) in self.rows(node) {
+                    children.extend(self.grown(node, Step::Open(count), cost));
+                }
             }
         } else {
             children.extend(self.grown(node, Step::EndLine, 0));
@@ -221,14 +234,14 @@ impl<'a> Search<'a> {
 
     fn ways_to_read(&self, node: &Node, id: Option<usize>) -> Vec<(Step, u32)> {
         let slot = id.map(|id| &self.offer.slots[id]);
-        let is_in_rows = node.open.last().is_some_and(|opened| !self.repeats_cases(&node.steps, opened.step));
+        let is_in_rows = self.is_in_rows(node);
         let may_be_kinds = node.starts_line() && !node.is_free;
         if slot.is_some_and(|slot| !slot.kinds.is_empty()) {
             return Vec::from_iter(may_be_kinds.then_some((Step::Kinds(id), if is_in_rows { 0 } else { 3 })));
         }
         let name = slot.and_then(|slot| slot.name.as_ref());
-        let is_text = slot
-            .is_some_and(|slot| matches!(slot.noun, Some(Sense::String | Sense::Letters | Sense::Digits)));
+        let is_called = |nouns: &[Sense]| slot.is_some_and(|slot| slot.is(nouns));
+        let is_text = is_called(&[Sense::String, Sense::Letters, Sense::Digits]);
         let own_length = slot.and_then(|slot| slot.length.as_ref());
         let is_counted_by_rows = own_length.is_some_and(|length| {
             let length = self.resolved(length, &node.steps);
@@ -239,34 +252,21 @@ impl<'a> Search<'a> {
             None if name.is_some_and(Name::is_indexed) && node.open.is_empty() => 3,
             _ => 0,
         };
-        let is_a_list = slot.is_some_and(|slot| slot.noun == Some(Sense::List));
-        let is_one = name.is_some_and(|name| !name.is_indexed() && !is_a_list)
-            || slot.is_some_and(|slot| slot.noun == Some(Sense::CountOf));
-        let is_a_lone_row = node.open.is_empty()
-            && slot.is_some_and(|slot| matches!(slot.noun, Some(Sense::Adjacency | Sense::Matrix)));
+        let is_a_list = is_called(&[Sense::List]);
+        let is_one =
+            name.is_some_and(|name| !name.is_indexed() && !is_a_list) || is_called(&[Sense::CountOf]);
+        let is_a_lone_row = node.open.is_empty() && is_called(&[Sense::Adjacency, Sense::Matrix]);
         let as_many =
             if is_one && own_length.is_none() || is_a_lone_row { 3 } else { 0 } + u32::from(is_text);
 
         let mut ways = vec![(Step::Value(id), as_one)];
-        ways.extend(
-            self.lengths(node, slot)
-                .into_iter()
-                .map(|(count, cost)| (Step::Array(id, count), as_many + cost)),
-        );
-        let has_spaces = self.text.has(self.text.whole(), &[Sense::Spaces]);
-        if slot.is_none_or(|slot| slot.high.is_none() && slot.noun != Some(Sense::Integer))
-            && self.sees_word(node)
-        {
-            ways.push((
-                Step::Text(id),
-                if is_text && has_spaces {
-                    1
-                } else if is_text {
-                    3
-                } else {
-                    5
-                },
-            ));
+        for (count, cost) in self.lengths(node, slot) {
+            ways.push((Step::Array(id, count), as_many + cost));
+        }
+        let is_a_number = slot.is_some_and(|slot| slot.high.is_some()) || is_called(&[Sense::Integer]);
+        if !is_a_number && self.sees_word(node) {
+            let as_text = if self.text.says(&[Sense::Spaces]) { 1 } else { 3 };
+            ways.push((Step::Text(id), if is_text { as_text } else { 5 }));
         }
         if id.is_none() && may_be_kinds && is_in_rows {
             ways.push((Step::Kinds(None), 5));
@@ -279,6 +279,11 @@ impl<'a> Search<'a> {
         self.agreed(node, |reader, cursor| {
             usize::from(reader.rest(cursor).iter().any(|word| word.number.is_none()))
         }) != Some(0)
+    }
+
+    /// The innermost open repeat is one of rows, and not of whole cases.
+    fn is_in_rows(&self, node: &Node) -> bool {
+        node.open.last().is_some_and(|opened| !self.repeats_cases(&node.steps, opened.step))
     }
 
     fn repeats_cases(&self, steps: &[Step], open: usize) -> bool {
@@ -307,8 +312,7 @@ impl<'a> Search<'a> {
             self.text.has(node.position..slot.at, &[Sense::Lines]) || self.text.starts_line(slot.at);
         let is_blind = node.is_free || node.cursors.iter().all(Option::is_none);
         let strays = is_blind && !node.steps.is_empty() && has_new_line != node.starts_line();
-        let goes_on_in_rows = node.steps.last() == Some(&Step::EndLine)
-            && node.open.last().is_some_and(|opened| !self.repeats_cases(&node.steps, opened.step));
+        let goes_on_in_rows = node.steps.last() == Some(&Step::EndLine) && self.is_in_rows(node);
         let is_unchecked = node.cursors.is_empty() && slot.skip_cost <= 1 && slot.length.is_none();
         2 * u32::from(after_cases)
             + 2 * u32::from(is_unchecked)
@@ -341,13 +345,7 @@ impl<'a> Search<'a> {
             open.push(Opened { step: at, line, cursors: node.cursors.clone() });
         }
         let is_idle = !reads_something && cost > 0 && node.cursors.iter().any(Option::is_some);
-        Some(Node {
-            steps,
-            cursors,
-            open,
-            cost: node.cost + cost + 3 * u32::from(is_idle),
-            ..node.without_parts()
-        })
+        Some(Node { steps, cursors, open, cost: node.cost + cost + 3 * u32::from(is_idle), ..*node })
     }
 
     fn closed(&self, node: &Node) -> Option<Node> {
@@ -360,7 +358,7 @@ impl<'a> Search<'a> {
                 self.reader(node, &steps, sample).run(step, cursor)?;
             }
         }
-        Some(Node { steps, cursors, open, ..node.without_parts() })
+        Some(Node { steps, cursors, open, ..*node })
     }
 
     fn finished(&self, node: &Node) -> Option<Node> {
@@ -369,11 +367,5 @@ impl<'a> Search<'a> {
         let skipped: u32 = self.offer.slots[node.next_slot..].iter().map(|slot| slot.skip_cost).sum();
         let cost = node.cost + skipped + self.unheeded(node, usize::MAX);
         is_read.then(|| Node { cost, is_whole: true, ..node.clone() })
-    }
-}
-
-impl Node {
-    fn without_parts(&self) -> Node {
-        Node { steps: Vec::new(), cursors: Vec::new(), open: Vec::new(), ..*self }
     }
 }

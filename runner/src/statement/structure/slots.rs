@@ -21,7 +21,7 @@ struct Mention {
 pub fn offer(text: &Text, described: usize) -> Offer {
     let mut offer = Offer::default();
     let mut mentions = Vec::new();
-    for sentence in text.sentences.iter().map(|sentence| sentence.tokens.clone()) {
+    for sentence in text.each_sentence() {
         if text.is_aside(sentence.start) {
             continue;
         }
@@ -61,33 +61,22 @@ fn unnamed(text: &Text, at: usize) -> Option<Slot> {
     let is_thing = noun.is_value()
         || matches!(noun, Sense::CountOf | Sense::Matrix | Sense::Adjacency | Sense::Edges | Sense::Radius);
     let token = &text.tokens[at];
-    let is_described =
-        noun == Sense::Edges && text.has(text.sentence(at), &[Sense::Loops, Sense::Twins, Sense::Cycles]);
-    if !is_thing
-        || is_described
-        || token.is_bracketed
-        || text.has(text.sentence(at), &[Sense::Promise, Sense::Sum])
-    {
+    let says = |senses: &[Sense]| text.has(text.sentence(at), senses);
+    let is_described = noun == Sense::Edges && says(&[Sense::Loops, Sense::Twins, Sense::Cycles]);
+    if !is_thing || is_described || token.is_bracketed || says(&[Sense::Promise, Sense::Sum]) {
         return None;
     }
     let names_follow = (at + 1..text.clause(at).end + 2)
         .any(|next| declaring_noun(text, next).is_some_and(|own| own == at || own == at + 1));
-    if noun == Sense::Matrix && text.is(at.wrapping_sub(1), &[Sense::Adjacency]) {
-        return None;
-    }
     // In "real numbers", the first noun says more.
-    if names_follow
-        || text.sense(at.wrapping_sub(1)).is_some_and(|before| before.is_value() && noun != Sense::Letters)
-    {
-        return None;
-    }
-    let length = (at.saturating_sub(6)..at)
-        .rfind(|&before| text.noun_after(before) == Some(at))
-        .and_then(|before| text.amount(before));
-    if length.is_none()
-        && text.is(text.sentence(at).start, &[Sense::All])
-        && !text.has(text.sentence(at), &[Sense::Lines, Sense::Cases])
-    {
+    let follows_noun = match text.sense(at.wrapping_sub(1)) {
+        Some(Sense::Adjacency) => noun == Sense::Matrix,
+        before => before.is_some_and(Sense::is_value) && noun != Sense::Letters,
+    };
+    let counter = (at.saturating_sub(6)..at).rfind(|&before| text.noun_after(before) == Some(at));
+    let length = counter.and_then(|before| text.amount(before));
+    let is_general = text.is(text.sentence(at).start, &[Sense::All]) && !says(&[Sense::Lines, Sense::Cases]);
+    if names_follow || follows_noun || (length.is_none() && is_general) {
         return None;
     }
     // In "integers n and m, the number of rows and the number of columns", nothing more is read.
@@ -156,7 +145,7 @@ pub fn declaring_noun(text: &Text, name: usize) -> Option<usize> {
 fn bounded_names(text: &Text, within: Range<usize>) -> Vec<(Name, usize)> {
     let mut names = Vec::new();
     for at in within {
-        let Some(Piece::Chain(chain)) = text.piece(at) else { continue };
+        let Some(chain) = text.chain(at) else { continue };
         if !text.is_constraint(at) || chain.signs.iter().all(|sign| "≠=".contains(*sign)) {
             continue;
         }
@@ -191,29 +180,19 @@ fn mentions_in(text: &Text, sentence: Range<usize>, described: usize) -> Vec<Men
             continue;
         }
         // "The elements of a (1 ≤ a_i ≤ n)".
-        let name = bounded
-            .iter()
-            .map(|(bound, _)| bound)
-            .find(|bound| bound.key() == name.key() && bound.is_indexed())
-            .unwrap_or(&name)
-            .clone();
-        let listed = if let Some(Piece::Listed(listed)) = text.piece(at) { Some(listed) } else { None };
+        let indexed = bounded.iter().find(|(bound, _)| bound.key() == name.key() && bound.is_indexed());
+        let name = indexed.map_or(name, |(bound, _)| bound.clone());
+        let listed = text.listed(at);
         let token = &text.tokens[at];
         let is_bounded_here = bounded.iter().any(|(bound, _)| covers(bound, &name));
         let is_bounded_next = bounded.iter().any(|(bound, chain)| covers(bound, &name) && *chain == at + 2);
         // The X of "n, the number of blocks in the set X".
-        let is_gloss = noun.is_some_and(|noun| {
-            text.is(noun, &[Sense::CountOf])
-                && (sentence.start..noun).any(|before| {
-                    declaring_noun(text, before).is_some_and(|own| !text.is(own, &[Sense::CountOf]))
-                })
-        });
+        let is_a_count = |noun: usize| text.is(noun, &[Sense::CountOf]);
+        let is_a_value = |before: usize| declaring_noun(text, before).is_some_and(|own| !is_a_count(own));
+        let is_gloss = noun.is_some_and(|noun| is_a_count(noun) && (sentence.start..noun).any(is_a_value));
         let noun = noun.filter(|_| !is_gloss || is_bounded_here);
-        if noun.is_none()
-            && !is_bounded_here
-            && name.index.is_empty()
-            && text.has(sentence.clone(), &[Sense::Letters])
-            && name.base.starts_with(char::is_uppercase)
+        let is_a_capital = name.index.is_empty() && name.base.starts_with(char::is_uppercase);
+        if noun.is_none() && !is_bounded_here && is_a_capital && text.has(sentence.clone(), &[Sense::Letters])
         {
             continue;
         }
@@ -224,19 +203,15 @@ fn mentions_in(text: &Text, sentence: Range<usize>, described: usize) -> Vec<Men
                 - i32::from(token.explains)
                 - 2 * i32::from(is_aside);
         let counted = noun.and_then(|noun| {
-            (noun.saturating_sub(5)..noun).rfind(|&before| {
-                text.noun_after(before).is_some_and(|first| {
-                    first <= noun && !text.has(first..noun, &[Sense::Lines, Sense::Cases])
-                })
-            })
+            let leads_here = |first| first <= noun && !text.has(first..noun, &[Sense::Lines, Sense::Cases]);
+            (noun.saturating_sub(5)..noun).rfind(|&before| text.noun_after(before).is_some_and(leads_here))
         });
         let amount =
             counted.and_then(|before| text.amount(before)).filter(|amount| amount.constant().is_none());
+        let sense = noun.and_then(|noun| text.sense(noun));
         let slot = Slot {
             at,
-            noun: noun
-                .and_then(|noun| text.sense(noun))
-                .map(|noun| if noun == Sense::Lines { Sense::String } else { noun }),
+            noun: if sense == Some(Sense::Lines) { Some(Sense::String) } else { sense },
             length: listed.and_then(|listed| listed.length.clone()).or(amount),
             first: listed.map(|listed| listed.first),
             counts_cases: counts_cases(text, at, noun),
@@ -258,9 +233,8 @@ fn counts_cases(text: &Text, name: usize, noun: Option<usize>) -> bool {
     let sentence = text.sentence(name);
     let is_counted =
         |at: &usize| text.is(*at, &[Sense::CountOf, Sense::Number]) && text.has(*at..at + 3, &[Sense::Cases]);
-    let is_alone = !sentence
-        .clone()
-        .any(|at| at != name && !text.tokens[at].explains && declaring_noun(text, at).is_some());
+    let is_declared = |at: usize| !text.tokens[at].explains && declaring_noun(text, at).is_some();
+    let is_alone = !sentence.clone().any(|at| at != name && is_declared(at));
     noun.is_some_and(|noun| is_counted(&noun)) || (is_alone && (name..sentence.end).any(|at| is_counted(&at)))
 }
 
@@ -271,14 +245,11 @@ fn named(text: &Text, mention: &Mention, all: &[Mention], bounded: &[(Name, usiz
     let best = same_key
         .min_by_key(|other| (!other.is_declared, if other.is_declared { 0 } else { -other.weight }))?;
     let is_first = std::ptr::eq(best, mention);
-    let has_siblings = all.iter().any(|other| {
-        other.is_declared
-            && other.key != mention.key
-            && other.slot.name.as_ref().is_some_and(|other| {
-                other.base.eq_ignore_ascii_case(&name.base)
-                    && (other.base == name.base || other.index.is_empty())
-            })
-    });
+    let is_sibling = |other: &Name| {
+        other.base == name.base || (other.index.is_empty() && other.base.eq_ignore_ascii_case(&name.base))
+    };
+    let others = all.iter().filter(|other| other.is_declared && other.key != mention.key);
+    let has_siblings = others.flat_map(|other| &other.slot.name).any(is_sibling);
     let is_index = matches!(mention.key.as_str(), "i" | "j");
     let is_read = |letter: char| all.iter().any(|other| other.is_declared && other.key == letter.to_string());
     let is_product = mention.key.len() == 2 && mention.key.chars().all(is_read);
@@ -303,15 +274,13 @@ fn named(text: &Text, mention: &Mention, all: &[Mention], bounded: &[(Name, usiz
 /// The numbers at the ends of the chains in each slot's sentence, or else in any.
 pub fn add_bounds(text: &Text, slots: &mut [Slot]) {
     let bounded = bounded_names(text, text.whole());
-    for slot in slots.iter_mut().filter(|slot| !matches!(slot.noun, Some(Sense::String | Sense::Letters))) {
+    for slot in slots.iter_mut().filter(|slot| !slot.is(&[Sense::String, Sense::Letters])) {
         let Some(name) = &slot.name else { continue };
         let own: Vec<_> =
             bounded.iter().filter(|(bound, _)| covers(bound, name)).map(|(_, at)| *at).collect();
-        let near = own
-            .iter()
-            .find(|at| text.sentence(slot.at).contains(at))
-            .or(own.first().filter(|_| own.len() == 1));
-        let Some(Piece::Chain(chain)) = near.and_then(|&at| text.piece(at)) else { continue };
+        let only = own.first().filter(|_| own.len() == 1);
+        let near = own.iter().find(|at| text.sentence(slot.at).contains(at)).or(only);
+        let Some(chain) = near.and_then(|&at| text.chain(at)) else { continue };
         let is_plain =
             chain.groups.iter().flatten().any(|member| member.as_name().is_some_and(|own| covers(own, name)));
         if is_plain && chain.signs.iter().all(|sign| "<≤=".contains(*sign)) {

@@ -1,9 +1,7 @@
 //! Turns the arrangement that was found into a plan, with what the samples show of each value.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 
-use super::reading::{Cursor, Reader, Sample};
 use super::search::Node;
 use super::{Kind, Offer, Slot, Step};
 use crate::description::tree::{Count, Part, Repeat};
@@ -24,8 +22,8 @@ struct Builder {
     field_of_step: HashMap<usize, usize>,
 }
 
-pub fn plan(offer: &Offer, found: &Node, samples: &[String]) -> Plan {
-    let seen = seen(offer, found, samples);
+/// `seen` is what each step reads in the samples.
+pub fn plan(offer: &Offer, found: &Node, seen: &[Vec<String>]) -> Plan {
     let mut builder = Builder::default();
     builder.plan.is_free = found.is_free;
     for (at, step) in found.steps.iter().enumerate() {
@@ -52,28 +50,6 @@ pub fn plan(offer: &Offer, found: &Node, samples: &[String]) -> Plan {
         }
     }
     builder.plan
-}
-
-fn seen(offer: &Offer, found: &Node, samples: &[String]) -> Vec<Vec<String>> {
-    let mut seen = vec![Vec::new(); found.steps.len()];
-    for sample in samples {
-        let mut reader = Reader {
-            sample: &Sample::of(sample, found.is_free),
-            steps: &found.steps,
-            slots: &offer.slots,
-            is_free: found.is_free,
-            holds_bounds: false,
-            work: &Cell::new(i64::MAX),
-            seen: Some(&mut seen),
-            kinds: HashMap::new(),
-        };
-        let mut cursor = Cursor::default();
-        let mut next = Some(0);
-        while let Some(at) = next.filter(|at| *at < found.steps.len()) {
-            next = reader.run(at, &mut cursor);
-        }
-    }
-    seen
 }
 
 impl Builder {
@@ -114,20 +90,13 @@ impl Builder {
 
     fn add_array(&mut self, slot: Option<&Slot>, count: &Count, seen: &[String]) {
         let is_unnamed = slot.is_none_or(|slot| slot.name.is_none() && slot.noun != Some(Sense::Matrix));
-        let few = if let Count::Of(count) = count {
-            count.constant().filter(|count| *count <= MOST_APART)
-        } else {
-            None
-        };
+        let few = count.expr().and_then(Expr::constant).filter(|count| *count <= MOST_APART);
         let Some(few) = few.filter(|_| is_unnamed).map(|few| few as usize) else {
             let count = self.counted(count);
             // "The number of accounts", and then "N numbers".
-            if let Some((id, name)) = count
-                .expr()
-                .and_then(Expr::as_field)
-                .zip(slot.and_then(|slot| slot.length.as_ref()?.as_name()))
-            {
-                self.plan.fields[id].said.name.get_or_insert(name.clone());
+            let name = slot.and_then(|slot| slot.length.as_ref()?.as_name());
+            if let (Count::Of(Expr::Field(id)), Some(name)) = (&count, name) {
+                self.plan.fields[*id].said.name.get_or_insert(name.clone());
             }
             return self.add(slot, seen.into()).length = Some(count);
         };
@@ -153,17 +122,12 @@ impl Builder {
             if number > 0 {
                 self.end_line();
             }
-            self.plan.parts.push(Part::Kind {
-                literal: kind.literal.clone(),
-                is_first: number == 0,
-                is_needed: false,
-            });
+            let literal = kind.literal.clone();
+            self.plan.parts.push(Part::Kind { literal, is_first: number == 0, is_needed: false });
             for (column, value) in (1..).zip(&kind.values) {
                 let own = lines.iter().filter(|line| line[0] == kind.literal);
-                let field = self.add(
-                    Some(value),
-                    own.filter_map(|line| line.get(column)).map(|&word| word.into()).collect(),
-                );
+                let seen = own.filter_map(|line| line.get(column)).map(|&word| word.into()).collect();
+                let field = self.add(Some(value), seen);
                 field.is_of_a_kind = true;
                 field.said.selector = slot.and_then(|slot| slot.name.clone());
             }

@@ -19,10 +19,8 @@ fn joined_tokens(text: &str) -> String {
     };
     let squeezed = |lines: &[&str]| -> String {
         let letters = lines.iter().take(LONGEST_FORMULA).flat_map(|line| line.chars());
-        letters
-            .filter(|letter| !letter.is_whitespace() && *letter != '\u{200b}')
-            .take(LONGEST_FORMULA)
-            .collect()
+        let is_shown = |letter: &char| !letter.is_whitespace() && *letter != '\u{200b}';
+        letters.filter(is_shown).take(LONGEST_FORMULA).collect()
     };
     let mut joined = String::new();
     let mut at = 0;

@@ -91,6 +91,15 @@ impl<'a> Parser<'a> {
         Some(sum)
     }
 
+    /// One or more, with commas between them.
+    fn sums(&mut self) -> Option<Vec<Expr>> {
+        let mut sums = vec![self.sum()?];
+        while self.eat(',') {
+            sums.push(self.sum()?);
+        }
+        Some(sums)
+    }
+
     fn product(&mut self) -> Option<Expr> {
         let mut product = self.power()?;
         while let Some(next) = self.peek() {
@@ -132,10 +141,10 @@ impl<'a> Parser<'a> {
 
     fn power(&mut self) -> Option<Expr> {
         let base = self.operand()?;
-        Some(match self.attempt(|parser| parser.eat('^').then(|| parser.operand())?) {
-            Some(exponent) => base.op('^', exponent),
-            None => base,
-        })
+        let Some(exponent) = self.attempt(|parser| parser.eat('^').then(|| parser.operand())?) else {
+            return Some(base);
+        };
+        Some(base.op('^', exponent))
     }
 
     fn operand(&mut self) -> Option<Expr> {
@@ -159,10 +168,7 @@ impl<'a> Parser<'a> {
                 Some(self.product()?.negated())
             }
             (_, Some('(')) => {
-                let mut members = vec![self.sum()?];
-                while self.eat(',') {
-                    members.push(self.sum()?);
-                }
+                let mut members = self.sums()?;
                 self.eat(')').then_some(())?;
                 if members.len() == 1 {
                     return members.pop();
@@ -175,9 +181,8 @@ impl<'a> Parser<'a> {
             (_, Some('∑')) => {
                 // Its limits are passed over.
                 if self.eat('_') {
-                    self.at +=
-                        self.lexemes[self.at..].iter().take(12).position(|next| next.sign() == Some('}'))?
-                            + 1;
+                    let mut ahead = self.lexemes[self.at..].iter().take(12);
+                    self.at += ahead.position(|next| next.sign() == Some('}'))? + 1;
                 }
                 if self.eat('^') {
                     self.operand()?;
@@ -237,10 +242,7 @@ impl<'a> Parser<'a> {
 
     fn call(&mut self, function: &'static str) -> Option<Expr> {
         self.eat('(').then_some(())?;
-        let mut arguments = vec![self.sum()?];
-        while self.eat(',') {
-            arguments.push(self.sum()?);
-        }
+        let arguments = self.sums()?;
         self.eat(')').then_some(Expr::Call(function, arguments))
     }
 
@@ -314,10 +316,7 @@ impl<'a> Parser<'a> {
 
     /// `x ∈ [1, n]` or `x ∈ {-1, 1}`, as the chains that say the same.
     pub fn membership(&mut self) -> Option<Vec<Chain>> {
-        let mut names = vec![self.sum()?];
-        while self.eat(',') {
-            names.push(self.sum()?);
-        }
+        let names = self.sums()?;
         self.eat('∈').then_some(())?;
         self.in_chain = true;
         let is_range = self.eat('[');
@@ -360,24 +359,16 @@ impl<'a> Parser<'a> {
 
     /// A comma either lists names within one chain, as in `1 ≤ a, b ≤ n`, or parts two chains.
     fn group(&mut self, chain: &Chain, bounded: &[Name]) -> Option<Vec<Expr>> {
-        let is_variable = |expr: &Expr| match expr {
-            Expr::Call("abs", _) => true,
-            _ => expr.as_name().is_some(),
-        };
+        let is_variable = |expr: &Expr| matches!(expr, Expr::Name(_) | Expr::Call("abs", _));
         let mut group = vec![self.member()?];
         let mut trial = self.clone();
         let mut others = Vec::new();
         while is_variable(&group[0]) && trial.eat(',') {
-            match trial.member().filter(is_variable) {
-                Some(next)
-                    if !group.contains(&next)
-                        && !others.contains(&next)
-                        && !chain.groups.concat().contains(&next) =>
-                {
-                    others.push(next)
-                }
-                _ => return Some(group),
-            }
+            let is_new = |next: &Expr| {
+                !chain.groups.iter().flatten().chain(&group).chain(&others).any(|own| own == next)
+            };
+            let Some(next) = trial.member().filter(is_variable).filter(is_new) else { return Some(group) };
+            others.push(next);
         }
         let follows_variable = chain.groups.last().is_some_and(|last| is_variable(&last[0]));
         // The n of `1 ≤ k ≤ n, m ≤ 9` ends a chain if it has its bounds already.

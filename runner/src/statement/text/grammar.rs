@@ -50,19 +50,15 @@ impl Text {
         }
         let counts_letters =
             self.noun_after(amount).is_some_and(|noun| self.is(noun, &[Sense::Letters, Sense::Digits]));
-        let has_strings = || {
-            self.has(
-                self.whole(),
-                &[Sense::String, Sense::Letters, Sense::Digits, Sense::Lines, Sense::List, Sense::Binary],
-            )
-        };
-        self.amount(amount).is_some()
-            && (counts_letters || (self.is(before, &[Sense::Length]) && has_strings()))
+        let strings =
+            [Sense::String, Sense::Letters, Sense::Digits, Sense::Lines, Sense::List, Sense::Binary];
+        let is_called_length = self.is(before, &[Sense::Length]) && self.says(&strings);
+        self.amount(amount).is_some() && (counts_letters || is_called_length)
     }
 
     /// Whether the chain here limits the input. "If a < 0" and "a = 1 means" only explain it.
     pub fn is_constraint(&self, at: usize) -> bool {
-        let Some(Piece::Chain(chain)) = self.piece(at) else { return false };
+        let Some(chain) = self.chain(at) else { return false };
         let token = &self.tokens[at];
         let sentence = self.sentence(at);
         let is_equation = chain.signs.iter().all(|sign| *sign == '=');
@@ -91,9 +87,7 @@ impl Text {
     pub fn type_number(&self, at: usize) -> Option<usize> {
         match self.piece(at.wrapping_sub(1)) {
             Some(Piece::Ordinal(Some(number))) => Some(*number),
-            _ => {
-                (at + 1..at + 4).find_map(|next| self.amount(next)?.constant()).map(|number| number as usize)
-            }
+            _ => (at + 1..at + 4).find_map(|next| self.constant(next)).map(|number| number as usize),
         }
     }
 

@@ -120,13 +120,9 @@ fn quoted(text: &str) -> (Option<Kind>, usize) {
     let inside = &text[1..];
     let close = inside.char_indices().skip(1).take(30).find(|(_, character)| *character == quote);
     match close.map(|(end, _)| &inside[..end]) {
-        Some(content)
-            if content == " " || !content.trim().contains([' ', '\n']) && !content.contains("_{") =>
-        {
-            (
-                Some(Kind::Quoted(if content == " " { content } else { content.trim() }.into())),
-                content.len() + 2,
-            )
+        Some(" ") => (Some(Kind::Quoted(" ".into())), 3),
+        Some(content) if !content.trim().contains([' ', '\n']) && !content.contains("_{") => {
+            (Some(Kind::Quoted(content.trim().into())), content.len() + 2)
         }
         _ => (Some(Kind::Sign('"')), 1),
     }

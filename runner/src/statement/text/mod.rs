@@ -89,6 +89,16 @@ impl Text {
         within.any(|at| self.is(at, senses))
     }
 
+    /// Anywhere in it.
+    pub fn says(&self, senses: &[Sense]) -> bool {
+        self.has(self.whole(), senses)
+    }
+
+    /// The tokens of each sentence.
+    pub fn each_sentence(&self) -> impl Iterator<Item = Range<usize>> {
+        self.sentences.iter().map(|sentence| sentence.tokens.clone())
+    }
+
     pub fn whole(&self) -> Range<usize> {
         0..self.tokens.len()
     }
@@ -123,6 +133,19 @@ impl Text {
         }
     }
 
+    /// The amount here, if it names nothing.
+    pub fn constant(&self, at: usize) -> Option<f64> {
+        self.amount(at)?.constant()
+    }
+
+    pub fn chain(&self, at: usize) -> Option<&Chain> {
+        if let Piece::Chain(chain) = self.piece(at)? { Some(chain) } else { None }
+    }
+
+    pub fn listed(&self, at: usize) -> Option<&Listed> {
+        if let Piece::Listed(listed) = self.piece(at)? { Some(listed) } else { None }
+    }
+
     pub fn name(&self, at: usize) -> Option<Name> {
         match self.piece(at)? {
             Piece::Term(Expr::Name(name)) => Some(name.clone()),
@@ -132,11 +155,9 @@ impl Text {
     }
 
     pub fn written(&self, tokens: Range<usize>) -> String {
-        let Some((first, last)) =
-            self.tokens.get(tokens.start).zip(self.tokens.get(tokens.end.wrapping_sub(1)))
-        else {
-            return String::new();
-        };
+        let first = self.tokens.get(tokens.start);
+        let last = self.tokens.get(tokens.end.wrapping_sub(1));
+        let (Some(first), Some(last)) = (first, last) else { return String::new() };
         let source = self.source.get(first.span.start..last.span.end).unwrap_or_default();
         source.split_whitespace().collect::<Vec<_>>().join(" ")
     }

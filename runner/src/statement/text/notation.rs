@@ -72,9 +72,7 @@ pub fn plain(text: &str) -> String {
         text = text.replace("``", "\"").replace('`', "\"").replace(" _ ", "_").replace(" ^ ", "^");
     }
     for (spelling, ours) in SPELLINGS {
-        if text.contains(spelling) {
-            text = text.replace(spelling, ours);
-        }
+        text = text.replace(spelling, ours);
     }
     let text: String = text.chars().filter_map(usual_character).collect();
     let mut plain = String::new();
@@ -99,13 +97,9 @@ fn whole_formulas(text: &str) -> String {
 
 /// The dash of a list is no minus. "- x" alone is a kind of line.
 fn with_bullet(line: &str) -> String {
-    match line
-        .trim_start()
-        .strip_prefix(['-', '*'])
-        .filter(|rest| rest.starts_with(' ') && rest.trim().len() > 3)
-    {
-        Some(rest) => format!("•{rest}\n"),
-        None => format!("{line}\n"),
+    match line.trim_start().strip_prefix(['-', '*']) {
+        Some(rest) if rest.starts_with(' ') && rest.trim().len() > 3 => format!("•{rest}\n"),
+        _ => format!("{line}\n"),
     }
 }
 
@@ -192,19 +186,14 @@ fn group(rest: &mut Peekable<Chars>, depth: usize) -> String {
 
 fn command(rest: &mut Peekable<Chars>, plain: &mut String, depth: usize) {
     let name: String = std::iter::from_fn(|| rest.next_if(char::is_ascii_alphabetic)).collect();
+    let ends_value = |last: char| last.is_ascii_digit() || last.is_uppercase() || "})…".contains(last);
     match name.as_str() {
         "" => match rest.next_if(|next| !next.is_whitespace()) {
             Some(',' | ';' | ':' | '!') => plain.push(' '),
             Some('(' | ')' | '[' | ']') => {}
             Some(escaped) => plain.push(escaped),
             // Between numbers it is a space, and between words it is itself.
-            None if plain.ends_with(' ')
-                && !plain.trim_end().ends_with(|last: char| {
-                    last.is_ascii_digit() || last.is_uppercase() || "})…".contains(last)
-                }) =>
-            {
-                plain.push('\\')
-            }
+            None if plain.ends_with(' ') && !plain.trim_end().ends_with(ends_value) => plain.push('\\'),
             None => {}
         },
         "frac" | "dfrac" | "tfrac" => {
@@ -237,6 +226,7 @@ fn without_emphasis(characters: &[char]) -> String {
         let before = at(index.wrapping_sub(1));
         let after = at(index + 1);
         index += 1;
+        let starts_word = !before.is_alphanumeric() && before != ')' && after.is_alphabetic();
         match character {
             '`' if at(index + 1) == '`' && !after.is_alphanumeric() && after != ' ' => {
                 plain.extend(['"', after, '"']);
@@ -251,13 +241,7 @@ fn without_emphasis(characters: &[char]) -> String {
                 }
                 index += 1;
             }
-            '*' if !before.is_alphanumeric()
-                && before != ')'
-                && after.is_alphabetic()
-                && closes(&characters[index..]) =>
-            {
-                is_emphasised = true;
-            }
+            '*' if starts_word && closes(&characters[index..]) => is_emphasised = true,
             '*' if is_emphasised && before != ' ' && !after.is_alphanumeric() => is_emphasised = false,
             '_' if after != '{' && before.is_alphanumeric() != after.is_alphanumeric() => {}
             _ => plain.push(character),

@@ -82,18 +82,13 @@ fn title(line: &str) -> Option<Title<'_>> {
         "\\OutputFile" => "output",
         _ => head.trim_start_matches("\\subsection").trim_start_matches("\\section"),
     };
-    let mut words: Vec<_> = head
-        .split(|character: char| !character.is_alphabetic())
-        .filter(|word| !word.is_empty())
-        .map(phrases::folded)
-        .collect();
-    words.retain(|word| word != "copy");
+    let words = head.split(|character: char| !character.is_alphabetic()).map(phrases::folded);
+    let words: Vec<_> = words.filter(|word| !word.is_empty() && word != "copy").collect();
     let (heading, length) = phrases::heading(&words)?;
     // "Note: …" is a sentence of its section, and "input.txt" is a name.
-    let opens_text = !matches!(heading, Heading::Story | Heading::Examples)
-        && !line[head.len().min(line.len())..].starts_with(".t");
     // "Answer: 5" may well be a line of a sample.
-    let opens_text = opens_text && heading != Heading::SampleOutput;
+    let opens_text = !matches!(heading, Heading::Story | Heading::Examples | Heading::SampleOutput)
+        && !line[head.len().min(line.len())..].starts_with(".t");
     (length == words.len() && (rest.is_empty() || opens_text)).then(|| Title {
         heading,
         is_numbered: head.contains(|character: char| character.is_ascii_digit())

@@ -7,7 +7,7 @@ use super::formula::Parser;
 use super::lexer::{self, Kind, Lexeme};
 use super::names::Names;
 use super::{Chain, Expr, Name, Piece, Sentence, Text, Token, notation};
-use crate::statement::phrases::{self, Meaning, Sense};
+use crate::statement::phrases::{self, Sense};
 
 const LONGEST_PHRASE: usize = 6;
 
@@ -59,14 +59,8 @@ impl Text {
 
     fn push(&mut self, piece: Piece, span: Range<usize>) {
         let sentence = self.sentences.len();
-        self.tokens.push(Token {
-            piece,
-            sentence,
-            span,
-            is_bracketed: false,
-            explains: false,
-            is_used: Cell::new(false),
-        });
+        let is_used = Cell::new(false);
+        self.tokens.push(Token { piece, sentence, span, is_bracketed: false, explains: false, is_used });
     }
 
     fn end_sentence(&mut self, starts_line: bool) {
@@ -78,12 +72,10 @@ impl Text {
         for at in tokens.clone() {
             depth += usize::from(self.is_mark(at, "("));
             let level = depth.min(1);
-            is_promised |= self.is(at, &[Sense::Promise]);
+            let is_promise = self.is(at, &[Sense::Promise]);
+            is_promised |= is_promise;
             let is_dash = self.is_mark(at, "—-") && at > tokens.start && depth == 0;
-            if self.is(at, &[Sense::Promise])
-                || self.is_mark(at, ";")
-                || self.written(at..at + 2) == "and then"
-            {
+            if is_promise || self.is_mark(at, ";") || self.written(at..at + 2) == "and then" {
                 explains[level] = false;
             } else if is_dash || self.is(at, &[Sense::If]) || (self.is(at, &[Sense::Meaning]) && !is_promised)
             {
@@ -140,9 +132,10 @@ fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
 }
 
 fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
-    let Some(next) = lexemes.get(at + 1).filter(|_| lexemes[at].sign() == Some('.')) else {
-        return lexemes[at].sign() == Some('.');
-    };
+    if lexemes[at].sign() != Some('.') {
+        return false;
+    }
+    let Some(next) = lexemes.get(at + 1) else { return true };
     match &next.kind {
         Kind::Word(word, _) => {
             // "i.e." and "т. е." have a lone letter on each side of their first dot.
@@ -199,13 +192,5 @@ fn phrase(lexemes: &[Lexeme], at: usize) -> Option<(Vec<Piece>, usize)> {
         if let Kind::Word(word, _) = &lexeme.kind { Some(phrases::folded(word)) } else { None }
     };
     let words: Vec<_> = lexemes[at..].iter().take(LONGEST_PHRASE).map_while(word).collect();
-    let (meaning, length) = phrases::meaning(&words)?;
-    let pieces = match meaning {
-        Meaning::Sense(sense) => vec![Piece::Sense(sense)],
-        Meaning::Cardinal(number) => vec![Piece::Cardinal(number)],
-        Meaning::Ordinal(number) => vec![Piece::Ordinal(Some(number))],
-        Meaning::Character(character) => vec![Piece::Quoted(character.into())],
-        Meaning::DigitCount(number) => vec![Piece::Cardinal(number), Piece::Sense(Sense::Digits)],
-    };
-    Some((pieces, at + length))
+    phrases::meaning(&words).map(|(pieces, length)| (pieces, at + length))
 }
