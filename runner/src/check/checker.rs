@@ -53,10 +53,8 @@ impl CheckerProgram {
             trust: Mutex::new(Trust::Untried),
         };
         // One of several checkers may look at only one side of an output.
-        if problem.checker_accepts_anything
-            || !problem.extra_checkers.is_empty()
-            || checker.cache.recall(&checker.fact()).is_some()
-        {
+        let is_excused = problem.checker_accepts_anything || !problem.extra_checkers.is_empty();
+        if is_excused || checker.cache.recall(&checker.fact()).is_some() {
             *checker.trust.lock().unwrap() = Trust::Earned;
         }
         Ok(checker)
@@ -83,10 +81,8 @@ impl CheckerProgram {
         Ok(match texts.answer.map(is_answer).transpose()? {
             Some(same) if same.verdict == Verdict::Accepted => {
                 let help = reason.help.as_deref().unwrap_or_default();
-                Ruling {
-                    warning: Some(format!("it passes only as it equals the answer: {reason}\n{help}")),
-                    ..ruling
-                }
+                let warning = Some(format!("it passes only as it equals the answer: {reason}\n{help}"));
+                Ruling { warning, ..ruling }
             }
             _ => Ruling::fault((**reason).clone()),
         })
@@ -146,18 +142,16 @@ impl CheckerProgram {
                 self.cache.remember(&self.fact(), b"yes");
                 return Ok(Trust::Earned);
             }
-            Trial::Accepts(words) => with_words(
-                format!(
-                    "the checker accepts `{}`, so a pass by {source} proves nothing",
-                    WRONG_OUTPUTS[1].trim()
-                ),
-                words,
-            ),
-            Trial::SwapsFiles => {
-                format!(
-                    "the checker accepts the jury's answer in place of the output: {source} has the two files swapped"
+            Trial::Accepts(words) => {
+                let wrong = WRONG_OUTPUTS[1].trim();
+                with_words(
+                    format!("the checker accepts `{wrong}`, so a pass by {source} proves nothing"),
+                    words,
                 )
             }
+            Trial::SwapsFiles => format!(
+                "the checker accepts the jury's answer in place of the output: {source} has the two files swapped"
+            ),
         };
         Ok(Trust::Lost(with_help(message, self.other_protocols()).into()))
     }
@@ -174,10 +168,7 @@ impl CheckerProgram {
             let (ruling, heard) = self.ruling(Texts { output: &wrong, ..texts }, launcher, cancel)?;
             if let (Reply::Failed, Some(answer)) = (&heard.reply, texts.answer) {
                 let swapped = Texts { output: answer, answer: Some(&wrong), ..texts };
-                if matches!(
-                    self.helper.ask(swapped, launcher, cancel)?.reply,
-                    Reply::Wrong | Reply::Unreadable
-                ) {
+                if let Reply::Wrong | Reply::Unreadable = self.helper.ask(swapped, launcher, cancel)?.reply {
                     return Ok(Trial::SwapsFiles);
                 }
             }

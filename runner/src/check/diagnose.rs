@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result};
 
 use super::comparison::Comparison;
-use super::excerpt::{around, token_at_focus};
+use super::excerpt::{around, line_at_focus, token_at_focus};
 use super::stream::Stream;
 use super::{guess, modes};
 use crate::clean_text::Text;
@@ -51,11 +51,8 @@ pub fn by_mode(mode: Mode, output: &Text, answer: &Text) -> Result<Ruling> {
     } else if output_at == ours.total_bytes && answer_at + 1 == theirs.total_bytes {
         Ruling::new(verdict, Cause::ExactNewline, NO_NEWLINE)
     } else {
-        let message = format!(
-            "only whitespace differs, at {place}: expected {}, found {}",
-            describe(&theirs),
-            describe(&ours)
-        );
+        let (expected, found) = (describe(&theirs), describe(&ours));
+        let message = format!("only whitespace differs, at {place}: expected {expected}, found {found}");
         Ruling::new(verdict, Cause::Layout, message)
     };
     ruling.evidence.output = Some(ours);
@@ -86,10 +83,7 @@ fn wrong_token(place: &str, ours: &Excerpt, theirs: &Excerpt) -> String {
 
 /// The character at the focus, in words.
 fn describe(excerpt: &Excerpt) -> String {
-    let byte = excerpt.focus.and_then(|focus| {
-        excerpt.lines.iter().find(|line| line.number == focus.line)?.bytes.get(focus.index)
-    });
-    match byte {
+    match line_at_focus(excerpt).and_then(|(bytes, index)| bytes.get(index)) {
         None => "the end".into(),
         Some(b' ') => "a space".into(),
         Some(b'\t') => "a tab".into(),

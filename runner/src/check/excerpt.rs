@@ -70,12 +70,17 @@ fn cut(mut source: impl Read, offset: u64, lines_from_focus: usize) -> io::Resul
     Ok(excerpt)
 }
 
+/// What is shown of the line at the focus, and where in it the focus is.
+pub fn line_at_focus(excerpt: &Excerpt) -> Option<(&[u8], usize)> {
+    let focus = excerpt.focus?;
+    Some((&excerpt.lines.iter().find(|line| line.number == focus.line)?.bytes, focus.index))
+}
+
 /// The token at the focus, as far as it is shown.
 pub fn token_at_focus(excerpt: &Excerpt) -> Option<&[u8]> {
-    let focus = excerpt.focus?;
-    let bytes = &excerpt.lines.iter().find(|line| line.number == focus.line)?.bytes;
+    let (bytes, index) = line_at_focus(excerpt)?;
     let in_token = |byte: &&u8| !super::comparison::is_space(**byte);
-    let (before, after) = bytes.split_at(focus.index.min(bytes.len()));
+    let (before, after) = bytes.split_at(index.min(bytes.len()));
     let (back, on) =
         (before.iter().rev().take_while(in_token).count(), after.iter().take_while(in_token).count());
     Some(&bytes[before.len() - back..before.len() + on]).filter(|token| !token.is_empty())

@@ -25,12 +25,8 @@ pub fn cause(
     let numbers = number(found).zip(number(expected));
     let has_decimals = found.contains(&b'.') || expected.contains(&b'.');
     let has_tolerance = matches!(mode, Mode::Float(_) | Mode::Icpc(IcpcFlags { absolute: Some(_), .. }));
-    let roughly = IcpcFlags {
-        case_sensitive: true,
-        absolute: Some(0.01),
-        relative: Some(1e-6),
-        ..IcpcFlags::default()
-    };
+    let (absolute, relative) = (Some(0.01), Some(1e-6));
+    let roughly = IcpcFlags { case_sensitive: true, absolute, relative, ..IcpcFlags::default() };
     let is_about_as_long = ours.total_bytes.abs_diff(theirs.total_bytes) <= 2 * (theirs.total_lines + 1);
 
     Ok(if ours.total_bytes == 0 {

@@ -12,6 +12,8 @@ pub mod program;
 mod reply;
 mod stream;
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use crate::clean_text::Text;
@@ -20,6 +22,8 @@ use crate::model::{Cause, Checker, Mode, Problem, Ruling, Terms, Verdict};
 use crate::process::{Cancel, Launcher};
 use checker::CheckerProgram;
 use other_answers::OtherAnswers;
+
+const NO_ANSWER: &str = "there is no answer to compare the output with";
 
 /// A problem's checker, built and ready.
 pub struct Check {
@@ -46,17 +50,14 @@ pub struct Texts<'a> {
 
 impl Check {
     pub fn prepare(context: &Context, problem: &Problem) -> Result<Check> {
+        let prepare = |source: &PathBuf| CheckerProgram::prepare(context, problem, source);
         let method = match &problem.checker {
             Checker::Mode(mode) => Method::Mode(*mode),
-            Checker::Program(source) => {
-                Method::Program(CheckerProgram::prepare(context, problem, source)?.into())
-            }
+            Checker::Program(source) => Method::Program(prepare(source)?.into()),
         };
-        let extras =
-            problem.extra_checkers.iter().map(|source| CheckerProgram::prepare(context, problem, source));
         Ok(Check {
             method,
-            extras: extras.collect::<Result<_>>()?,
+            extras: problem.extra_checkers.iter().map(prepare).collect::<Result<_>>()?,
             needs_answer: !problem.judges_lone_input(),
             others: OtherAnswers::of(problem)?,
             // An interactor's own notes are no output of the solution's.
@@ -80,23 +81,17 @@ impl Check {
             (Method::Program(checker), answer) if answer.is_some() || !self.needs_answer => {
                 checker.rule(texts, launcher, cancel)?
             }
-            _ => Ruling::new(
-                Verdict::Unchecked,
-                Cause::NoAnswer,
-                "there is no answer to compare the output with",
-            ),
+            _ => Ruling::new(Verdict::Unchecked, Cause::NoAnswer, NO_ANSWER),
         };
         for extra in &self.extras {
             if ruling.verdict == Verdict::Accepted {
                 ruling = extra.rule(texts, launcher, cancel)?;
             }
         }
-        if (ruling.verdict == Verdict::Accepted
+        let may_be_right = ruling.verdict == Verdict::Accepted
             || ruling.partial.is_some()
-            || ruling.cause == Some(Cause::OtherAnswer))
-            && self.needs_final_newline
-            && output.last_byte()?.is_some_and(|last| last != b'\n')
-        {
+            || ruling.cause == Some(Cause::OtherAnswer);
+        if may_be_right && self.needs_final_newline && output.last_byte()?.is_some_and(|last| last != b'\n') {
             ruling = Ruling::new(Verdict::Presentation, Cause::NoFinalNewline, diagnose::NO_NEWLINE);
             ruling.evidence.output = Some(excerpt::around(output.reader()?, output.size()?)?);
         }

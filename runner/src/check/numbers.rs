@@ -106,11 +106,11 @@ pub fn number(token: &[u8]) -> Option<f64> {
 
 fn inexact_integer(ours: &[u8], theirs: &[u8]) -> Option<String> {
     let integer = |token| str::from_utf8(token).ok()?.parse::<i128>().ok();
-    (integer(ours)? != integer(theirs)?).then(|| {
-        format!(
-            "{} passed for the integer {} only through the tolerance; the judge may want it exact",
-            quoted(ours),
-            quoted(theirs)
-        )
-    })
+    if integer(ours)? == integer(theirs)? {
+        return None;
+    }
+    let (ours, theirs) = (quoted(ours), quoted(theirs));
+    Some(format!(
+        "{ours} passed for the integer {theirs} only through the tolerance; the judge may want it exact"
+    ))
 }

@@ -8,6 +8,7 @@ use crate::description::OutputFormat;
 use crate::model::{Cause, MIB, Problem, Ruling, Verdict};
 
 const LARGEST: u64 = 1024 * MIB;
+const MAY_BE_RIGHT: &str = "it differs from the answer, and several answers are right";
 /// They say whether there is an answer, and every right output agrees on that.
 const VERDICT_WORDS: [&str; 4] = ["yes", "no", "possible", "impossible"];
 
@@ -23,14 +24,9 @@ impl OtherAnswers {
         if !problem.several_answers {
             return Ok(None);
         }
-        Ok(Some(OtherAnswers {
-            format: OutputFormat::of(problem)?,
-            ignores_case: problem.checker.ignores_case(),
-            has_sentinel: problem
-                .output_format
-                .as_ref()
-                .is_some_and(|format| format.text.contains(" in -1 | ")),
-        }))
+        let ignores_case = problem.checker.ignores_case();
+        let has_sentinel = problem.output_format.iter().any(|format| format.text.contains(" in -1 | "));
+        Ok(Some(OtherAnswers { format: OutputFormat::of(problem)?, ignores_case, has_sentinel }))
     }
 
     /// `wrong` is the ruling of the comparison.
@@ -47,11 +43,7 @@ impl OtherAnswers {
             Some(flaw) => {
                 (Verdict::WrongAnswer, Cause::Mismatch, format!("no right answer looks like this: {flaw}"))
             }
-            None => (
-                Verdict::Unchecked,
-                Cause::OtherAnswer,
-                "it differs from the answer, and several answers are right".into(),
-            ),
+            None => (Verdict::Unchecked, Cause::OtherAnswer, MAY_BE_RIGHT.into()),
         };
         Ok(Ruling { evidence: wrong.evidence, ..Ruling::new(verdict, cause, message) })
     }

@@ -127,11 +127,8 @@ impl Helper {
             Protocol::Icpc => "`INPUT ANSWER FEEDBACK_DIR` and exits with 42 (AC) or 43 (WA)",
             Protocol::Cms => "`INPUT ANSWER OUTPUT`, prints a score from 0 to 1 and exits with 0",
         };
-        format!(
-            "mend the {} or the test. By the {} protocol it is called as {rule}",
-            self.role,
-            self.protocol.name()
-        )
+        let (role, protocol) = (self.role, self.protocol.name());
+        format!("mend the {role} or the test. By the {protocol} protocol it is called as {rule}")
     }
 }
 
@@ -177,16 +174,10 @@ impl Call<'_> {
         let messages = [file("feedback/judgemessage.txt"), file("feedback/teammessage.txt")];
         let words =
             messages.into_iter().flatten().reduce(|a, b| a + "\n" + &b).unwrap_or_else(|| run.log.clone());
+        let score = file("feedback/score.txt").or_else(|| file("outcome"));
+        let multiplier = file("feedback/score_multiplier.txt");
         let reply = match exit_code(run) {
-            Ok(code) => {
-                let said = Said {
-                    code,
-                    log: run.log.clone(),
-                    score: file("feedback/score.txt").or_else(|| file("outcome")),
-                    multiplier: file("feedback/score_multiplier.txt"),
-                };
-                reply::read(self.helper.protocol, &said)
-            }
+            Ok(code) => reply::read(self.helper.protocol, &Said { code, log: &run.log, score, multiplier }),
             Err(what) => Reply::Broken(what),
         };
         Heard { reply, words }

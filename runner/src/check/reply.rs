@@ -18,10 +18,9 @@ pub enum Reply {
 }
 
 /// What a helper left behind.
-#[derive(Default)]
-pub struct Said {
+pub struct Said<'a> {
     pub code: i32,
-    pub log: String,
+    pub log: &'a str,
     /// Standard output under `cms`, and score.txt under `icpc`.
     pub score: Option<String>,
     /// score_multiplier.txt.
@@ -53,7 +52,7 @@ fn testlib(said: &Said) -> Reply {
         1 => Reply::Wrong,
         2 | 4 | 8 => Reply::Unreadable,
         3 => Reply::Failed,
-        7 => points(&said.log).map_or(Reply::Share(0.0), Reply::Points),
+        7 => points(said.log).map_or(Reply::Share(0.0), Reply::Points),
         code => unknown_code(code),
     }
 }
@@ -102,7 +101,7 @@ mod tests {
     use super::*;
 
     fn of(protocol: Protocol, code: i32, log: &str, score: Option<&str>) -> Reply {
-        read(protocol, &Said { code, log: log.into(), score: score.map(Into::into), multiplier: None })
+        read(protocol, &Said { code, log, score: score.map(Into::into), multiplier: None })
     }
 
     #[test]

@@ -25,13 +25,8 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(command: Vec<OsString>, folder: &Path, limits: Limits) -> Launch {
-        Launch {
-            command,
-            folder: folder.into(),
-            limits,
-            environment: Environment::Bare,
-            variables: Vec::new(),
-        }
+        let environment = Environment::Bare;
+        Launch { command, folder: folder.into(), limits, environment, variables: Vec::new() }
     }
 
     pub fn of_compiler(command: Vec<OsString>, folder: &Path) -> Launch {

@@ -98,13 +98,10 @@ impl Changes {
         let folders: BTreeSet<_> =
             interest.folders.iter().filter_map(|path| path.canonicalize().ok()).collect();
 
-        let mut wanted: Vec<_> =
-            folders.iter().map(|folder| (folder.clone(), RecursiveMode::Recursive)).collect();
-        wanted.extend(
-            files
-                .iter()
-                .filter_map(|file| Some((nearest_folder(file)?.to_owned(), RecursiveMode::NonRecursive))),
-        );
+        let deep = folders.iter().map(|folder| (folder.clone(), RecursiveMode::Recursive));
+        let around_files = files.iter().filter_map(|file| nearest_folder(file));
+        let flat = around_files.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive));
+        let wanted: Vec<_> = deep.chain(flat).collect();
         self.shared.lock().unwrap().0 = Interest { files, folders, languages: interest.languages.clone() };
         for (folder, mode) in wanted {
             let serves = |(above, depth): (&PathBuf, &RecursiveMode)| match depth {
@@ -129,11 +126,9 @@ impl Changes {
         since: SystemTime,
     ) -> Option<PathBuf> {
         let round = since..SystemTime::now();
-        let mut first = unwatched
-            .find(|file| {
-                file.metadata().and_then(|file| file.modified()).is_ok_and(|time| round.contains(&time))
-            })
-            .cloned();
+        let saved_at = |file: &Path| file.metadata().and_then(|file| file.modified());
+        let mut first =
+            unwatched.find(|file| saved_at(file).is_ok_and(|time| round.contains(&time))).cloned();
         while !crate::process::interrupted() {
             match self.saved.recv_timeout(if first.is_some() { QUIET } else { 5 * QUIET }) {
                 Ok(path) => {

@@ -18,10 +18,9 @@ impl Entry {
     pub fn at(url: &str) -> Option<Entry> {
         let parts: Vec<_> = url.split(['?', '#']).next()?.trim_end_matches('/').split('/').collect();
         let (contest, letter) = match parts[..] {
-            [.., "contest" | "gym", contest, "problem", letter]
+            [.., "contest" | "gym" | "compete", contest, "problem", letter]
             | [.., "problemset", "problem", contest, letter] => (contest, letter.to_owned()),
             [.., "contests", contest, "tasks", task] => (contest, task.rsplit('_').next()?.to_owned()),
-            [.., "compete", contest, "problem", letter] => (contest, letter.to_owned()),
             _ => return None,
         };
         // Eolymp, and AtCoder's first contests, count their problems.

@@ -56,10 +56,8 @@ pub fn resolve(tables: Vec<GroupTable>, checker: &Checker) -> Result<Vec<Group>>
         let is_ready =
             |table: &GroupTable| table.needs.iter().all(|name| groups.iter().any(|done| done.name == *name));
         let Some(next) = waiting.iter().position(is_ready) else {
-            bail!(with_help(
-                format!("the needs of group `{}` go round in a circle", waiting[0].name),
-                "remove one of them"
-            ));
+            let message = format!("the needs of group `{}` go round in a circle", waiting[0].name);
+            bail!(with_help(message, "remove one of them"));
         };
         groups.push(waiting.remove(next).into_group(checker)?);
     }

@@ -59,29 +59,24 @@ impl Workspace {
     pub fn open(root: Option<PathBuf>, judge: Option<&str>) -> Result<Workspace> {
         let folder = root.clone().unwrap_or_default();
         let mut path = folder.join("runner.toml");
+        let (mut file, mut text) = (RunnerToml::default(), String::new());
         if root.is_some() {
             path = toml_file::find(&path)?;
+            (file, text) = toml_file::read(&path)?;
         }
-        let (file, text): (RunnerToml, _) = match root {
-            Some(_) => toml_file::read(&path)?,
-            None => Default::default(),
-        };
         let judges = Judges::with(file.judges, &folder);
         let judge = judge.or(file.defaults.judge.as_deref()).or(file.judge.as_deref());
         let own_template = |name: String| match folder.join(&name) {
             path if path.is_dir() => path.display().to_string(),
             _ => name,
         };
+        let packages = |path: &PathBuf| libraries::packages_at(&joined(&folder, path));
         Ok(Workspace {
             root,
             profile: judges.profile(judge)?,
             names_judge: judge.is_some(),
             judges,
-            libraries: file
-                .libraries
-                .iter()
-                .flat_map(|path| libraries::packages_at(&joined(&folder, path)))
-                .collect(),
+            libraries: file.libraries.iter().flat_map(packages).collect(),
             template: file.template.map(own_template),
             sources: OnceLock::new(),
             defaults: file.defaults.written_in(&path, &text),
@@ -149,13 +144,9 @@ impl Workspace {
             return Ok(word.into());
         }
         if let Some(name) = self.source_named(word)? {
-            ensure!(
-                names.contains(&name),
-                with_help(
-                    format!("{name} is not a problem, since it has no folder testdata/{name}"),
-                    format!("give it a first test with `runner add {name}`")
-                )
-            );
+            let message = format!("{name} is not a problem, since it has no folder testdata/{name}");
+            let help = format!("give it a first test with `runner add {name}`");
+            ensure!(names.contains(&name), with_help(message, help));
             return Ok(name);
         }
         if Path::new(word).is_file() {
@@ -177,25 +168,16 @@ impl Workspace {
         if matches.is_empty() && !is_number {
             matches.extend(names.iter().filter(|name| name.to_lowercase().starts_with(&start)));
         }
-        match matches[..] {
-            [name] => Ok(name.clone()),
-            [] if names.is_empty() => {
-                bail!(with_help(
-                    format!("unknown problem `{word}`"),
-                    format!("make it with `runner new {word}`")
-                ))
-            }
-            [] => {
-                bail!(with_help(
-                    format!("unknown problem `{word}`"),
-                    suggest(word, names.iter().map(String::as_str))
-                ))
-            }
+        let help = match matches[..] {
+            [name] => return Ok(name.clone()),
+            [] if names.is_empty() => format!("make it with `runner new {word}`"),
+            [] => suggest(word, names.iter().map(String::as_str)),
             _ => bail!(with_help(
                 format!("`{word}` could be {}", some_of(&matches, 8)),
                 "type more of the name"
             )),
-        }
+        };
+        bail!(with_help(format!("unknown problem `{word}`"), help))
     }
 
     pub fn problem(&self, name: &str, flags: &Settings) -> Result<Problem> {
@@ -234,17 +216,15 @@ pub fn files_in(folder: &Path, depth: usize, skip: Option<&Path>) -> Result<Vec<
             // Emacs marks an open file with a link to nowhere.
             Err(error)
                 if error.depth() > 0 && error.path().and_then(Path::file_name).is_some_and(is_litter) => {}
-            Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
-                Some(link) => bail!(with_help(
-                    format!(
-                        "{} is a link to {}, which does not exist",
-                        link.display(),
-                        link.read_link()?.display()
-                    ),
-                    "put the file there, or remove the link"
-                )),
-                None => bail!("cannot read {}: {error}", error.path().unwrap_or(folder).display()),
-            },
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                if error.path().is_some() && path.is_symlink() && !path.exists() {
+                    let (link, target) = (path.display(), path.read_link()?);
+                    let message = format!("{link} is a link to {}, which does not exist", target.display());
+                    bail!(with_help(message, "put the file there, or remove the link"));
+                }
+                bail!("cannot read {}: {error}", path.display());
+            }
         }
     }
     files.sort_by(|a, b| alphanumeric_sort::compare_str(a.to_string_lossy(), b.to_string_lossy()));

@@ -181,28 +181,20 @@ impl Settings {
     /// Makes paths and line numbers relative to the file that holds them.
     pub(super) fn written_in(mut self, file: &Path, text: &str) -> Settings {
         let folder = file.parent().unwrap_or(Path::new(""));
-        let helpers = [
-            &mut self.compiler,
-            &mut self.interactor,
-            &mut self.validator,
-            &mut self.generator,
-            &mut self.reference,
-        ];
+        let helpers = [&mut self.interactor, &mut self.validator, &mut self.generator, &mut self.reference];
         let extras = [&mut self.extra_checkers, &mut self.extra_validators].into_iter().flatten().flatten();
-        for path in helpers.into_iter().flatten().chain(extras) {
+        for path in helpers.into_iter().flatten().chain(&mut self.compiler).chain(extras) {
             *path = folder.join(&path);
         }
-        for source in
-            self.generated.iter_mut().flat_map(BTreeMap::values_mut).filter_map(|command| command.first_mut())
-        {
+        let commands = self.generated.iter_mut().flat_map(BTreeMap::values_mut);
+        for source in commands.filter_map(|command| command.first_mut()) {
             *source = folder.join(&source).display().to_string();
         }
         if let Some(Checker::Program(path)) = &mut self.checker {
             *path = folder.join(&path);
         }
-        for (key, format) in
-            [("input_format", &mut self.input_format), ("output_format", &mut self.output_format)]
-        {
+        let formats = [("input_format", &mut self.input_format), ("output_format", &mut self.output_format)];
+        for (key, format) in formats {
             let Some(format) = format else { continue };
             format.origin = format!("the {key} of {}", file.display());
             // A text with escapes in it is not found, and then counts its own lines.

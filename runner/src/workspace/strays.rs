@@ -34,11 +34,8 @@ impl Workspace {
                 && !["rustfmt.toml", "clippy.toml"].contains(&&*name)
         };
         if let Some(files) = listed(outside.iter().filter(is_stray).collect()) {
-            notes.push(
-                Diagnostic::warning(Code::Unused, format!("not used: {files}")).help(
-                    "a solution is problems/NAME.rs, and its tests and problem.toml go in testdata/NAME/",
-                ),
-            );
+            let help = "a solution is problems/NAME.rs, and its tests and problem.toml go in testdata/NAME/";
+            notes.push(Diagnostic::warning(Code::Unused, format!("not used: {files}")).help(help));
         }
         Ok(notes)
     }

@@ -85,12 +85,8 @@ impl Workspace {
             }
         };
         let mut seen = HashSet::new();
-        all.retain(|target| {
-            seen.insert((
-                target.name.clone(),
-                target.problem.as_ref().ok().map(|problem| problem.tests.clone()),
-            ))
-        });
+        let tests_of = |target: &Target| target.problem.as_ref().ok().map(|problem| problem.tests.clone());
+        all.retain(|target| seen.insert((target.name.clone(), tests_of(target))));
         ensure!(
             all.len() == 1 || (choice.solution.is_none() && choice.tests.is_none()),
             with_help(
@@ -115,17 +111,13 @@ impl Workspace {
         let namesake =
             names.iter().find(|name| solution.file_stem().is_some_and(|stem| stem == name.as_str()));
         let only = names.first().filter(|_| names.len() == 1);
-        let is_class = solution.is_dir();
-        let solution = solution.display();
-        match names.iter().find(holds_it).or(namesake).or(only) {
-            Some(name) => Ok(name.clone()),
-            None => bail!(with_help(
-                format!("cannot tell which problem {solution} solves"),
-                match is_class {
-                    true => format!("`runner grade {solution}` finds each file's problem by its name"),
-                    false => format!("name it, as in `runner test PROBLEM --solution {solution}`"),
-                }
-            )),
+        if let Some(name) = names.iter().find(holds_it).or(namesake).or(only) {
+            return Ok(name.clone());
         }
+        let help = match solution.is_dir() {
+            true => format!("`runner grade {}` finds each file's problem by its name", solution.display()),
+            false => format!("name it, as in `runner test PROBLEM --solution {}`", solution.display()),
+        };
+        bail!(with_help(format!("cannot tell which problem {} solves", solution.display()), help))
     }
 }

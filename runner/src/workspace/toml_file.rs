@@ -42,10 +42,8 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<(T, String)> {
         return Ok(Default::default());
     }
     let text = read_settings(path)?;
-    match toml::from_str(&text) {
-        Ok(value) => Ok((value, text)),
-        Err(error) => Err(explain(path, &text, &error)),
-    }
+    let value = toml::from_str(&text).map_err(|error| explain(path, &text, &error))?;
+    Ok((value, text))
 }
 
 fn explain(path: &Path, text: &str, error: &toml::de::Error) -> anyhow::Error {
