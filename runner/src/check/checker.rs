@@ -33,15 +33,6 @@ enum Trust {
     Lost(Box<Diagnostic>),
 }
 
-/// What a checker made of wrong outputs.
-#[derive(PartialEq)]
-enum Trial {
-    Rejects,
-    Accepts(String),
-    /// It blames the jury for a wrong output, and the solution for a wrong answer.
-    SwapsFiles,
-}
-
 impl CheckerProgram {
     pub fn prepare(context: &Context, problem: &Problem, source: &Path) -> Result<CheckerProgram> {
         let program =
@@ -117,46 +108,43 @@ impl CheckerProgram {
     }
 
     fn examine(&self, current: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Trust> {
-        let mut trial = self.try_on(current, launcher, cancel)?;
-        if trial != Trial::Rejects {
-            let tests = &self.problem.tests;
-            let mut saved = files_in(tests, usize::MAX, Some(&tests.join("solutions"))).unwrap_or_default();
-            saved.retain(|file| endings::of(file) == endings::INPUT);
-            let is_checked = |input: &&PathBuf| {
-                self.problem.judges_lone_input() || endings::answer_beside(input).is_some()
-            };
-            for path in saved.iter().filter(is_checked).take(TESTS_TRIED) {
-                let open = |path: &Path| Text::open(path, self.problem.clean_tests);
-                let input = open(path)?;
-                let answer = endings::answer_beside(path).as_deref().map(open).transpose()?;
-                let texts = Texts { input: Some(&input), answer: answer.as_ref(), ..current };
-                if self.try_on(texts, launcher, cancel)? == Trial::Rejects {
-                    trial = Trial::Rejects;
-                    break;
-                }
+        match self.complaint_on(current, launcher, cancel)? {
+            Some(complaint) if !self.rejects_on_a_saved_test(current, launcher, cancel)? => {
+                Ok(Trust::Lost(with_help(complaint, self.other_protocols()).into()))
+            }
+            _ => {
+                self.cache.remember(&self.fact(), b"yes");
+                Ok(Trust::Earned)
             }
         }
-        let source = self.helper.program.source().display();
-        let message = match &trial {
-            Trial::Rejects => {
-                self.cache.remember(&self.fact(), b"yes");
-                return Ok(Trust::Earned);
-            }
-            Trial::Accepts(words) => {
-                let wrong = WRONG_OUTPUTS[1].trim();
-                with_words(
-                    format!("the checker accepts `{wrong}`, so a pass by {source} proves nothing"),
-                    words,
-                )
-            }
-            Trial::SwapsFiles => format!(
-                "the checker accepts the jury's answer in place of the output: {source} has the two files swapped"
-            ),
-        };
-        Ok(Trust::Lost(with_help(message, self.other_protocols()).into()))
     }
 
-    fn try_on(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Trial> {
+    fn rejects_on_a_saved_test(
+        &self,
+        current: Texts,
+        launcher: &mut Launcher,
+        cancel: &Cancel,
+    ) -> Result<bool> {
+        let tests = &self.problem.tests;
+        let mut saved = files_in(tests, usize::MAX, Some(&tests.join("solutions"))).unwrap_or_default();
+        saved.retain(|file| endings::of(file) == endings::INPUT);
+        let is_checked =
+            |input: &&PathBuf| self.problem.judges_lone_input() || endings::answer_beside(input).is_some();
+        for path in saved.iter().filter(is_checked).take(TESTS_TRIED) {
+            let open = |path: &Path| Text::open(path, self.problem.clean_tests);
+            let input = open(path)?;
+            let answer = endings::answer_beside(path).as_deref().map(open).transpose()?;
+            let texts = Texts { input: Some(&input), answer: answer.as_ref(), ..current };
+            if self.complaint_on(texts, launcher, cancel)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// What is amiss with the checker, unless it rejects a wrong output on this test.
+    fn complaint_on(&self, texts: Texts, launcher: &mut Launcher, cancel: &Cancel) -> Result<Option<String>> {
+        let source = self.helper.program.source().display();
         // On a test that is worth nothing, no points are as good as all.
         let terms = &Terms { worth: texts.terms.worth.filter(|worth| *worth > 0.0), ..texts.terms.clone() };
         let texts = Texts { terms, ..texts };
@@ -166,18 +154,22 @@ impl CheckerProgram {
             file.write_all(wrong.as_bytes())?;
             let wrong = Text::raw(file, Path::new("a wrong output"));
             let (ruling, heard) = self.ruling(Texts { output: &wrong, ..texts }, launcher, cancel)?;
+            // It may blame the jury for a wrong output, and the solution for a wrong answer.
             if let (Reply::Failed, Some(answer)) = (&heard.reply, texts.answer) {
                 let swapped = Texts { output: answer, answer: Some(&wrong), ..texts };
                 if let Reply::Wrong | Reply::Unreadable = self.helper.ask(swapped, launcher, cancel)?.reply {
-                    return Ok(Trial::SwapsFiles);
+                    let sign = "the checker accepts the jury's answer in place of the output";
+                    return Ok(Some(format!("{sign}: {source} has the two files swapped")));
                 }
             }
             if ruling.verdict != Verdict::Accepted {
-                return Ok(Trial::Rejects);
+                return Ok(None);
             }
             words = heard.words;
         }
-        Ok(Trial::Accepts(words))
+        let wrong = WRONG_OUTPUTS[1].trim();
+        let complaint = format!("the checker accepts `{wrong}`, so a pass by {source} proves nothing");
+        Ok(Some(with_words(complaint, &words)))
     }
 
     fn other_protocols(&self) -> String {

@@ -19,7 +19,7 @@ pub const UNCAUGHT: [&str; 3] =
     ["Traceback (most recent call last)", "Exception in thread \"", "Runtime error "];
 
 /// What a checker is told that a test is worth, where it has no points of its own.
-pub const USUAL_WORTH: f64 = 100.0;
+const USUAL_WORTH: f64 = 100.0;
 
 /// A checker or an interactor, and how it is called.
 pub struct Helper {

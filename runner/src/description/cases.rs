@@ -46,7 +46,7 @@ impl Description {
         (is_counted && is_lines && !is_tied && !has_key && own.graph.is_none()).then_some((count, block))
     }
 
-    /// The variable that a number of rows is, with no arithmetic on it but the `max(m, 0)` that every count has.
+    /// The m of a number of rows that is just `max(m, 0)`.
     pub(super) fn written_count(&self, rows: VarId) -> Option<VarId> {
         let Node::Operation(_, sides) = &self.vars[rows].range.low.node else { return None };
         if let Node::Var(count) = sides.0 { Some(count) } else { None }

@@ -86,12 +86,11 @@ fn flattened(text: &str) -> String {
     if !text.contains('$') || text.contains("105") {
         return text.into();
     }
+    let in_signs =
+        |part: &str| signs.iter().fold(part.to_owned(), |part, (tex, sign)| part.replace(tex, sign));
     let flat = |(at, part): (usize, &str)| match at % 2 {
         0 => part.to_owned(),
-        _ => signs
-            .iter()
-            .fold(part.to_owned(), |part, (tex, sign)| part.replace(tex, sign))
-            .replace(['^', '_', '{', '}'], ""),
+        _ => in_signs(part).replace(['^', '_', '{', '}'], ""),
     };
     text.split('$').enumerate().map(flat).collect()
 }

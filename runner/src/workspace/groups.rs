@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use super::Settings;
@@ -35,17 +35,15 @@ pub fn resolve(tables: Vec<GroupTable>, checker: &Checker) -> Result<Vec<Group>>
     let mut names = HashSet::new();
     for table in &tables {
         let name = &table.name;
-        ensure!(
-            names.insert(name),
-            with_help(format!("two groups are named `{name}`"), "rename one in problem.toml")
-        );
-        ensure!(
-            table.points.is_none_or(|points| (0.0..=1e9).contains(&points)),
-            with_help(format!("the points of group `{name}` are out of range"), "write a number from 0 up")
-        );
-        if let Some(unknown) =
-            table.needs.iter().find(|needed| tables.iter().all(|other| other.name != **needed))
-        {
+        if !names.insert(name) {
+            bail!(with_help(format!("two groups are named `{name}`"), "rename one in problem.toml"));
+        }
+        if table.points.is_some_and(|points| !(0.0..=1e9).contains(&points)) {
+            let message = format!("the points of group `{name}` are out of range");
+            bail!(with_help(message, "write a number from 0 up"));
+        }
+        let is_unknown = |needed: &&String| tables.iter().all(|other| other.name != **needed);
+        if let Some(unknown) = table.needs.iter().find(is_unknown) {
             let help = suggest(unknown, tables.iter().map(|other| other.name.as_str()));
             bail!(with_help(format!("group `{name}` needs `{unknown}`, and there is no such group"), help));
         }

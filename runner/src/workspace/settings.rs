@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Deserializer};
 
 use super::groups::{self, GroupTable};
@@ -318,20 +318,14 @@ impl Settings {
             url: self.url,
             unvalidated: self.unvalidated.unwrap_or_default(),
         };
-        ensure!(
-            problem.interactor.is_none() || (problem.input_file.is_none() && problem.output_file.is_none()),
-            with_help(
-                "an interactor talks through standard input and output",
-                format!("remove input_file and output_file from the settings of {name}")
-            )
-        );
-        ensure!(
-            problem.interactor.is_none() || problem.protocol != Protocol::Cms,
-            with_help(
-                "the runner cannot run a CMS manager as an interactor",
-                format!("give {name} an interactor of the testlib or the icpc protocol")
-            )
-        );
+        if problem.interactor.is_some() && (problem.input_file.is_some() || problem.output_file.is_some()) {
+            let help = format!("remove input_file and output_file from the settings of {name}");
+            bail!(with_help("an interactor talks through standard input and output", help));
+        }
+        if problem.interactor.is_some() && problem.protocol == Protocol::Cms {
+            let help = format!("give {name} an interactor of the testlib or the icpc protocol");
+            bail!(with_help("the runner cannot run a CMS manager as an interactor", help));
+        }
         Ok(problem)
     }
 }

@@ -87,13 +87,10 @@ impl Workspace {
         let mut seen = HashSet::new();
         let tests_of = |target: &Target| target.problem.as_ref().ok().map(|problem| problem.tests.clone());
         all.retain(|target| seen.insert((target.name.clone(), tests_of(target))));
-        ensure!(
-            all.len() == 1 || (choice.solution.is_none() && choice.tests.is_none()),
-            with_help(
-                "--solution and --tests serve one problem at a time",
-                "name it, as in `runner test PROBLEM --tests DIR`"
-            )
-        );
+        if all.len() != 1 && (choice.solution.is_some() || choice.tests.is_some()) {
+            let help = "name it, as in `runner test PROBLEM --tests DIR`";
+            bail!(with_help("--solution and --tests serve one problem at a time", help));
+        }
         if let (Some(tests), Ok(problem)) = (&choice.tests, &mut all[0].problem) {
             problem.tests = tests.clone();
         }

@@ -27,13 +27,9 @@ pub fn find(path: &Path) -> Result<PathBuf> {
             misnamed = Some(path.with_file_name(entry.file_name()));
         }
     }
-    match misnamed {
-        Some(other) => bail!(with_help(
-            format!("{} has an extra ending", other.display()),
-            format!("rename it to {}", path.display())
-        )),
-        None => Ok(path.into()),
-    }
+    let Some(other) = misnamed else { return Ok(path.into()) };
+    let help = format!("rename it to {}", path.display());
+    bail!(with_help(format!("{} has an extra ending", other.display()), help))
 }
 
 /// The file's value and its text. A missing file has the default value.

@@ -22,11 +22,8 @@ impl Maker<'_> {
             Some(count) => (vec![grouped(count) + " cases"], vec!["many cases".to_owned()]),
         };
         for number in numbers.iter().filter(|number| Some(number.var) != cases).take(MOST_NUMBERS) {
-            name.push(format!(
-                "{} = {}",
-                number.name,
-                description.vars[number.var].form.spoken(number.value)
-            ));
+            let value = description.vars[number.var].form.spoken(number.value);
+            name.push(format!("{} = {value}", number.name));
         }
         for words in self.graph_words().into_iter().chain(self.value_words()) {
             name.push(words.clone());

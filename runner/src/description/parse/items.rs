@@ -261,9 +261,9 @@ impl<'a> Parser<'a> {
         let position = self.tokens.position();
         let mut depth = 0;
         let closes = |&ahead: &usize| {
-            depth += i32::from(self.tokens.peek(ahead) == Some("("))
-                - i32::from(self.tokens.peek(ahead) == Some(")"));
-            depth == 0 || self.tokens.peek(ahead).is_none()
+            let token = self.tokens.peek(ahead);
+            depth += i32::from(token == Some("(")) - i32::from(token == Some(")"));
+            depth == 0 || token.is_none()
         };
         let close = (0..).find(closes).unwrap_or(0);
         if self.tokens.peek(close + 1) != Some("[") || self.open.len() >= DEEPEST {
@@ -311,10 +311,8 @@ impl<'a> Parser<'a> {
                 links.push(Link::Bound(self.tokens.next));
                 self.skip_bound();
             }
-            match self.tokens.take_if(is_comparison) {
-                Some(sign) => signs.push(sign),
-                None => break,
-            }
+            let Some(sign) = self.tokens.take_if(is_comparison) else { break };
+            signs.push(sign);
         }
         let is_bounded = matches!((&links[0], links.last()), (Link::Bound(_), Some(Link::Bound(_))));
         let is_rising = signs.iter().all(|sign| matches!(*sign, "<" | "<="));
@@ -337,9 +335,9 @@ impl<'a> Parser<'a> {
         let mut needs_operand = true;
         while let Some(token) = self.tokens.peek(0) {
             let is_operand = token.starts_with(char::is_alphanumeric) || is_quoted(token) || token == "?";
-            if depth == 0
-                && (token == "," || token == ")" || is_comparison(token) || (is_operand && !needs_operand))
-            {
+            let ends_it =
+                matches!(token, "," | ")") || is_comparison(token) || (is_operand && !needs_operand);
+            if depth == 0 && ends_it {
                 return;
             }
             depth += i32::from(matches!(token, "(" | "[")) - i32::from(matches!(token, ")" | "]"));

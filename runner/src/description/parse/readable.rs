@@ -63,9 +63,7 @@ impl Check<'_> {
                 "nothing can follow an array whose length is a range, since that takes the rest of the line"
             }
             Ending::Line if !is_flat => "a group whose count is a range holds only single values and words",
-            _ if self.spans[block.count].high <= 1 && block.ending == Ending::Counted => {
-                return self.steps(&block.body, next);
-            }
+            Ending::Counted if self.spans[block.count].high <= 1 => return self.steps(&block.body, next),
             _ => return self.steps(&block.body, Next::Token),
         };
         mistake(block.position, refusal)
@@ -80,13 +78,13 @@ impl Check<'_> {
                 "a text with spaces takes the rest of its line, so nothing can follow it, and `any layout` cannot hold",
             );
         }
-        let length_of = |piece: &Step| {
-            if let Step::Repeat(block) = piece { Some(description.blocks[*block].count) } else { None }
+        let length_of = |piece: &Step| match piece {
+            Step::Repeat(block) => Some(description.blocks[*block].count),
+            _ => None,
         };
         let may_be_empty = |piece: &Step| length_of(piece).is_some_and(|length| self.spans[length].low <= 0);
-        let is_free = |piece: &Step| {
-            length_of(piece).is_some_and(|length| description.vars[length].role == Role::Length)
-        };
+        let is_free =
+            |piece: &Step| length_of(piece).is_some_and(|id| description.vars[id].role == Role::Length);
         if next == Next::Token && word.pieces.iter().all(may_be_empty) && word.pieces.iter().any(is_free) {
             let refusal = "this word may be empty, and then what follows it would be taken for it";
             return mistake(position, refusal);

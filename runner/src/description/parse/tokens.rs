@@ -47,10 +47,9 @@ fn token_size(rest: &str, first: char) -> Option<usize> {
     let mut size = word(rest).max(first.len_utf8());
     // `0.5` and `1e-6` are one token each.
     for sign in [".", "-"] {
-        let follows = rest[size..].strip_prefix(sign).filter(|after| starts_with_digit(after));
-        if let Some(after) =
-            follows.filter(|_| starts_with_digit(rest) && (sign == "." || rest[..size].ends_with('e')))
-        {
+        let may_go_on = starts_with_digit(rest) && (sign == "." || rest[..size].ends_with('e'));
+        let after = rest[size..].strip_prefix(sign).unwrap_or_default();
+        if may_go_on && starts_with_digit(after) {
             size += 1 + word(after);
         }
     }

@@ -142,10 +142,8 @@ fn the_impossible_and_the_absurd_are_refused() {
         ("repeat 10^18\nrepeat 0\nx in 1..9\nend\nend", "too large"),
     ] {
         let generator = generator(text);
-        let found = make(&generator, &generator.largest()[1], 1)
-            .err()
-            .unwrap_or_else(|| panic!("{text}"))
-            .to_string();
+        let Err(error) = make(&generator, &generator.largest()[1], 1) else { panic!("{text}") };
+        let found = error.to_string();
         assert!(found.contains(refusal), "{found}");
     }
 }

@@ -73,26 +73,17 @@ fn description(rng: &mut Rng) -> String {
 fn cut_down(description: &Description, mut text: Vec<u8>) -> Vec<u8> {
     loop {
         let sample = description.sample(&text).unwrap();
-        let lists = sample.lists().into_iter().enumerate().filter(|(_, length)| *length > 0);
-        let cuts = lists.flat_map(|(list, length)| {
-            [(0, length.div_ceil(2)), (length - 1, 1), (length / 2, 1), (0, 1)].map(|(at, size)| Cut {
-                list,
-                at,
-                size,
-            })
-        });
+        let mut cuts = Vec::new();
+        for (list, length) in sample.lists().into_iter().enumerate().filter(|(_, length)| *length > 0) {
+            let places = [(0, length.div_ceil(2)), (length - 1, 1), (length / 2, 1), (0, 1)];
+            cuts.extend(places.map(|(at, size)| Cut { list, at, size }));
+        }
         let is_better = |cut: &Vec<u8>| cut.len() < text.len() && description.validate(cut).is_ok();
-        let zeroed = sample
-            .values()
-            .into_iter()
-            .enumerate()
-            .map(|(index, value)| if sample.is_count(index) { value } else { 0 });
-        let lowered = || {
-            sample
-                .with_values(zeroed.collect())
-                .filter(|lower| *lower != text && description.validate(lower).is_ok())
-        };
-        match cuts.flat_map(|cut| sample.cut(cut)).find(is_better).or_else(lowered) {
+        let mut zeroed = sample.values();
+        sample.plain_indices().into_iter().for_each(|index| zeroed[index] = 0);
+        let is_other = |lower: &Vec<u8>| *lower != text && description.validate(lower).is_ok();
+        let lowered = || sample.with_values(zeroed).filter(is_other);
+        match cuts.into_iter().flat_map(|cut| sample.cut(cut)).find(is_better).or_else(lowered) {
             Some(shorter) => text = shorter,
             None => return text,
         }
@@ -103,10 +94,8 @@ fn cut_down(description: &Description, mut text: Vec<u8>) -> Vec<u8> {
 fn what_is_generated_is_valid_is_written_back_the_same_and_shrinks() {
     let rng = &mut Rng::with_seed(1);
     let alone = PARTS.iter().map(|part| format!("n in 1..25\n{}", part.replace('§', "")));
-    for (number, text) in alone
-        .chain((0..150).map(|_| description(&mut Rng::with_seed(rng.u64(..)))).collect::<Vec<_>>())
-        .enumerate()
-    {
+    let mixed: Vec<_> = (0..150).map(|_| description(&mut Rng::with_seed(rng.u64(..)))).collect();
+    for (number, text) in alone.chain(mixed).enumerate() {
         let description = parse(&text);
         let generator = generator(&text);
         let mut shapes = generator.largest();
@@ -121,11 +110,8 @@ fn what_is_generated_is_valid_is_written_back_the_same_and_shrinks() {
             let shown = String::from_utf8_lossy(&made.text);
             let sample =
                 description.sample(&made.text).unwrap_or_else(|flaw| panic!("{text}\n{flaw}\n{shown}"));
-            assert_eq!(
-                String::from_utf8_lossy(&sample.with_values(sample.values()).unwrap()),
-                shown,
-                "{text}"
-            );
+            let written_back = sample.with_values(sample.values()).unwrap();
+            assert_eq!(String::from_utf8_lossy(&written_back), shown, "{text}");
             if index == 1 && (number < PARTS.len() || number % 5 == 0) {
                 let least = cut_down(&description, made.text.clone());
                 assert!(least.len() < 120, "{text}\nshrinks only to\n{}", least.escape_ascii());
@@ -142,13 +128,11 @@ fn a_mangled_description_is_refused_or_still_works() {
         let other = description(rng);
         let mut words: Vec<_> = original.split(' ').collect();
         let at = rng.usize(..words.len());
+        let scraps = ["?", "0", "-", "10^30", "(", "i", "n", "any layout\n", "distinct", "0.5"];
         match rng.u8(..3) {
             0 => _ = words.remove(at),
             1 => words[at] = rng.choice(other.split(' ').collect::<Vec<_>>()).unwrap(),
-            _ => words.insert(
-                at,
-                ["?", "0", "-", "10^30", "(", "i", "n", "any layout\n", "distinct", "0.5"][rng.usize(..10)],
-            ),
+            _ => words.insert(at, scraps[rng.usize(..scraps.len())]),
         }
         let text = words.join(" ");
         let Ok(description) = try_parse(&text) else { continue };

@@ -96,11 +96,8 @@ fn no_keyword_takes_a_name_from_a_variable() {
             "{name} in 1..3\nx in {name}..{name} + 1, b[{name}] in 1..{name}\nrepeat {name}\ny in 1..{name}\nend"
         );
         assert_eq!(parse(&text).validate(b"2\n3 1 2\n2\n2\n"), Ok(()), "{name}");
-        assert_eq!(
-            parse(&format!("{name} of \"ab\"\nrepeat 1\nz in 0..1\nend")).validate(b"a\n1\n"),
-            Ok(()),
-            "{name}"
-        );
+        let text = format!("{name} of \"ab\"\nrepeat 1\nz in 0..1\nend");
+        assert_eq!(parse(&text).validate(b"a\n1\n"), Ok(()), "{name}");
         assert_eq!(parse(&format!("{name}[2] in 1..3")).validate(b"1 2\n"), Ok(()), "{name}");
     }
 }

@@ -1,6 +1,6 @@
 //! Prints a tree in the language of descriptions.
 
-use super::{Count, Expr, Field, Form, Graph, Part, Property, Repeat, Rule, Sign, Tree};
+use super::{Count, Expr, Form, Graph, Part, Property, Repeat, Rule, Sign, Tree};
 use crate::description::cases::is_name_of_cases;
 
 /// One line of the text, and the fields that it describes.
@@ -140,25 +140,16 @@ impl<S> Tree<S> {
 
     pub fn is_grid(&self, repeat: usize) -> bool {
         let mut inside = self.fields.iter().filter(|field| field.repeats.contains(&repeat));
-        let is_row = |field: &Field<S>| match &field.form {
-            _ if field.repeats.last() != Some(&repeat) || field.is_of_a_kind || field.first_index != 1 => {
-                false
-            }
-            Form::Text(_) => {
-                field.length.is_none()
-                    && field.high.is_some()
-                    && field.low == field.high
-                    && !field.has_spaces()
-                    && field.properties.is_empty()
-            }
-            _ => field.is_number() && field.length.as_ref().is_some_and(|length| length.expr().is_some()),
+        let (Some(field), None) = (inside.next(), inside.next()) else { return false };
+        let is_row = if field.is_text() {
+            let has_one_length = field.high.is_some() && field.low == field.high;
+            has_one_length && field.length.is_none() && !field.has_spaces() && field.properties.is_empty()
+        } else {
+            field.is_number() && matches!(field.length, Some(Count::Of(_)))
         };
+        let is_plain = field.repeats.last() == Some(&repeat) && !field.is_of_a_kind && field.first_index == 1;
         let own = &self.repeats[repeat];
-        own.count.expr().is_some()
-            && !own.is_sorted
-            && !self.repeats_cases(repeat)
-            && inside.next().is_some_and(is_row)
-            && inside.next().is_none()
+        is_row && is_plain && own.count.expr().is_some() && !own.is_sorted && !self.repeats_cases(repeat)
     }
 
     fn count(&self, count: &Count, most: Option<&Expr>) -> String {

@@ -93,8 +93,9 @@ impl Drafter<'_> {
                 });
             } else if let [later] = fields[..] {
                 for further in self.limits(all, target, later, side, path) {
-                    let replacement = |leaf: &Expr| {
-                        Some(if leaf.as_field().is_some() { &further.bound } else { leaf }.clone())
+                    let replacement = |leaf: &Expr| match leaf {
+                        Expr::Field(_) => Some(further.bound.clone()),
+                        _ => Some(leaf.clone()),
                     };
                     let is_bare = matches!(other, Expr::Call("len", _));
                     let bound = if is_bare { Some(further.bound) } else { other.replaced(&replacement) };

@@ -91,10 +91,6 @@ impl Claim {
 }
 
 impl Side {
-    pub fn of(self, plan: &Plan, id: usize) -> &Option<Expr> {
-        if self == Side::Low { &plan.fields[id].low } else { &plan.fields[id].high }
-    }
-
     /// Both bounds at once.
     pub fn tighter(self, one: Expr, other: Expr) -> Expr {
         Expr::Call(if self == Side::High { "min" } else { "max" }, vec![one, other])
@@ -171,9 +167,9 @@ impl Drafter<'_> {
 
     /// No sample can refute a bound that is too narrow, so narrowing takes better evidence than what is held.
     fn rank(&self, id: usize, side: Side, bound: Expr, known_by: KnownBy) -> Ranking {
-        let (Some(held), Some(known)) = (self.held(id, side), side.of(&self.plan, id)) else {
-            return Ranking::Take(bound);
-        };
+        let field = &self.plan.fields[id];
+        let known = if side == Side::Low { &field.low } else { &field.high };
+        let (Some(held), Some(known)) = (self.held(id, side), known) else { return Ranking::Take(bound) };
         if known_by > held.known_by && (held.known_by < KnownBy::Words || known_by == KnownBy::User) {
             return Ranking::Take(bound);
         }

@@ -87,10 +87,10 @@ impl Drafter<'_> {
         let rows = ids.first().and_then(|&first| self.plan.rows_of(first));
         match (&ids[..], rows) {
             // "Ascending" is often said of a list that has equal values.
-            (&[id], _) => [sorting(self, id, rises, !is_loose), sorting(self, id, rises, false)]
-                .into_iter()
-                .flatten()
-                .collect(),
+            (&[id], _) => {
+                let sorted = |is_strict| sorting(self, id, rises, is_strict);
+                [!is_loose, false].into_iter().filter_map(sorted).collect()
+            }
             (_, Some(repeat)) if rises && is_loose && self.plan.row(repeat) == ids => {
                 vec![vec![Fact::SortedRows(repeat)]]
             }

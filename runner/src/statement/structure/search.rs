@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::reading::{Cursor, Reader, Sample};
+use super::reading::{Cursor, Reader, Sample, Word};
 use super::{Offer, Slot, Step};
 use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
     }
 
     /// What every sample agrees on, if they do.
-    fn agreed(&self, node: &Node, of: impl Fn(&Reader, &Cursor) -> usize) -> Option<usize> {
+    fn agreed<T: PartialEq>(&self, node: &Node, of: impl Fn(&Reader, &Cursor) -> T) -> Option<T> {
         let awake =
             node.cursors.iter().enumerate().filter_map(|(sample, cursor)| Some((sample, cursor.as_ref()?)));
         let mut values = awake.map(|(sample, cursor)| of(&self.reader(node, &[], sample), cursor));
@@ -276,9 +276,8 @@ impl<'a> Search<'a> {
 
     /// Whether the rest of this line holds anything but numbers, in some sample.
     fn sees_word(&self, node: &Node) -> bool {
-        self.agreed(node, |reader, cursor| {
-            usize::from(reader.rest(cursor).iter().any(|word| word.number.is_none()))
-        }) != Some(0)
+        let is_word = |word: &Word| word.number.is_none();
+        self.agreed(node, |reader, cursor| reader.rest(cursor).iter().any(is_word)) != Some(false)
     }
 
     /// The innermost open repeat is one of rows, and not of whole cases.
@@ -363,7 +362,7 @@ impl<'a> Search<'a> {
 
     fn finished(&self, node: &Node) -> Option<Node> {
         let is_read = node.cursors.is_empty()
-            || self.agreed(node, |reader, cursor| usize::from(reader.is_at_end(cursor))) == Some(1);
+            || self.agreed(node, |reader, cursor| reader.is_at_end(cursor)) == Some(true);
         let skipped: u32 = self.offer.slots[node.next_slot..].iter().map(|slot| slot.skip_cost).sum();
         let cost = node.cost + skipped + self.unheeded(node, usize::MAX);
         is_read.then(|| Node { cost, is_whole: true, ..node.clone() })

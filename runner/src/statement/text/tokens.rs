@@ -1,7 +1,6 @@
 //! From lexemes to tokens and sentences.
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use super::formula::Parser;
 use super::lexer::{self, Kind, Lexeme};
@@ -14,10 +13,9 @@ const LONGEST_PHRASE: usize = 6;
 impl Text {
     pub fn read(statement: &str) -> Text {
         let source = notation::plain(statement);
-        let mut lexemes = lexer::lexemes(&source);
-        let wraps: Vec<_> = (0..lexemes.len()).map(|at| is_wrap(&source, &lexemes, at)).collect();
-        let mut wraps = wraps.into_iter();
-        lexemes.retain(|_| wraps.next() == Some(false));
+        let all = lexer::lexemes(&source);
+        let kept = (0..all.len()).filter(|&at| !is_wrap(&source, &all, at));
+        let lexemes: Vec<_> = kept.map(|at| all[at].clone()).collect();
         let names = Names::of(&source, &lexemes);
 
         let mut text = Text { source, tokens: Vec::new(), sentences: Vec::new() };
@@ -36,7 +34,16 @@ impl Text {
                 if let Piece::Chain(chain) = &piece {
                     bounded.extend(bounded_by(chain));
                 }
-                text.push(piece, lexemes[at].span.start..lexemes[end - 1].span.end);
+                let span = lexemes[at].span.start..lexemes[end - 1].span.end;
+                let (sentence, is_used) = (text.sentences.len(), Cell::new(false));
+                text.tokens.push(Token {
+                    piece,
+                    sentence,
+                    span,
+                    is_bracketed: false,
+                    explains: false,
+                    is_used,
+                });
             }
             at = end;
         }
@@ -55,12 +62,6 @@ impl Text {
         let first = self.sentences.iter().position(is_heading).unwrap_or(0);
         let last = self.sentences.iter().rposition(is_heading).unwrap_or(0);
         self.sentences[first..last].iter_mut().for_each(|sentence| sentence.is_aside = true);
-    }
-
-    fn push(&mut self, piece: Piece, span: Range<usize>) {
-        let sentence = self.sentences.len();
-        let is_used = Cell::new(false);
-        self.tokens.push(Token { piece, sentence, span, is_bracketed: false, explains: false, is_used });
     }
 
     fn end_sentence(&mut self, starts_line: bool) {
@@ -121,14 +122,11 @@ fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
     // "add x" over "remove x" are two kinds of line.
     let is_long_prose = line.chain(next_line).filter(|lexeme| is_prose(lexeme)).count() >= 3;
     let starts_with_space = source[lexemes[at].span.end..].starts_with(' ');
-    is_open
-        || ends_in_dots
-        || after.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",).*".contains(sign))
-        || (is_long_prose && is_unfinished && (before.sign() == Some('-') || after.sign() == Some('-')))
-        || is_unfinished
-            && (is_prose(before)
-                || is_prose(after) && (is_long_prose || starts_with_space)
-                || after.sign().is_some_and(|sign| "(—".contains(sign)))
+    let goes_on = after.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",).*".contains(sign));
+    let has_hyphen = is_long_prose && (before.sign() == Some('-') || after.sign() == Some('-'));
+    let is_in_prose = is_prose(before) || (is_prose(after) && (is_long_prose || starts_with_space));
+    let starts_aside = matches!(after.sign(), Some('(' | '—'));
+    is_open || ends_in_dots || goes_on || (is_unfinished && (has_hyphen || is_in_prose || starts_aside))
 }
 
 fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
