@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Deserializer};
 
 use super::groups::{self, GroupTable};
@@ -181,28 +181,20 @@ impl Settings {
     /// Makes paths and line numbers relative to the file that holds them.
     pub(super) fn written_in(mut self, file: &Path, text: &str) -> Settings {
         let folder = file.parent().unwrap_or(Path::new(""));
-        let helpers = [
-            &mut self.compiler,
-            &mut self.interactor,
-            &mut self.validator,
-            &mut self.generator,
-            &mut self.reference,
-        ];
+        let helpers = [&mut self.interactor, &mut self.validator, &mut self.generator, &mut self.reference];
         let extras = [&mut self.extra_checkers, &mut self.extra_validators].into_iter().flatten().flatten();
-        for path in helpers.into_iter().flatten().chain(extras) {
+        for path in helpers.into_iter().flatten().chain(&mut self.compiler).chain(extras) {
             *path = folder.join(&path);
         }
-        for source in
-            self.generated.iter_mut().flat_map(BTreeMap::values_mut).filter_map(|command| command.first_mut())
-        {
+        let commands = self.generated.iter_mut().flat_map(BTreeMap::values_mut);
+        for source in commands.filter_map(|command| command.first_mut()) {
             *source = folder.join(&source).display().to_string();
         }
         if let Some(Checker::Program(path)) = &mut self.checker {
             *path = folder.join(&path);
         }
-        for (key, format) in
-            [("input_format", &mut self.input_format), ("output_format", &mut self.output_format)]
-        {
+        let formats = [("input_format", &mut self.input_format), ("output_format", &mut self.output_format)];
+        for (key, format) in formats {
             let Some(format) = format else { continue };
             format.origin = format!("the {key} of {}", file.display());
             // A text with escapes in it is not found, and then counts its own lines.
@@ -326,20 +318,14 @@ impl Settings {
             url: self.url,
             unvalidated: self.unvalidated.unwrap_or_default(),
         };
-        ensure!(
-            problem.interactor.is_none() || (problem.input_file.is_none() && problem.output_file.is_none()),
-            with_help(
-                "an interactor talks through standard input and output",
-                format!("remove input_file and output_file from the settings of {name}")
-            )
-        );
-        ensure!(
-            problem.interactor.is_none() || problem.protocol != Protocol::Cms,
-            with_help(
-                "the runner cannot run a CMS manager as an interactor",
-                format!("give {name} an interactor of the testlib or the icpc protocol")
-            )
-        );
+        if problem.interactor.is_some() && (problem.input_file.is_some() || problem.output_file.is_some()) {
+            let help = format!("remove input_file and output_file from the settings of {name}");
+            bail!(with_help("an interactor talks through standard input and output", help));
+        }
+        if problem.interactor.is_some() && problem.protocol == Protocol::Cms {
+            let help = format!("give {name} an interactor of the testlib or the icpc protocol");
+            bail!(with_help("the runner cannot run a CMS manager as an interactor", help));
+        }
         Ok(problem)
     }
 }

@@ -85,19 +85,12 @@ impl Workspace {
             }
         };
         let mut seen = HashSet::new();
-        all.retain(|target| {
-            seen.insert((
-                target.name.clone(),
-                target.problem.as_ref().ok().map(|problem| problem.tests.clone()),
-            ))
-        });
-        ensure!(
-            all.len() == 1 || (choice.solution.is_none() && choice.tests.is_none()),
-            with_help(
-                "--solution and --tests serve one problem at a time",
-                "name it, as in `runner test PROBLEM --tests DIR`"
-            )
-        );
+        let tests_of = |target: &Target| target.problem.as_ref().ok().map(|problem| problem.tests.clone());
+        all.retain(|target| seen.insert((target.name.clone(), tests_of(target))));
+        if all.len() != 1 && (choice.solution.is_some() || choice.tests.is_some()) {
+            let help = "name it, as in `runner test PROBLEM --tests DIR`";
+            bail!(with_help("--solution and --tests serve one problem at a time", help));
+        }
         if let (Some(tests), Ok(problem)) = (&choice.tests, &mut all[0].problem) {
             problem.tests = tests.clone();
         }
@@ -115,17 +108,13 @@ impl Workspace {
         let namesake =
             names.iter().find(|name| solution.file_stem().is_some_and(|stem| stem == name.as_str()));
         let only = names.first().filter(|_| names.len() == 1);
-        let is_class = solution.is_dir();
-        let solution = solution.display();
-        match names.iter().find(holds_it).or(namesake).or(only) {
-            Some(name) => Ok(name.clone()),
-            None => bail!(with_help(
-                format!("cannot tell which problem {solution} solves"),
-                match is_class {
-                    true => format!("`runner grade {solution}` finds each file's problem by its name"),
-                    false => format!("name it, as in `runner test PROBLEM --solution {solution}`"),
-                }
-            )),
+        if let Some(name) = names.iter().find(holds_it).or(namesake).or(only) {
+            return Ok(name.clone());
         }
+        let help = match solution.is_dir() {
+            true => format!("`runner grade {}` finds each file's problem by its name", solution.display()),
+            false => format!("name it, as in `runner test PROBLEM --solution {}`", solution.display()),
+        };
+        bail!(with_help(format!("cannot tell which problem {} solves", solution.display()), help))
     }
 }

@@ -47,10 +47,9 @@ fn token_size(rest: &str, first: char) -> Option<usize> {
     let mut size = word(rest).max(first.len_utf8());
     // `0.5` and `1e-6` are one token each.
     for sign in [".", "-"] {
-        let follows = rest[size..].strip_prefix(sign).filter(|after| starts_with_digit(after));
-        if let Some(after) =
-            follows.filter(|_| starts_with_digit(rest) && (sign == "." || rest[..size].ends_with('e')))
-        {
+        let may_go_on = starts_with_digit(rest) && (sign == "." || rest[..size].ends_with('e'));
+        let after = rest[size..].strip_prefix(sign).unwrap_or_default();
+        if may_go_on && starts_with_digit(after) {
             size += 1 + word(after);
         }
     }
@@ -139,6 +138,19 @@ impl<'a> Tokens<'a> {
             Some(word) => self.expected(&format!("`{word}`")),
             None => Ok(()),
         }
+    }
+
+    pub fn name(&mut self) -> Parsed<&'a str> {
+        self.take_if(is_name).map_or_else(|| self.expected("a name"), Ok)
+    }
+
+    pub fn sees_quote(&self) -> bool {
+        self.peek(0).is_some_and(is_quoted)
+    }
+
+    /// Takes the next token if it is one of these.
+    pub fn take_any(&mut self, words: &[&str]) -> Option<&'a str> {
+        self.take_if(|token| words.contains(&token))
     }
 
     pub fn quoted(&mut self) -> Parsed<&'a str> {

@@ -1,6 +1,6 @@
 //! Prints a tree in the language of descriptions.
 
-use super::{Count, Expr, Field, Form, Graph, Part, Property, Repeat, Rule, Sign, Tree};
+use super::{Count, Expr, Form, Graph, Part, Property, Repeat, Rule, Sign, Tree};
 use crate::description::cases::is_name_of_cases;
 
 /// One line of the text, and the fields that it describes.
@@ -87,11 +87,8 @@ impl<S> Tree<S> {
     /// The rules whose last field is among these: those for the same line, and those for lines of their own.
     fn rules_after(&self, fields: &[usize]) -> (Vec<String>, Vec<String>) {
         let (mut beside, mut below) = (Vec::new(), Vec::new());
-        for rule in self
-            .rules
-            .iter()
-            .filter(|rule| rule.fields().iter().max().is_some_and(|last| fields.contains(last)))
-        {
+        let is_due = |rule: &&Rule| rule.fields().iter().max().is_some_and(|last| fields.contains(last));
+        for rule in self.rules.iter().filter(is_due) {
             match rule {
                 Rule::Total { is_local: false, .. } => {}
                 Rule::Compare(..) => beside.push(self.rule(rule)),
@@ -143,25 +140,16 @@ impl<S> Tree<S> {
 
     pub fn is_grid(&self, repeat: usize) -> bool {
         let mut inside = self.fields.iter().filter(|field| field.repeats.contains(&repeat));
-        let is_row = |field: &Field<S>| match &field.form {
-            _ if field.repeats.last() != Some(&repeat) || field.is_of_a_kind || field.first_index != 1 => {
-                false
-            }
-            Form::Text(_) => {
-                field.length.is_none()
-                    && field.high.is_some()
-                    && field.low == field.high
-                    && !field.has_spaces()
-                    && field.properties.is_empty()
-            }
-            _ => field.is_number() && field.length.as_ref().is_some_and(|length| length.expr().is_some()),
+        let (Some(field), None) = (inside.next(), inside.next()) else { return false };
+        let is_row = if field.is_text() {
+            let has_one_length = field.high.is_some() && field.low == field.high;
+            has_one_length && field.length.is_none() && !field.has_spaces() && field.properties.is_empty()
+        } else {
+            field.is_number() && matches!(field.length, Some(Count::Of(_)))
         };
+        let is_plain = field.repeats.last() == Some(&repeat) && !field.is_of_a_kind && field.first_index == 1;
         let own = &self.repeats[repeat];
-        own.count.expr().is_some()
-            && !own.is_sorted
-            && !self.repeats_cases(repeat)
-            && inside.next().is_some_and(is_row)
-            && inside.next().is_none()
+        is_row && is_plain && own.count.expr().is_some() && !own.is_sorted && !self.repeats_cases(repeat)
     }
 
     fn count(&self, count: &Count, most: Option<&Expr>) -> String {
@@ -203,10 +191,8 @@ impl<S> Tree<S> {
             (graph.is_acyclic, "acyclic "),
         ];
         let words: String = kinds.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word).collect();
-        format!(
-            "{words}graph on {vertices} vertices with {} edges{from}{order}",
-            self.count(&repeat.count, None)
-        )
+        let edges = self.count(&repeat.count, None);
+        format!("{words}graph on {vertices} vertices with {edges} edges{from}{order}")
     }
 
     /// `grid` is the repeat that it is a row of.
@@ -236,10 +222,8 @@ impl<S> Tree<S> {
             Form::Permutation { is_from_zero } => format!("{name}{length} permutation{}", from(is_from_zero)),
             Form::Parents { is_from_zero } => format!("{name}{length} parents{}", from(is_from_zero)),
             Form::Real { decimals, is_padded } => {
-                format!(
-                    "{name}{length} in {range} with {}{decimals} decimals{words}",
-                    if *is_padded { "" } else { "up to " }
-                )
+                let up_to = if *is_padded { "" } else { "up to " };
+                format!("{name}{length} in {range} with {up_to}{decimals} decimals{words}")
             }
             Form::Integer if grid.is_none() && length.is_empty() && words.is_empty() => {
                 return Item { text: name, range: Some(range) };

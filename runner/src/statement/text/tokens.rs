@@ -1,23 +1,21 @@
 //! From lexemes to tokens and sentences.
 
 use std::cell::Cell;
-use std::ops::Range;
 
 use super::formula::Parser;
 use super::lexer::{self, Kind, Lexeme};
 use super::names::Names;
 use super::{Chain, Expr, Name, Piece, Sentence, Text, Token, notation};
-use crate::statement::phrases::{self, Meaning, Sense};
+use crate::statement::phrases::{self, Sense};
 
 const LONGEST_PHRASE: usize = 6;
 
 impl Text {
     pub fn read(statement: &str) -> Text {
         let source = notation::plain(statement);
-        let mut lexemes = lexer::lexemes(&source);
-        let wraps: Vec<_> = (0..lexemes.len()).map(|at| is_wrap(&source, &lexemes, at)).collect();
-        let mut wraps = wraps.into_iter();
-        lexemes.retain(|_| wraps.next() == Some(false));
+        let all = lexer::lexemes(&source);
+        let kept = (0..all.len()).filter(|&at| !is_wrap(&source, &all, at));
+        let lexemes: Vec<_> = kept.map(|at| all[at].clone()).collect();
         let names = Names::of(&source, &lexemes);
 
         let mut text = Text { source, tokens: Vec::new(), sentences: Vec::new() };
@@ -36,7 +34,16 @@ impl Text {
                 if let Piece::Chain(chain) = &piece {
                     bounded.extend(bounded_by(chain));
                 }
-                text.push(piece, lexemes[at].span.start..lexemes[end - 1].span.end);
+                let span = lexemes[at].span.start..lexemes[end - 1].span.end;
+                let (sentence, is_used) = (text.sentences.len(), Cell::new(false));
+                text.tokens.push(Token {
+                    piece,
+                    sentence,
+                    span,
+                    is_bracketed: false,
+                    explains: false,
+                    is_used,
+                });
             }
             at = end;
         }
@@ -57,18 +64,6 @@ impl Text {
         self.sentences[first..last].iter_mut().for_each(|sentence| sentence.is_aside = true);
     }
 
-    fn push(&mut self, piece: Piece, span: Range<usize>) {
-        let sentence = self.sentences.len();
-        self.tokens.push(Token {
-            piece,
-            sentence,
-            span,
-            is_bracketed: false,
-            explains: false,
-            is_used: Cell::new(false),
-        });
-    }
-
     fn end_sentence(&mut self, starts_line: bool) {
         let tokens = self.sentences.last().map_or(0, |last| last.tokens.end)..self.tokens.len();
         let mut depth = 0usize;
@@ -78,12 +73,10 @@ impl Text {
         for at in tokens.clone() {
             depth += usize::from(self.is_mark(at, "("));
             let level = depth.min(1);
-            is_promised |= self.is(at, &[Sense::Promise]);
+            let is_promise = self.is(at, &[Sense::Promise]);
+            is_promised |= is_promise;
             let is_dash = self.is_mark(at, "—-") && at > tokens.start && depth == 0;
-            if self.is(at, &[Sense::Promise])
-                || self.is_mark(at, ";")
-                || self.written(at..at + 2) == "and then"
-            {
+            if is_promise || self.is_mark(at, ";") || self.written(at..at + 2) == "and then" {
                 explains[level] = false;
             } else if is_dash || self.is(at, &[Sense::If]) || (self.is(at, &[Sense::Meaning]) && !is_promised)
             {
@@ -129,20 +122,18 @@ fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
     // "add x" over "remove x" are two kinds of line.
     let is_long_prose = line.chain(next_line).filter(|lexeme| is_prose(lexeme)).count() >= 3;
     let starts_with_space = source[lexemes[at].span.end..].starts_with(' ');
-    is_open
-        || ends_in_dots
-        || after.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",).*".contains(sign))
-        || (is_long_prose && is_unfinished && (before.sign() == Some('-') || after.sign() == Some('-')))
-        || is_unfinished
-            && (is_prose(before)
-                || is_prose(after) && (is_long_prose || starts_with_space)
-                || after.sign().is_some_and(|sign| "(—".contains(sign)))
+    let goes_on = after.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",).*".contains(sign));
+    let has_hyphen = is_long_prose && (before.sign() == Some('-') || after.sign() == Some('-'));
+    let is_in_prose = is_prose(before) || (is_prose(after) && (is_long_prose || starts_with_space));
+    let starts_aside = matches!(after.sign(), Some('(' | '—'));
+    is_open || ends_in_dots || goes_on || (is_unfinished && (has_hyphen || is_in_prose || starts_aside))
 }
 
 fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
-    let Some(next) = lexemes.get(at + 1).filter(|_| lexemes[at].sign() == Some('.')) else {
-        return lexemes[at].sign() == Some('.');
-    };
+    if lexemes[at].sign() != Some('.') {
+        return false;
+    }
+    let Some(next) = lexemes.get(at + 1) else { return true };
     match &next.kind {
         Kind::Word(word, _) => {
             // "i.e." and "т. е." have a lone letter on each side of their first dot.
@@ -199,13 +190,5 @@ fn phrase(lexemes: &[Lexeme], at: usize) -> Option<(Vec<Piece>, usize)> {
         if let Kind::Word(word, _) = &lexeme.kind { Some(phrases::folded(word)) } else { None }
     };
     let words: Vec<_> = lexemes[at..].iter().take(LONGEST_PHRASE).map_while(word).collect();
-    let (meaning, length) = phrases::meaning(&words)?;
-    let pieces = match meaning {
-        Meaning::Sense(sense) => vec![Piece::Sense(sense)],
-        Meaning::Cardinal(number) => vec![Piece::Cardinal(number)],
-        Meaning::Ordinal(number) => vec![Piece::Ordinal(Some(number))],
-        Meaning::Character(character) => vec![Piece::Quoted(character.into())],
-        Meaning::DigitCount(number) => vec![Piece::Cardinal(number), Piece::Sense(Sense::Digits)],
-    };
-    Some((pieces, at + length))
+    phrases::meaning(&words).map(|(pieces, length)| (pieces, at + length))
 }
