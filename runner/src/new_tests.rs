@@ -130,7 +130,7 @@ impl Writer<'_> {
         }
         ensure!(
             written > 0,
-            with_help("no valid input could be made", "mend the generator, the validator or the description")
+            with_help("no valid input could be made", "fix the generator, the validator or the description")
         );
         if written < wanted && (self.order.count.is_some() || !self.order.largest) {
             self.note(format!("only {} could be made", count(written, "different input")));

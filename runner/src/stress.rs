@@ -38,7 +38,7 @@ pub fn hunt(
         Some(_) => ensure!(
             inputs.validation.exists(),
             with_help(
-                "nothing tells a valid input from another, so none can be shrunk",
+                "the runner does not know which inputs are valid, so it cannot shrink one",
                 "add input_format or a validator to problem.toml"
             )
         ),
@@ -145,7 +145,7 @@ fn blame_reference(problem: &Problem, crash: Box<Find>, hunt: &mut Hunt) -> Resu
         path.display()
     );
     let help = format!(
-        "mend it, or narrow the inputs if this one breaks the statement; then search again with `--seed {}`",
+        "fix it, or narrow the inputs if this one breaks the statement; then search again with `--seed {}`",
         hunt.seed
     );
     hunt.error = Some(with_help(message, help).on(path));

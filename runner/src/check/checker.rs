@@ -179,7 +179,7 @@ impl CheckerProgram {
             (Protocol::Testlib, "takes the output before the answer"),
             (Protocol::Icpc, "reads the output from standard input"),
         ];
-        let mut help = String::from("it may speak another protocol. In problem.toml, set");
+        let mut help = String::from("it may use another protocol. In problem.toml, set");
         for (protocol, sign) in protocols.into_iter().filter(|(other, _)| *other != self.helper.protocol) {
             help += &format!("\n  protocol = \"{}\" if it {sign}", protocol.name());
         }

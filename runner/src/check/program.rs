@@ -128,7 +128,7 @@ impl Helper {
             Protocol::Cms => "`INPUT ANSWER OUTPUT`, prints a score from 0 to 1 and exits with 0",
         };
         let (role, protocol) = (self.role, self.protocol.name());
-        format!("mend the {role} or the test. By the {protocol} protocol it is called as {rule}")
+        format!("fix the {role} or the test. By the {protocol} protocol it is called as {rule}")
     }
 }
 

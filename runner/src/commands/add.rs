@@ -27,10 +27,10 @@ pub struct Args {
     /// Write a checker to fill in, in place of a test
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     checker: bool,
-    /// The same for an interactor
+    /// Write an interactor to fill in
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     interactor: bool,
-    /// The same for a brute force, which gives `stress` its answers
+    /// Write a brute force to fill in; `paste` and `stress` compare with it
     #[arg(long, conflicts_with_all = ["input", "answer"])]
     reference: bool,
     /// With --reference: take this solution, in any language, once it passes the saved tests

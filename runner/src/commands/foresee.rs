@@ -16,7 +16,7 @@ use crate::report::{checklist, json, questions, text};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// How long to look, builds not counted [default: 10s]
+    /// How long to look, not counting the builds [default: 10s]
     #[arg(long)]
     time: Option<Time>,
     /// The same seed gives the same shapes and values [default: random]

@@ -17,7 +17,7 @@ use crate::workspace::{Settings, Workspace};
 pub struct Args {
     /// A name, a prefix, a contest's letter, or a source file [default: this folder's, or the one edited last]
     problem: Option<String>,
-    /// How many tests to write [default: 10, or with --max one for each extreme]
+    /// How many tests to write [default: 10, or with --max one for each shape]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     count: Option<u64>,
     /// The same seed gives the same tests [default: random]

@@ -15,7 +15,7 @@ use crate::report::sheets::Format;
 use crate::report::{console, html, json, scoreboard};
 
 #[derive(clap::Args)]
-#[command(after_help = "The students' code runs with your rights: the runner is no sandbox.")]
+#[command(after_help = "The students' code runs with your rights: the runner is not a sandbox.")]
 pub struct Args {
     /// A folder or a zip: a folder for each student or for each problem, or names such as olena_sum.cpp
     path: PathBuf,
@@ -31,7 +31,7 @@ pub struct Args {
     /// Write a page for each student, with the samples' data only
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
-    /// Let those pages show the data of any test
+    /// Let the students' pages show the data of any test
     #[arg(long, requires = "feedback")]
     show_hidden: bool,
     /// The class list: a name on each line, or a spreadsheet's CSV

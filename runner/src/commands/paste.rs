@@ -13,10 +13,10 @@ use crate::submit::{self, clipboard};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Print the text in place of copying it; the checklist goes to standard error
+    /// Print the text in place of copying it; the report goes to standard error
     #[arg(long)]
     stdout: bool,
-    /// Hand the text over despite a failed check, and still exit 1
+    /// Copy the text even if a check fails, and still exit 1
     #[arg(long)]
     force: bool,
     /// Show every check, the passed ones too

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<Status> {
     ensure!(
         problem.interactor.is_none() || args.case.is_none(),
         with_help(
-            "the tests of an interactive problem are its interactor's secret",
+            "the tests of an interactive problem are only for its interactor",
             "leave out --case and play the interactor yourself, or use `runner test`"
         )
     );

@@ -19,7 +19,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 #[derive(clap::Args)]
 #[command(after_help = include_str!("stress_help.txt"))]
 pub struct Args {
-    /// The same seed gives the same find [default: random]
+    /// The same seed finds the same input [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Stop after this many tries

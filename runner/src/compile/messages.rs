@@ -120,7 +120,7 @@ pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
         }
     }
     if let Some(first) = errors.first() {
-        // Types that do not match, borrows and moves: no library code can mend these.
+        // Types that do not match, borrows and moves: no library code can fix these.
         let own_faults =
             ["E0308", "E0381", "E0382", "E0384", "E0499", "E0502", "E0505", "E0506", "E0507", "E0596"];
         let is_syntax = first.code().is_empty()

@@ -75,7 +75,7 @@ fn run_build_script(context: &Context, copy: &Path, folder: &Path) -> Result<()>
         let run = Launcher::start()?.capture(&launch, None, None, &context.cancel)?;
         if !run.execution.succeeded() {
             bail!(
-                with_help(format!("{} failed", folder.join("build").display()), "mend the script")
+                with_help(format!("{} failed", folder.join("build").display()), "fix the script")
                     .quoting(run.log)
             );
         }

@@ -35,13 +35,17 @@ impl<'a> Reach<'a> {
                 continue;
             }
             let name =
-                if var.role == Role::Length { &format!("the length of {}", var.name) } else { &var.name };
+                if var.role == Role::Length { &format!("length of {}", var.name) } else { &var.name };
             let spoken = |value| var.form.spoken(value);
             // A bound that names another value is missed along with that value's own.
             let is_stated = |bound: &Expr| matches!(bound.node, Node::Constant(_)) && !bound.is_open();
             let middle = span.low.max(0).midpoint(span.high);
             if is_stated(&var.range.high) && seen.high < middle {
-                missed.push(format!("{name} is at most {} of {}", spoken(seen.high), spoken(span.high)));
+                missed.push(format!(
+                    "the greatest {name} is {}, and the statement allows {}",
+                    spoken(seen.high),
+                    spoken(span.high)
+                ));
             }
             let is_far = if span.low < 0 {
                 seen.low > span.low / 2
@@ -50,7 +54,7 @@ impl<'a> Reach<'a> {
             };
             if is_stated(&var.range.low) && is_far {
                 missed.push(format!(
-                    "{name} is at least {}, and may be {}",
+                    "the least {name} is {}, and the statement allows {}",
                     spoken(seen.low),
                     spoken(span.low)
                 ));

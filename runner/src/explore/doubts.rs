@@ -124,7 +124,7 @@ impl<'a> Inputs<'a> {
         } else if self.unread_sample.is_some() {
             Some("the description does not read one of the tests".into())
         } else if !open.is_empty() {
-            Some(format!("nothing bounds {}", some_of(&open, 4)))
+            Some(format!("the description has no bound for {}", some_of(&open, 4)))
         } else {
             self.has_open_questions.then(|| "the description lacks a condition of the statement".into())
         }

@@ -136,7 +136,7 @@ impl Search<'_> {
         {
             let code = finding.code.name();
             finding.severity = Severity::Unknown;
-            finding.message += &format!("\nthis rests on a guess: {doubt}");
+            finding.message += &format!("\nthis is not sure, because {doubt}");
             finding =
                 finding.briefly(format!("{code}: it failed on an input that the statement may not allow"));
         }

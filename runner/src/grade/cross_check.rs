@@ -206,7 +206,7 @@ impl<'a> Jury<'a> {
         );
         let doubt = inputs
             .doubt_about(Code::WeakTests, false)
-            .map(|doubt| format!(" The input may break the statement, as {doubt}."))
+            .map(|doubt| format!(" The input may break the statement, because {doubt}."))
             .unwrap_or_default();
         Ok(Diagnostic::warning(Code::WeakTests, message).on(kept).help(format!(
             "no points were changed.{doubt} If the majority is right, save the test:\n{command}"

@@ -17,7 +17,7 @@ pub fn check_is_free(path: &Path) -> Result<()> {
         !path.exists()
             || (read.is_ok() && (start.is_empty() || String::from_utf8_lossy(&start).contains(PAGE_MARK))),
         with_help(
-            format!("{} exists, and is no page of the runner's", path.display()),
+            format!("{} exists, and the runner did not write it", path.display()),
             "choose another name, or move it away"
         )
     );

@@ -98,7 +98,7 @@ pub fn open(path: &Path, course: &Course) -> Result<Submissions> {
     }
     if let Some(first) = submissions.files.first() {
         let note = format!(
-            "took `{}` for the student's name in {}, and likewise in the rest",
+            "`{}` was taken as the student of {}. The other files are read in the same way",
             first.student, first.file
         );
         submissions.notes.insert(0, Diagnostic::note(note));
@@ -197,7 +197,7 @@ fn unpack(
         let path = folder.join(on_this_disk(without_txt(name, archive).unwrap_or(name)));
         let mut outcome = archive.read(name, |file| files.write(&path, file));
         if outcome.is_ok() && opens_zips && is_zip(name) {
-            let inner = Archive::open(&path).and_then(|inner| inner.context("it is no zip"));
+            let inner = Archive::open(&path).and_then(|inner| inner.context("it is not a zip"));
             outcome = inner.and_then(|inner| unpack(&inner, &path.with_extension(""), false, unread));
             let _ = std::fs::remove_file(&path);
         }

@@ -71,7 +71,7 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     }
     if package.setting("checker").is_none() {
         package.lose(
-            "CMS's white-diff: here `lines` stands in for it, and gives PE for extra spaces inside a line",
+            "CMS's white-diff: here `lines` is used in its place, and gives PE for extra spaces inside a line",
         );
     }
     package.set("protocol", "cms");

@@ -44,7 +44,7 @@ pub fn read(package: &mut Package, json: &[u8]) -> Result<()> {
     let task: Task = serde_json::from_slice(json).map_err(|error| {
         anyhow!(with_help(
             format!("not Competitive Companion's JSON: {error}"),
-            "mend that place; it must be JSON with at least `name` and `tests`"
+            "fix that place; it must be JSON with at least `name` and `tests`"
         ))
     })?;
     (package.format, package.title, package.is_interactive) =

@@ -116,7 +116,7 @@ pub fn suite(package: &mut Package, path: &Path) -> Result<()> {
             package.lacks_helper("interactor", "cargo-compete keeps none");
         }
         _ => bail!(with_help(
-            format!("{} is no suite of cargo-compete's with tests", path.display()),
+            format!("{} is not a cargo-compete file with tests", path.display()),
             "it needs `type: Batch`"
         )),
     }

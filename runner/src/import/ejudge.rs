@@ -52,10 +52,8 @@ pub fn read(archive: &Archive, top: &str) -> Vec<Result<Package>> {
         let unread: Vec<_> =
             keys.keys().filter(|key| KNOWN_KEYS.split_whitespace().all(|known| known != **key)).collect();
         if !unread.is_empty() {
-            package.lose(&format!(
-                "{} in serve.cfg: not read; set the like in problem.toml",
-                some_of(&unread, 12)
-            ));
+            package
+                .lose(&format!("{} in serve.cfg: not read; write it in problem.toml", some_of(&unread, 12)));
         }
         anyhow::Ok(package)
     };

@@ -72,7 +72,7 @@ pub fn test_of(path: &str) -> Option<String> {
 }
 
 pub fn read(package: &mut Package) -> Result<()> {
-    package.format = "loose tests";
+    package.format = "a folder of tests";
     let mut files = Vec::new();
     // Each input's name in its own letter case, and whether it has an ending that says what it is.
     let mut spelt = BTreeMap::new();
@@ -108,9 +108,10 @@ pub fn read(package: &mut Package) -> Result<()> {
             "name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt"
         )
     );
-    package
-        .settings_notes
-        .push("loose tests bring no limits: copy those from the statement into problem.toml".into());
+    package.settings_notes.push(
+        "the tests come with no limits, so the defaults are used: write the statement's in problem.toml"
+            .into(),
+    );
     take_checker(package);
     package.take_statement(&["statement.md".into(), "statement.txt".into()]);
     let (samples, hidden): (Vec<_>, Vec<_>) =
@@ -136,7 +137,9 @@ fn take_checker(package: &mut Package) {
             && is_source(name.as_ref())
     };
     let Some(entry) = package.archive.names().find(is_checker).map(String::from) else {
-        return package.settings_notes.push("they bring no checker either".into());
+        return package
+            .settings_notes
+            .push("there is no checker among them, so outputs are compared with the answers".into());
     };
     let libraries: Vec<_> = package
         .archive

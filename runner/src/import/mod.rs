@@ -69,7 +69,7 @@ pub fn read(path: &Path, is_one: bool, languages: &Languages) -> Result<Vec<Resu
         let mut file = tempfile::NamedTempFile::new()?;
         archive.read(name, |zip| Ok(std::io::copy(zip, &mut file)?))?;
         let title = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-        match Archive::open(file.path()).and_then(|inner| inner.context("it is no zip")) {
+        match Archive::open(file.path()).and_then(|inner| inner.context("it is not a zip")) {
             Ok(inner) => packages.extend(contest::read(&inner, &title, true, languages)),
             Err(error) => packages.push(Err(error.context(name.to_owned()))),
         }

@@ -172,7 +172,7 @@ impl Package {
         let exact = exact.map_err(|why| {
             anyhow::anyhow!(with_help(
                 format!("its {}: {why}", key.replace('_', " ")),
-                "mend it in the package"
+                "fix it in the package"
             ))
         })?;
         self.set(key, exact);
@@ -275,7 +275,7 @@ impl Package {
         });
         lines.extend((!others.is_empty()).then(|| format!("other files: {}", some_of(&others, 8))));
         let rest = format!(
-            "{} that judging has no use for: statements, pictures, scripts, built programs",
+            "{} that judging does not need: statements, pictures, scripts, built programs",
             count(harmless.len(), "file")
         );
         lines.extend((!harmless.is_empty()).then_some(rest));

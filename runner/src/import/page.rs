@@ -46,7 +46,7 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
         package.is_interactive = true;
         package.lacks_helper("interactor", "a statement has none");
         package.left_out.extend(
-            (!page.samples.is_empty()).then(|| "the samples: they show a dialogue, and are no tests".into()),
+            (!page.samples.is_empty()).then(|| "the samples: they show a dialogue, and are not tests".into()),
         );
         return Ok(());
     }

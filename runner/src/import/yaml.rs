@@ -41,7 +41,7 @@ pub fn name_unknown_keys(package: &mut Package, place: &str, table: &Value, know
     if !unknown.is_empty() {
         let keys = some_of(&unknown, 6);
         package.left_out.push(format!(
-            "{keys} in {place}: not understood; if it bears on judging, set the like in problem.toml"
+            "{keys} in {place}: not understood; if it matters for judging, write it in problem.toml"
         ));
     }
 }

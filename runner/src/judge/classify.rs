@@ -166,7 +166,9 @@ fn too_much_time(limits: &Limits, run: &Run) -> Option<Ruling> {
     } else if was_idle(execution) {
         rule(
             Cause::Idle,
-            format!("it was idle, not busy: {cpu} of CPU time when the wall-clock cap of {cap} ended it"),
+            format!(
+                "it was waiting, not working: {cpu} of CPU time when the wall-clock cap of {cap} ended it"
+            ),
         )
     } else {
         rule(Cause::PartlyIdle, format!("it passed the wall-clock cap of {cap}, with {cpu} of CPU time"))

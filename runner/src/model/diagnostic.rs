@@ -258,9 +258,9 @@ mod tests {
 
     #[test]
     fn help_survives_whatever_context_is_added() {
-        let inner: anyhow::Result<()> = Err(with_help("it is damaged", "mend it").into());
+        let inner: anyhow::Result<()> = Err(with_help("it is damaged", "fix it").into());
         let diagnostic = Diagnostic::of(&inner.context("cannot import a.zip").unwrap_err());
         assert_eq!(diagnostic.message, "cannot import a.zip: it is damaged");
-        assert_eq!(diagnostic.help.as_deref(), Some("mend it"));
+        assert_eq!(diagnostic.help.as_deref(), Some("fix it"));
     }
 }

@@ -17,7 +17,7 @@ pub fn read(sections: &[Section], doubts: &mut Vec<String>) -> Vec<Sample> {
     for section in sections {
         if let Some(head) = section.lines.iter().position(|line| table_width(line).is_some()) {
             let way_out =
-                "its table of samples cannot be parted into inputs and answers: save each with `runner add`";
+                "its table of samples cannot be split into inputs and answers: save each with `runner add`";
             samples.extend(table(&section.lines[head..]).unwrap_or_else(|| {
                 doubts.push(way_out.into());
                 Vec::new()

@@ -198,7 +198,7 @@ pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
     let (style, words) = match delivery {
         Delivery::Refused if inspection.was_interrupted => (YELLOW, "it was stopped".into()),
         Delivery::Refused => (RED, format!("{failed} failed. If you are sure that it is right, add --force")),
-        Delivery::NoClipboard(why) => (RED, format!("no clipboard, as {why}. Use --stdout")),
+        Delivery::NoClipboard(why) => (RED, format!("no clipboard, because {why}. Use --stdout")),
         _ if inspection.status() != Status::Accepted => {
             (YELLOW, format!("by --force, although {failed} failed"))
         }
@@ -206,10 +206,10 @@ pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
             (YELLOW, format!("{} above, so the judge may reject it", count(warnings, "warning")))
         }
         _ if inspection.findings.iter().any(is_doubtful_failure) => {
-            (YELLOW, "nothing proved, but --verbose shows a failure that may be real".into())
+            (YELLOW, "it may have a fault; --verbose shows the input".into())
         }
         _ if of_severity(Severity::Unknown).any(|found| found.code == Code::Unchecked) => {
-            (YELLOW, "it could not be checked, as several answers are right".into())
+            (YELLOW, "it could not be checked, because several answers are right".into())
         }
         Delivery::SentToTerminal => {
             (GREEN, "no problem found. If your terminal ignored the copy, use --stdout".into())

@@ -113,7 +113,7 @@ impl Page {
             self.line(style, format!("{margin}{}", clipped(line)).trim_end());
         }
         if words.trim_end().lines().count() > QUOTED_LINES {
-            self.line(DIM, format!("{margin}… the rest is hidden: mend the first error, and try again"));
+            self.line(DIM, format!("{margin}… the rest is hidden: fix the first error, and try again"));
         }
         self
     }

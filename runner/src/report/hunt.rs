@@ -131,7 +131,7 @@ fn caveats(hunt: &Hunt) -> Vec<Diagnostic> {
         ];
         let caps = caps.into_iter().flatten().reduce(|a, b| format!("{a} and {b}"));
         let effect = caps.map_or("those were checked for limits only".into(), |caps| {
-            format!("that capped {caps}. `runner gen --max` tries the full size")
+            format!("so it kept {caps}. `runner gen --max` tries the full size")
         });
         notes.push(format!("the reference was too slow for {}; {effect}", count(tally.unanswered, "input")));
     }
@@ -142,7 +142,7 @@ fn caveats(hunt: &Hunt) -> Vec<Diagnostic> {
         ));
     } else if tally.shrink_gave_up {
         notes.push(
-            "shrinking stopped at its limit of effort; `--case` on the saved test goes on from there".into(),
+            "shrinking took too long, and stopped; `--case` on the saved test goes on from there".into(),
         );
     }
     notes.into_iter().map(|note| Diagnostic::warning(Code::Tests, note)).chain(hunt.caveats.clone()).collect()

@@ -59,7 +59,7 @@ fn interest(rounds: &Rounds) -> Result<Interest> {
     match Workspace::find_root()? {
         Some(root) => {
             interest.files.insert(root.join("runner.toml"));
-            // A file that is not there yet may mend an error, or be a new problem.
+            // A file that is not there yet may fix an error, or be a new problem.
             if !rounds.all_ran || (choice.problems.is_empty() && choice.solution.is_none()) {
                 interest.folders.extend([root.join("problems"), root.join("testdata")]);
             }

@@ -104,7 +104,7 @@ fn follow_judge(manifest: &mut DocumentMut, workspace: &Workspace) -> Result<()>
 fn list_examples(manifest: &mut DocumentMut, root: &Path) -> Result<()> {
     let folder = root.join("problems");
     let examples = manifest.entry("example").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-    let examples = examples.as_array_of_tables_mut().context("its examples are no list of tables")?;
+    let examples = examples.as_array_of_tables_mut().context("its examples are not a list of tables")?;
 
     let text = |example: &Table, key| example.get(key).and_then(Item::as_str).map(String::from);
     // One repeated name stops every Cargo command, and `-` counts as `_`.

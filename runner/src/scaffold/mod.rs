@@ -77,7 +77,7 @@ pub fn finish(root: &Path, files: NewFiles) -> Made {
     let files = files.keep();
     let trouble = manifest::refresh(root).err();
     let note = trouble.map(|error| {
-        Diagnostic::note(format!("{error:#}")).help("mend it and run `runner init`; judging works without it")
+        Diagnostic::note(format!("{error:#}")).help("fix it and run `runner init`; judging works without it")
     });
     Made { files, note }
 }

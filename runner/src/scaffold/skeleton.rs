@@ -42,7 +42,7 @@ pub fn add(
             || !keys.iter().any(|key| ["checker", "interactor"].contains(key)),
         with_help(
             format!(
-                "the skeleton speaks testlib's protocol, and {name} has protocol = \"{}\"",
+                "the new helper would use testlib's protocol, and {name} has protocol = \"{}\"",
                 problem.protocol.name()
             ),
             "remove that key from problem.toml, if no other helper needs it"

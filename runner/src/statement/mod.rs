@@ -179,5 +179,21 @@ fn origins(drafter: &Drafter, fields: &[usize]) -> String {
             quotes.push(&held.quote);
         }
     }
-    quotes.join("; ")
+    let plain = quotes.iter().map(|quote| without_brackets(&without_brackets(quote, "^(", ')'), "_{", '}'));
+    plain.collect::<Vec<_>>().join("; ")
+}
+
+/// `10^(9)` is `10^9` again, as people write it.
+fn without_brackets(quote: &str, start: &str, end: char) -> String {
+    let mut pieces = quote.split(start);
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once(end) {
+            Some((inner, rest)) if inner.chars().all(char::is_alphanumeric) => {
+                plain.extend([&start[..1], inner, rest])
+            }
+            _ => plain.extend([start, piece]),
+        }
+    }
+    plain
 }

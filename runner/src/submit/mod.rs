@@ -230,7 +230,7 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
     if let Some(case) = result.with_verdict(Verdict::Accepted).find(|case| case.ruling.lenient && !is_lenient)
     {
         let message = format!(
-            "whether the judge is as lenient as `{}`: test {} passed with an output that is not the answer byte for byte",
+            "whether the judge forgives as much as `{}`: test {} passed with an output that is not the answer byte for byte",
             problem.checker, case.name
         );
         findings.push(Diagnostic::unknown(Code::Presentation, message).on(&case.input).briefly(format!(

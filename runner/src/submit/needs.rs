@@ -61,7 +61,7 @@ fn finding(used: &Use, profile: &Profile) -> Option<Diagnostic> {
         ),
         (Need::Library, _) => said(
             Severity::Warning,
-            format!("{what} is no part of the standard library, and {judge} is not known to have it"),
+            format!("{what} is not in the standard library, and {judge} is not known to have it"),
             "look for it on the judge's page about languages, or do without it",
         ),
         (Need::Processor, _) => said(

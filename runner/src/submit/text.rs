@@ -19,7 +19,7 @@ pub fn size(bundle: &Bundle, profile: &Profile) -> Diagnostic {
             let pruned = match bundle.pruning {
                 Pruning::Items => "",
                 Pruning::Modules => " whole, since their used items do not build alone",
-                Pruning::None => " and nothing dropped, since no less of them builds",
+                Pruning::None => " in full, because a smaller part does not build",
             };
             format!(" with {} inlined{pruned}", count(modules, "module"))
         }

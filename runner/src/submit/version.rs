@@ -47,7 +47,7 @@ fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> {
         let found =
             process::find_program(named).and_then(|rustc| Some((process::rust_version(&rustc)?, rustc)));
         let mistake = |message| {
-            with_help(message, format!("mend `compiler` under [judges.{}] in runner.toml", profile.name))
+            with_help(message, format!("fix `compiler` under [judges.{}] in runner.toml", profile.name))
         };
         let (version, rustc) =
             found.with_context(|| mistake(format!("{} is not a working rustc", named.display())))?;

@@ -201,7 +201,7 @@ impl<'a> Maker<'a> {
             );
             bail!(with_help(
                 with_words(what, &run.log),
-                "mend the generator, or its command under [generated] in problem.toml"
+                "fix the generator, or its command under [generated] in problem.toml"
             ));
         }
         // BAPCtools' generators may write testcase.in, and testlib's a file for each test's number.

@@ -123,7 +123,7 @@ impl<'a> Reference<'a> {
                 if !self.is_proved && output.size()? <= 2 && output.bytes(2)?.trim_ascii().is_empty() =>
             {
                 bail!(with_help(
-                    "the reference printed nothing, so it is not believed",
+                    "the reference printed nothing, so it is not used",
                     "fix it. If an empty answer is right, save a test that the reference passes"
                 ))
             }
@@ -151,7 +151,7 @@ impl<'a> Reference<'a> {
         };
         bail!(with_help(
             format!("the reference gave no answer for test {}: {why}", case.name),
-            "mend the reference or the test"
+            "fix the reference or the test"
         ))
     }
 }

@@ -59,7 +59,7 @@ impl Validation {
         let mut caveats = description.remarks.clone();
         let open = description.open_bounds();
         if !open.is_empty() {
-            let effect = if is_generating { "the samples stand in for it" } else { "any value passes" };
+            let effect = if is_generating { "the samples are used in its place" } else { "any value passes" };
             let message = format!("a bound of {} is `?`, so {effect}", some_of(&open, 6));
             caveats.push(
                 Diagnostic::unknown(Code::Untested, message)

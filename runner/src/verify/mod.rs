@@ -182,7 +182,7 @@ impl Verifier<'_> {
             Diagnostic::error(code, format!("{name} gets {got}, but its folder promises {}", promise.words()))
         };
         if !is_kept && result.verdict() == Verdict::Accepted {
-            finding = finding.help("add a test that exposes its fault, or move it to solutions/ac");
+            finding = finding.help("add a test that it fails, or move it to solutions/ac");
         }
         finding.input = witness.map(|case| case.input.clone());
         finding.place = Some(Place { path: source.into(), ..Place::default() });

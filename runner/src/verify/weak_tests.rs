@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::clean_text::read_bytes;
 use crate::description::{Description, Reach};
-use crate::model::{Code, Diagnostic, Problem, TestCase, some_of};
+use crate::model::{Code, Diagnostic, Problem, TestCase};
 use crate::suite::{LARGEST_INPUT, group_rules};
 
 pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
@@ -63,7 +63,7 @@ pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
     if !missed.is_empty() {
         let finding = Diagnostic::warning(
             Code::WeakTests,
-            format!("no test comes near a bound: {}", some_of(&missed, 6)),
+            format!("no test comes near a bound: {}", missed[..missed.len().min(6)].join("; ")),
         );
         findings.push(finding.help(format!(
             "`runner gen {0} --max` adds large tests, and `runner gen {0}` small ones",

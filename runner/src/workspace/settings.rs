@@ -17,7 +17,7 @@ use crate::model::{
 
 #[derive(Clone, Default, Deserialize, clap::Args)]
 #[serde(default, deny_unknown_fields)]
-#[command(next_help_heading = "Settings (each outranks its key in problem.toml)")]
+#[command(next_help_heading = "Settings (each wins over its key in problem.toml)")]
 pub struct Settings {
     /// Build as this judge does [default: the problem's, runner.toml's, or else eolymp]
     #[arg(long, value_name = "NAME")]
@@ -29,7 +29,7 @@ pub struct Settings {
     #[arg(long, value_name = "TIME")]
     #[serde(deserialize_with = "parsed")]
     pub time_limit: Option<Time>,
-    /// Peak resident memory [default: 128MiB]
+    /// The most memory that a solution may use [default: 128MiB]
     #[arg(long, value_name = "SIZE")]
     #[serde(deserialize_with = "parsed")]
     pub memory_limit: Option<Size>,

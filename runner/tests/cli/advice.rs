@@ -99,7 +99,7 @@ fn java_tells_endless_recursion_and_one_large_array_from_a_lack_of_memory() {
         .prints("stack overflow");
     let large = java("System.out.println(new byte[175 << 20].length);");
     judged("java", large, "", "1\n", "--time-limit 20s --memory-limit 256MB")
-        .prints("the heap's layout refused it");
+        .prints("one array may take only");
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn an_index_that_went_below_zero_is_called_that() {
 fn a_debug_print_in_a_hot_loop_is_the_cost() {
     let source = "fn main() { for i in 0.. { eprintln!(\"i = {}\", i as u64); } }";
     judged("rs", source, "", "1\n", "--time-limit 300ms")
-        .prints("the debug print is the cost")
+        .prints("a debug print takes the time")
         .omits("faster method");
 }
 

@@ -46,7 +46,7 @@ fn whatever_leans_on_an_open_bound_says_so() {
     let desk = with_reference("fn main() { println!(\"ok\"); }", "n in 1..?");
     desk.test("01", "7\n", "ok\n").run("gen a --max --count 1").exits(0).tells("a bound of n is `?`");
     assert_eq!(desk.read("testdata/a/max-01.in"), "7\n");
-    desk.run("stress a --runs 5").exits(0).prints("the samples stand in");
+    desk.run("stress a --runs 5").exits(0).prints("the samples are used in its place");
     desk.run("verify").exits(0).prints("any value passes");
 }
 

@@ -157,7 +157,7 @@ fn plain_modules_are_pruned_and_follow_the_solution() {
 
 #[test]
 fn a_wrong_library_path_is_named() {
-    with_library("fn main() {}", &[]).run("test").exits(2).tells("names algo, which is no Cargo library");
+    with_library("fn main() {}", &[]).run("test").exits(2).tells("names algo, which is not a Cargo library");
 }
 
 #[test]

@@ -71,7 +71,8 @@ fn the_coach_gets_a_scoreboard_and_a_stronger_test() {
 #[test]
 fn every_code_of_a_finding_is_explained() {
     let source = page("runner/src/model/diagnostic.rs");
-    let codes: Vec<_> = source.lines().filter_map(|line| line.trim().strip_prefix("Code::")?.split('"').nth(1)).collect();
+    let codes: Vec<_> =
+        source.lines().filter_map(|line| line.trim().strip_prefix("Code::")?.split('"').nth(1)).collect();
     assert!(codes.len() > 20);
     let findings = page("docs/findings.md");
     for code in codes {
@@ -91,8 +92,18 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let own = checkout().join(&name);
             let target = if file.is_empty() { own } else { own.parent().unwrap().join(file) };
             assert!(link.contains("://") || target.exists(), "{name}: {link}");
-            let anchor = |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(['`', '\'', ',', '.', ':'], "");
-            let has_heading = || std::fs::read_to_string(&target).unwrap().lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            let anchor = |line: &str| {
+                line.trim_start_matches(['#', ' '])
+                    .to_lowercase()
+                    .replace(' ', "-")
+                    .replace(['`', '\'', ',', '.', ':'], "")
+            };
+            let has_heading = || {
+                std::fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == heading)
+            };
             assert!(heading.is_empty() || has_heading(), "{name}: {link}");
         }
     }

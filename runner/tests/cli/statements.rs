@@ -105,7 +105,7 @@ fn a_guess_alone_never_warns() {
     for statement in ["", "The first line has n, and the second n integers.", &promise] {
         let run = desk.file("testdata/a/statement.md", statement).run("foresee a --time 1s --format json");
         let finding = run.exits(0).finding("crash", "unknown");
-        assert!(finding["message"].as_str().unwrap().contains("rests on a guess"), "{finding}");
+        assert!(finding["message"].as_str().unwrap().contains("is not sure"), "{finding}");
     }
 }
 

@@ -23,7 +23,7 @@ fn each_solution_gets_the_verdict_of_its_folder() {
 fn a_broken_promise_fails() {
     for (path, source, words) in [
         ("ac/five", FIVE, "gets WA on test 2, but its folder promises AC"),
-        ("wa/sum", SUM, "add a test that exposes its fault"),
+        ("wa/sum", SUM, "add a test that it fails"),
         ("tle/five", FIVE, "promises TLE"),
         ("wa/junk", "junk", "gets CE"),
         ("rejected/sum", SUM, "promises a rejection"),

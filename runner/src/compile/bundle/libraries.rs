@@ -191,7 +191,7 @@ pub fn package_in(folder: &Path) -> Result<String> {
 
 fn no_library(folder: &Path) -> crate::model::Diagnostic {
     with_help(
-        format!("`libraries` in runner.toml names {}, which is no Cargo library", folder.display()),
+        format!("`libraries` in runner.toml names {}, which is not a Cargo library", folder.display()),
         "name a folder that holds Cargo.toml and src/lib.rs; the path is relative to runner.toml",
     )
 }

@@ -188,7 +188,7 @@ impl Parser<'_> {
             let name = self.tokens.name()?;
             return match self.lookup(name, reach, position)?.kind {
                 Kind::List { rows } | Kind::Word { rows: Some(rows), .. } => Ok(Term::whole(Node::Var(rows))),
-                _ => mistake(position, format!("`{name}` is no string or array, so it has no `len`")),
+                _ => mistake(position, format!("`{name}` is not a string or an array, so it has no `len`")),
             };
         }
         let mut value = self.operations(0, reach)?;
@@ -214,7 +214,7 @@ impl Parser<'_> {
         if has_index {
             let Some(block) = var.block.filter(|block| !self.open.contains(block) && var.form.is_number())
             else {
-                let message = format!("`{word}` is no finished list of numbers, so it takes no index");
+                let message = format!("`{word}` is not a finished list of numbers, so it takes no index");
                 return mistake(position, message);
             };
             var.is_remembered = true;

@@ -41,7 +41,7 @@ impl Check for OutputForm {
             (flaw, remedy(search, output), None)
         } else if let Some((value, place)) = self.leaked_infinity(search, input, output) {
             let help =
-                "a start value such as INF reached the output. Treat the case where nothing replaces it";
+                "a start value such as INF reached the output. Handle the case where nothing replaces it";
             (format!("it prints {value} for tiny numbers"), help.into(), place)
         } else {
             return Ok(if format.is_some() { CheckResult::Passed } else { CheckResult::Skipped });

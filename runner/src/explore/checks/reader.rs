@@ -68,7 +68,7 @@ impl Check for Reader {
         } else {
             vec![Diagnostic::unknown(
                 Code::Reader,
-                "the reader: no test is small enough to try in other spellings",
+                "the reader: no test is small enough to try with other spaces and line ends",
             )]
         }
     }

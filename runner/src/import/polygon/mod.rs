@@ -112,7 +112,9 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
             .chain([node.tag_name().name()])
             .filter(|name| KNOWN_NAMES.split_whitespace().all(|known| known != *name))
         {
-            package.lose(&format!("`{name}` in problem.xml: not understood; if it bears on judging, set the like in problem.toml"));
+            package.lose(&format!(
+                "`{name}` in problem.xml: not understood; if it matters for judging, write it in problem.toml"
+            ));
         }
     }
 

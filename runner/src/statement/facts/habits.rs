@@ -96,7 +96,7 @@ pub fn permutation(drafter: &Drafter, id: usize) -> Option<Claim> {
 /// `100.000` is read as a hundred thousand, which is less sure for a real.
 pub fn dotted_bound(drafter: &Drafter, id: usize) -> Option<Claim> {
     let (field, quote) = (&drafter.plan.fields[id], &drafter.held(id, Side::High)?.quote);
-    doubt(format!("the dot in \"{quote}\" is taken to part the thousands"))
+    doubt(format!("the dot in \"{quote}\" is read as a separator of thousands"))
         .filter(|_| field.form != Form::Integer && quote.contains("0.000"))
 }
 

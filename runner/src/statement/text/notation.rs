@@ -87,10 +87,10 @@ fn whole_formulas(text: &str) -> String {
     let is_cut = |(at, part): (usize, &str)| {
         at % 2 == 1 && part.len() < 300 && part.matches('\n').count() < 4 && !part.contains("\n\n")
     };
-    let mend =
+    let fix =
         |(at, part): (usize, &str)| if is_cut((at, part)) { part.replace('\n', " ") } else { part.into() };
     match text.matches('$').count() % 2 {
-        0 => Vec::from_iter(text.split('$').enumerate().map(mend)).join("$"),
+        0 => Vec::from_iter(text.split('$').enumerate().map(fix)).join("$"),
         _ => text.into(),
     }
 }

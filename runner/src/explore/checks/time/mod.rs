@@ -200,7 +200,7 @@ fn confirm(
         let finding =
             Diagnostic::unknown(Code::Time, message).help("try again, with a longer `foresee --time`");
         return Ok(Some(Failure::new(
-            finding.briefly(format!("time: a slow input could not be timed, as {why}")),
+            finding.briefly(format!("time: a slow input could not be timed, because {why}")),
             solo.result,
         )));
     }
