@@ -19,7 +19,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FIRST_RELEASE = "f104cd4"
+LAST_RELEASE = "599275c"
 MB = 1_000_000
 Command = Sequence[str | Path]
 
@@ -334,6 +334,40 @@ def grading(runner: Path) -> None:
     )
 
 
+def cross_checking(runner: Path) -> None:
+    for name in "abcd":
+        folder = problem(name, SUM, [(f"{n} 1\n", f"{n + 1}\n") for n in range(1, 11)])
+        (folder / "problem.toml").write_text("input_format = 'a, b in 1..10^9'")
+        for number in range(30):
+            os.makedirs(f"class/student{number}", exist_ok=True)
+            text = STUDENT.replace("NUMBER", str(number * ord(name)))
+            Path(f"class/student{number}/{name}.cpp").write_text(f"{text}// {name}\n")
+    plain = seconds([runner, "grade", "class"])
+    cache = f"RUNNER_CACHE_DIR={Path.cwd()}/second-cache"
+    crossed = seconds(["env", cache, runner, "grade", "class", "--cross-check"])
+    ratio("30 students, 4 problems: cross-checked / not", crossed, plain, 3)
+
+
+def bundling(runner: Path) -> None:
+    """Each module calls the next, so none can be dropped. The compiler is `true`."""
+    times = []
+    for size in [1000, 4000]:
+        os.makedirs(f"{size}/algo/src")
+        os.chdir(str(size))
+        Path("algo/Cargo.toml").write_text("[package]\nname = 'algo'\n")
+        rust = "[languages.rust]\nbuild = ['true']\nrun = ['echo', '1']\n"
+        Path("runner.toml").write_text(f"libraries = ['algo']\n{rust}")
+        modules = "".join(f"pub mod m{number};\n" for number in range(size))
+        Path("algo/src/lib.rs").write_text(modules)
+        for number in range(size):
+            body = f"crate::m{number + 1}::f{number + 1}()" if number + 1 < size else "1"
+            Path(f"algo/src/m{number}.rs").write_text(f"pub fn f{number}() -> u8 {{ {body} }}\n")
+        problem("a", 'fn main() { println!("{}", algo::m0::f0()); }', [("", "1\n")])
+        times.append(seconds([runner, "test", "a"]))
+        os.chdir("..")
+    ratio("bundling 4,000 modules / 1,000", times[1], times[0], 6)
+
+
 def many_problems(runner: Path) -> None:
     """The compiler is `true`, since a real one would hide the runner's own cost."""
     interpreter = "[languages.python]\nbuild = ['true']\nrun = ['cat', '{source}']\n"
@@ -359,11 +393,11 @@ def cold_run(checkout: Path) -> float:
 
 
 def cold_start(_: Path) -> None:
-    run(["git", "-C", ROOT, "archive", "-o", Path.cwd() / "first.tar", FIRST_RELEASE])
-    shutil.unpack_archive("first.tar", "first")
-    theirs, ours = cold_run(Path.cwd() / "first"), cold_run(ROOT)
+    run(["git", "-C", ROOT, "archive", "-o", Path.cwd() / "last.tar", LAST_RELEASE])
+    shutil.unpack_archive("last.tar", "last")
+    theirs, ours = cold_run(Path.cwd() / "last"), cold_run(ROOT)
     row("first cargo run -p runner", f"{ours:.0f} s", "90 s", ours < 90)
-    ratio("the same / the first release's", ours, theirs, 1.2)
+    ratio("the same / the last release's", ours, theirs, 1.2)
 
 
 PARTS: dict[str, Callable[[Path], None]] = {
@@ -377,6 +411,8 @@ PARTS: dict[str, Callable[[Path], None]] = {
     "problems": many_problems,
     "library": library,
     "grade": grading,
+    "cross-check": cross_checking,
+    "bundle": bundling,
     "cold": cold_start,
 }
 
