@@ -157,7 +157,7 @@ pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Resu
         questions::ask(&mut drafter, &mut unused, asker)?;
     }
     let lines = drafter.plan.lines().into_iter().map(|line| (line.text, origins(&drafter, &line.fields)));
-    let written = |sentence| text.written(sentence).trim_start_matches("• ").into();
+    let written = |sentence| readable(text.written(sentence).trim_start_matches("• "));
     let draft = Draft {
         lines: lines.collect(),
         open_bounds: parsed(&drafter.plan.text()).map(|parsed| parsed.open_bounds()).unwrap_or_default(),
@@ -179,11 +179,14 @@ fn origins(drafter: &Drafter, fields: &[usize]) -> String {
             quotes.push(&held.quote);
         }
     }
-    let plain = quotes.iter().map(|quote| without_brackets(&without_brackets(quote, "^(", ')'), "_{", '}'));
-    plain.collect::<Vec<_>>().join("; ")
+    readable(&quotes.join("; "))
 }
 
-/// `10^(9)` is `10^9` again, as people write it.
+/// For the user, `10^(9)` is `10^9` again, and `a_{i}` is `a_i`.
+fn readable(quote: &str) -> String {
+    without_brackets(&without_brackets(quote, "^(", ')'), "_{", '}')
+}
+
 fn without_brackets(quote: &str, start: &str, end: char) -> String {
     let mut pieces = quote.split(start);
     let mut plain = pieces.next().unwrap_or_default().to_owned();
