@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::check::excerpt;
 use crate::compile::{Built, Context};
@@ -33,15 +33,11 @@ pub fn hunt(
     pool: &mut Pool,
 ) -> Result<Built<Hunt>> {
     let inputs = Inputs::prepare(context, problem, pool.one()?)?.or_drafted()?;
-    match options.case {
-        None => inputs.needs_source()?,
-        Some(_) => ensure!(
-            inputs.validation.exists(),
-            with_help(
-                "the runner does not know which inputs are valid, so it cannot shrink one",
-                "add input_format or a validator to problem.toml"
-            )
-        ),
+    if options.case.is_none() {
+        inputs.needs_source()?;
+    } else if !inputs.validation.exists() {
+        let message = "the runner does not know which inputs are valid, so it cannot shrink one";
+        bail!(with_help(message, "add input_format or a validator to problem.toml"));
     }
     let judge = match Judge::of(context, problem, source, Variant::default())? {
         Built::Ready(judge) => judge,
@@ -139,11 +135,9 @@ fn blame_reference(problem: &Problem, crash: Box<Find>, hunt: &mut Hunt) -> Resu
     let mut files = NewFiles::default();
     files.write(&path, &crash.input[..])?;
     files.keep();
-    let message = format!(
-        "the reference {} is at fault, not the solution; its input is saved as {}",
-        reference.display(),
-        path.display()
-    );
+    let (program, file) = (reference.display(), path.display());
+    let message =
+        format!("the reference {program} is at fault, not the solution; its input is saved as {file}");
     let help = format!(
         "fix it, or narrow the inputs if this one breaks the statement; then search again with `--seed {}`",
         hunt.seed

@@ -68,7 +68,7 @@ pub fn run(args: Args, replay: &Replay) -> Result<Status> {
             (true, None) => format!("write the answer in it, in the simplest way. Then {stress}"),
             (false, _) => "write the problem's own rule in it; problem.toml names it already".into(),
         };
-        saved::skeletons(&made, &next).print();
+        saved::files(&made, &next).print();
         return Ok(Status::Accepted);
     }
     let test = added_test::add(&workspace, &name, args.input.as_deref(), args.answer.as_deref(), &typed)?;

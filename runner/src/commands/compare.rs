@@ -33,13 +33,8 @@ pub fn run(args: Args) -> Result<Status> {
     let problem = args.settings.resolve("compare", Path::new(""), &workspace.profile)?;
     process::catch_interrupts();
     let progress = Progress::default();
-    let result = judge::compare(
-        &workspace.context(&progress),
-        &problem,
-        &args.output,
-        &args.answer,
-        args.input.as_deref(),
-    )?;
+    let context = workspace.context(&progress);
+    let result = judge::compare(&context, &problem, &args.output, &args.answer, args.input.as_deref())?;
     progress.clear();
     text::comparison(&result, &problem.checker.to_string()).print();
     Ok(result.verdict().status())

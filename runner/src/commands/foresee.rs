@@ -38,13 +38,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
-    ensure!(
-        !args.review || stdin().is_terminal(),
-        with_help(
-            "--review needs a terminal, to ask you its questions",
-            "without --review, the questions are only shown"
-        )
-    );
+    let help = "without --review, the questions are only shown";
+    let message = "--review needs a terminal, to ask you its questions";
+    ensure!(!args.review || stdin().is_terminal(), with_help(message, help));
     process::catch_interrupts();
     let (workspace, problem) = args.subject.open()?;
     let options = Options {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::shared::Output;
+use super::shared::{Output, problem_named};
 use crate::explore::random_seed;
 use crate::judge::Pool;
 use crate::model::{Diagnostic, Status};
@@ -41,8 +41,8 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Status> {
     process::catch_interrupts();
     let workspace = Workspace::find(None)?;
-    let problem = workspace
-        .problem(&super::shared::problem_named(&workspace, args.problem.as_deref())?, &args.settings)?;
+    let name = problem_named(&workspace, args.problem.as_deref())?;
+    let problem = workspace.problem(&name, &args.settings)?;
     let order = Order {
         count: args.count,
         seed: args.seed.unwrap_or_else(random_seed),
@@ -51,9 +51,10 @@ pub fn run(args: &Args) -> Result<Status> {
     };
     let progress = Progress::default();
     let context = workspace.context(&progress);
-    let generated = match args.answers {
-        true => write_answers(&context, &problem, &mut Pool::new(None))?,
-        false => write_tests(&context, &problem, &order)?,
+    let generated = if args.answers {
+        write_answers(&context, &problem, &mut Pool::new(None))?
+    } else {
+        write_tests(&context, &problem, &order)?
     };
     progress.clear();
 

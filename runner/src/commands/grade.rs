@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::shared::Rules;
 use crate::grade::{self, Options, pages};
 use crate::judge::Pool;
 use crate::model::{Status, count};
@@ -13,6 +12,7 @@ use crate::process;
 use crate::report::progress::Progress;
 use crate::report::sheets::Format;
 use crate::report::{console, html, json, scoreboard};
+use crate::workspace::{Settings, Workspace};
 
 #[derive(clap::Args)]
 #[command(after_help = "The students' code runs with your rights: the runner is not a sandbox.")]
@@ -44,18 +44,18 @@ pub struct Args {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    rules: Rules,
+    settings: Settings,
 }
 
 pub fn run(args: &Args) -> Result<Status> {
     process::catch_interrupts();
     // Better now than after an hour of judging.
     args.html.iter().try_for_each(|path| pages::check_is_free(path))?;
-    let workspace = args.rules.workspace()?;
+    let workspace = Workspace::find(args.settings.judge.as_deref())?;
     let options = Options {
         path: &args.path,
         problems: &args.problems,
-        flags: &args.rules.settings,
+        flags: &args.settings,
         shows_all_tests: args.show_hidden,
         has_feedback: args.feedback.is_some(),
         roster: args.roster.as_deref(),

@@ -33,13 +33,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         bring_in(packages.remove(0)?, args.name.as_deref(), super::shared::asker(), replay)?;
         return Ok(Status::Accepted);
     }
-    ensure!(
-        args.name.is_none(),
-        with_help(
-            format!("it holds {total} problems, and --name names one"),
-            "leave that flag out, or import one problem's folder"
-        )
-    );
+    let message = format!("it holds {total} problems, and --name names one");
+    ensure!(args.name.is_none(), with_help(message, "leave that flag out, or import one problem's folder"));
     let mut failures = 0;
     for package in packages {
         match package.and_then(|package| bring_in(package, None, None, replay)) {

@@ -20,17 +20,11 @@ pub fn of(given: &ArgMatches) -> Replay {
         }
     }
     flags.extend(is_given(&"debug").then(|| "--debug".to_owned()));
-    let words = ["problem", "problems"]
-        .into_iter()
-        .filter(is_given)
-        .flat_map(|id| given.get_raw(id).into_iter().flatten());
-    let sources = words.filter(|word| std::path::Path::new(word).is_file());
-    Replay {
-        program: program(),
-        flags,
-        sources: sources.map(|word| word.display().to_string()).collect(),
-        quote,
-    }
+    let ids = ["problem", "problems"].into_iter().filter(is_given);
+    let words = ids.flat_map(|id| given.get_raw(id).into_iter().flatten());
+    let files = words.filter(|word| std::path::Path::new(word).is_file());
+    let sources = files.map(|word| word.display().to_string()).collect();
+    Replay { program: program(), flags, sources, quote }
 }
 
 /// How the user starts the runner. Under `cargo run` it is not on PATH.

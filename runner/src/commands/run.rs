@@ -27,13 +27,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Status> {
     let (workspace, problem) = args.subject.open()?;
-    ensure!(
-        problem.interactor.is_none() || args.case.is_none(),
-        with_help(
-            "the tests of an interactive problem are only for its interactor",
-            "leave out --case and play the interactor yourself, or use `runner test`"
-        )
-    );
+    let message = "the tests of an interactive problem are only for its interactor";
+    let help = "leave out --case and play the interactor yourself, or use `runner test`";
+    ensure!(!problem.is_interactive() || args.case.is_none(), with_help(message, help));
     let mut variant = Variant { without_checker: true, ..Variant::default() };
     if args.debug {
         variant.purpose = Some(Purpose::Debug);
@@ -41,12 +37,11 @@ pub fn run(args: &Args) -> Result<Status> {
     }
     let progress = Progress::default();
     let context = workspace.context(&progress);
-    let case = args
-        .case
-        .as_deref()
-        .map(|name| suite::tests(&context, &problem, Some(name), &mut Pool::new(None)))
-        .transpose()?;
-    if let Some(fault) = case.as_ref().and_then(|cases| cases.all[0].fault.clone()) {
+    let case = match &args.case {
+        Some(name) => Some(suite::tests(&context, &problem, Some(name), &mut Pool::new(None))?.all.remove(0)),
+        None => None,
+    };
+    if let Some(fault) = case.as_ref().and_then(|case| case.fault.clone()) {
         return Err((*fault).into());
     }
     let built = Judge::of(&context, &problem, problem.solution(args.subject.solution.as_deref())?, variant)?;
@@ -70,7 +65,7 @@ pub fn run(args: &Args) -> Result<Status> {
     if problem.input_file.is_none() {
         process::catch_interrupts();
     }
-    let result = judge.live(&mut Worker::start()?, case.as_ref().map(|cases| &*cases.all[0].input))?;
+    let result = judge.live(&mut Worker::start()?, case.as_ref().map(|case| &*case.input))?;
     text::live_run(&problem.name, &result).tell();
     Ok(result.verdict().status())
 }

@@ -13,19 +13,6 @@ use crate::workspace::{Settings, Workspace};
 
 // Plain comments, since clap would take a doc comment for the command's own description.
 
-// What a solution is built and judged by. It goes last, as the settings open a heading of their own.
-#[derive(clap::Args)]
-pub struct Rules {
-    #[command(flatten)]
-    pub settings: Settings,
-}
-
-impl Rules {
-    pub fn workspace(&self) -> Result<Workspace> {
-        Workspace::find(self.settings.judge.as_deref())
-    }
-}
-
 #[derive(clap::Args)]
 pub struct Output {
     /// The form of the report
@@ -47,27 +34,24 @@ pub struct Subject {
     /// Take this file in place of the problem's own
     #[arg(long, value_name = "FILE")]
     pub solution: Option<PathBuf>,
+    // They go last, as they open a heading of their own.
     #[command(flatten)]
-    rules: Rules,
+    settings: Settings,
 }
 
 impl Subject {
     pub fn open(&self) -> Result<(Workspace, Problem)> {
-        let workspace = self.rules.workspace()?;
-        let flags = &self.rules.settings;
-        let problem = match &self.problem {
-            Some(word) => match lone_file(&workspace, word, None, flags)? {
-                Some(problem) => problem,
-                None => workspace.problem(&workspace.identify(word)?, flags)?,
+        let flags = &self.settings;
+        let workspace = Workspace::find(flags.judge.as_deref())?;
+        let name = match (&self.problem, &self.solution) {
+            (Some(word), _) => match lone_file(&workspace, word, None, flags)? {
+                Some(problem) => return Ok((workspace, problem)),
+                None => workspace.identify(word)?,
             },
-            None => {
-                let name = match &self.solution {
-                    Some(solution) => workspace.owner_of(solution)?,
-                    None => problem_named(&workspace, None)?,
-                };
-                workspace.problem(&name, flags)?
-            }
+            (None, Some(solution)) => workspace.owner_of(solution)?,
+            (None, None) => problem_named(&workspace, None)?,
         };
+        let problem = workspace.problem(&name, flags)?;
         Ok((workspace, problem))
     }
 }

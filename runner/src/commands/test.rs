@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
-use super::shared::{Rules, lone_file};
+use super::shared::lone_file;
 use crate::judge::Pool;
 use crate::model::{Diagnostic, Replay, Sheet, Status};
 use crate::process::{self, Cancel};
@@ -12,7 +12,7 @@ use crate::report::progress::Progress;
 use crate::report::sheets::{self, Format, SheetReport};
 use crate::report::{console, json};
 use crate::rounds::{self, Options, Rounds, Watched};
-use crate::workspace::Choice;
+use crate::workspace::{Choice, Settings, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
-    rules: Rules,
+    settings: Settings,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
@@ -68,8 +68,8 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
 }
 
 fn round(args: &Args, replay: &Replay, rounds: &mut Rounds, cancel: Cancel) -> Result<Status> {
-    let workspace = args.rules.workspace()?;
-    let flags = &args.rules.settings;
+    let workspace = Workspace::find(args.settings.judge.as_deref())?;
+    let flags = &args.settings;
     let lone = |word: &str| lone_file(&workspace, word, args.choice.tests.as_deref(), flags);
     let targets = workspace.targets(&args.choice, flags, &lone)?;
     targets.notes.iter().for_each(console::tell);

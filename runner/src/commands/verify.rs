@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 
 use anyhow::Result;
 
-use super::shared::{Output, Rules};
+use super::shared::Output;
 use crate::judge::Pool;
 use crate::model::{Replay, Status, worst_status};
 use crate::process;
 use crate::report::progress::Progress;
 use crate::report::{checklist, console, json};
 use crate::verify::verify;
-use crate::workspace::Choice;
+use crate::workspace::{Choice, Settings, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,14 +24,14 @@ pub struct Args {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    rules: Rules,
+    settings: Settings,
 }
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let workspace = args.rules.workspace()?;
+    let workspace = Workspace::find(args.settings.judge.as_deref())?;
     let choice = Choice { problems: args.problems.clone(), ..Choice::default() };
-    let targets = workspace.targets(&choice, &args.rules.settings, &|_| Ok(None))?;
+    let targets = workspace.targets(&choice, &args.settings, &|_| Ok(None))?;
     targets.notes.iter().for_each(console::tell);
     let progress = Progress::default();
     let context = workspace.context(&progress);
@@ -44,7 +44,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
                 page.print();
             }
         };
-        show(checklist::heading(&target.name));
+        show(console::Page::of_line(console::BOLD, &target.name));
         all.push(verify(&context, target, &mut pool, &|check| show(checklist::verified(check, replay)))?);
     }
     if args.output.is_json() {

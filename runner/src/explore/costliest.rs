@@ -48,7 +48,7 @@ impl Costliest {
             title: input.title(),
             numbers: input.made.numbers.clone(),
             run: run.clone(),
-            time: execution.cpu.unwrap_or(execution.wall),
+            time: execution.time(),
             memory: execution.memory.unwrap_or(0),
             limits,
         };
@@ -62,11 +62,8 @@ impl Search<'_> {
     /// The first `most` of the saved tests in that list, and then of the generated inputs.
     pub(super) fn costliest(&self, list: fn(&Costliest) -> &Vec<Cost>, most: usize) -> Vec<Cost> {
         let record = self.record();
-        [&record.costliest_tests, &record.costliest]
-            .into_iter()
-            .flat_map(|all| list(all).iter().take(most))
-            .cloned()
-            .collect()
+        let both = [&record.costliest_tests, &record.costliest];
+        both.into_iter().flat_map(|all| list(all).iter().take(most)).cloned().collect()
     }
 }
 

@@ -9,7 +9,7 @@ use super::Search;
 use super::questions::Candidate;
 use crate::judge::{Judge, Variant, Worker};
 use crate::languages::probes::{Probe, probes_in, with_probes};
-use crate::model::{Code, Diagnostic, Event, MIB, Place, TestCase, Verdict, some_of, visible};
+use crate::model::{Code, Diagnostic, Event, Place, TestCase, some_of, visible};
 use crate::suite::Cases;
 
 /// Of the list's time, for the tests and again for the other inputs.
@@ -59,18 +59,15 @@ impl Search<'_> {
         let is_used = |number: usize, probe: &Probe| {
             is_run(number) || (!probe.is_start && probe.function.is_none_or(|start| tested.contains(&start)))
         };
-        let unreached = probed
-            .probes
-            .iter()
-            .enumerate()
-            .filter(|(number, probe)| knows_tests && !tested.contains(number) && is_used(*number, probe));
-        let with_place = |(number, probe): (usize, &Probe)| {
-            Some((
-                number,
-                self.judge.place(probe.line).filter(|place| place.path == self.judge.solution.source())?,
-            ))
-        };
-        Ok(Coverage { unreached: unreached.filter_map(with_place).collect() })
+        let mut unreached = Vec::new();
+        for (number, probe) in probed.probes.iter().enumerate() {
+            if knows_tests && !tested.contains(&number) && is_used(number, probe) {
+                let place = self.judge.place(probe.line);
+                let own = place.filter(|place| place.path == self.judge.solution.source());
+                unreached.extend(own.map(|place| (number, place)));
+            }
+        }
+        Ok(Coverage { unreached })
     }
 }
 
@@ -78,10 +75,10 @@ impl Search<'_> {
 fn run(twin: &Judge, worker: &mut Worker, case: &TestCase) -> Result<Option<BTreeSet<usize>>> {
     let result = twin.case(worker, &TestCase { limits_only: true, ..case.clone() }, &twin.context.cancel);
     twin.context.cancel.check()?;
-    let output = worker
-        .last_output()
-        .filter(|_| result.verdict() == Verdict::Accepted && twin.problem.output_file.is_none());
-    Ok(output.and_then(|output| output.bytes(64 * MIB).ok()).map(|output| probes_in(&output).collect()))
+    if !result.is_accepted() || twin.problem.output_file.is_some() {
+        return Ok(None);
+    }
+    Ok(worker.output_bytes().map(|output| probes_in(&output).collect()))
 }
 
 impl Coverage {
@@ -99,26 +96,19 @@ impl Coverage {
                 Some(candidate) => {
                     told.push(&candidate.input);
                     let is_its = |(number, _): &&(usize, Place)| candidate.probes.contains(number);
-                    let lines = self.unreached.iter().filter(is_its).map(|(_, place)| place);
+                    let lines = lines_in_words(self.unreached.iter().filter(is_its).map(|(_, place)| place));
                     let input = visible::quoted(candidate.input.trim_end().as_bytes());
-                    let message = format!(
-                        "no test with an answer runs {}. The input {input} does",
-                        lines_in_words(lines)
-                    );
-                    findings.push(
-                        Diagnostic::unknown(Code::Unreached, message)
-                            .at(Some(place.clone()))
-                            .on(keep(&candidate.input)?),
-                    );
+                    let message = format!("no test with an answer runs {lines}. The input {input} does");
+                    let finding = Diagnostic::unknown(Code::Unreached, message).at(Some(place.clone()));
+                    findings.push(finding.on(keep(&candidate.input)?));
                 }
                 None => never.push(place),
             }
         }
         if let Some(first) = never.first() {
-            let message = format!(
-                "no test with an answer runs {}, and no small input was found that does",
-                lines_in_words(never.iter().copied())
-            );
+            let lines = lines_in_words(never.iter().copied());
+            let message =
+                format!("no test with an answer runs {lines}, and no small input was found that does");
             findings.push(Diagnostic::unknown(Code::Unreached, message).at(Some((*first).clone())));
         }
         Ok(findings)

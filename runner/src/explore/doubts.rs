@@ -37,9 +37,8 @@ impl<'a> Inputs<'a> {
         if needs_draft {
             inputs.draft(statement.as_deref())?;
         }
-        let is_the_solution = problem.reference.as_ref().is_some_and(|reference| {
-            std::fs::read(reference).is_ok_and(|text| judge.source_text().as_bytes() == text)
-        });
+        let is_same = |path| std::fs::read(path).is_ok_and(|text| judge.source_text().as_bytes() == text);
+        let is_the_solution = problem.reference.as_ref().is_some_and(is_same);
         if !is_the_solution && let Err(error) = inputs.add_reference(judge.context, worker) {
             judge.context.cancel.check()?;
             inputs.reference_fault = Some(Diagnostic::of(&error));
@@ -72,21 +71,17 @@ impl<'a> Inputs<'a> {
             return Ok(());
         }
         let (draft, _) = statement::draft(statement.unwrap_or_default(), &samples, None)?;
-        if !draft.is_shapeless {
-            self.drafted_from = Some(if statement.is_some() { Basis::Statement } else { Basis::Samples });
-            let (problem, input) = (self.problem, FormatText::new(draft.text(), "the drafted description"));
-            self.describe(&input)?;
-            if let (None, Some(statement)) = (&problem.output_format, statement)
-                && let Some(output) = page::draft_output(
-                    statement,
-                    Some(&input),
-                    &suite::answered_samples(problem),
-                    &problem.checker,
-                )
-            {
-                self.output_format =
-                    OutputFormat::parse(&FormatText::new(output, ""), Some(&input), &problem.checker).ok();
-            }
+        if draft.is_shapeless {
+            return Ok(());
+        }
+        self.drafted_from = Some(if statement.is_some() { Basis::Statement } else { Basis::Samples });
+        let (problem, input) = (self.problem, FormatText::new(draft.text(), "the drafted description"));
+        self.describe(&input)?;
+        let (None, Some(statement)) = (&problem.output_format, statement) else { return Ok(()) };
+        let answered = suite::answered_samples(problem);
+        if let Some(output) = page::draft_output(statement, Some(&input), &answered, &problem.checker) {
+            let output = FormatText::new(output, "");
+            self.output_format = OutputFormat::parse(&output, Some(&input), &problem.checker).ok();
         }
         Ok(())
     }
@@ -110,12 +105,9 @@ impl<'a> Inputs<'a> {
     /// Why a finding may be no fault of the solution's. One that `follows_from_size` rests on no other bound.
     pub fn doubt_about(&self, code: Code, follows_from_size: bool) -> Option<String> {
         let open = self.open_bounds();
-        if self.allows_any_answer
-            && matches!(
-                code,
-                Code::Unsteady | Code::CarriedState | Code::WrongAnswer | Code::Asymmetry | Code::Precision
-            )
-        {
+        let of_answers =
+            [Code::Unsteady, Code::CarriedState, Code::WrongAnswer, Code::Asymmetry, Code::Precision];
+        if self.allows_any_answer && of_answers.contains(&code) {
             Some("the statement allows any right answer, and there is no checker".into())
         } else if self.drafted_from == Some(Basis::Samples) {
             Some("only the samples say what an input is like".into())

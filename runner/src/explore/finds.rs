@@ -1,6 +1,6 @@
 //! What was found, and how it is put to the user.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -42,6 +42,17 @@ pub struct Reporting<'a> {
 impl Find {
     pub fn new(failure: Failure, input: Input) -> Find {
         Find { first_bytes: input.made.text.len() as u64, failure, input }
+    }
+}
+
+impl ShownBy {
+    /// The command that shows it again.
+    fn command(self, is_saved: bool) -> Option<&'static str> {
+        match self {
+            ShownBy::Output if is_saved => Some("run"),
+            ShownBy::Verdict | ShownBy::Output => Some("test"),
+            ShownBy::Nothing => None,
+        }
     }
 }
 
@@ -87,17 +98,13 @@ impl Search<'_> {
 
     /// Keeps its input, and completes the finding with the path and a command.
     pub(super) fn publish(&self, find: &Find, reporting: &Reporting) -> Result<Diagnostic> {
-        let problem = self.judge.problem;
         let Find { failure, input, .. } = find;
+        let problem = self.judge.problem;
         let mut finding = failure.finding.clone();
         let mut replay = reporting.replay.clone();
         replay.flags.extend(failure.replay_flags.iter().cloned());
         let replay_of = |replay: &Replay, name: &str| {
-            let command = match failure.shown_by {
-                ShownBy::Output if reporting.saves => "run",
-                ShownBy::Verdict | ShownBy::Output => "test",
-                ShownBy::Nothing => return None,
-            };
+            let command = failure.shown_by.command(reporting.saves)?;
             Some(replay.of_solution(command, Some(&problem.name), reporting.solution, Some(name)))
         };
         if let Some((case, _)) = self.saved_test(input) {
@@ -107,26 +114,9 @@ impl Search<'_> {
             return Ok(finding.on(&case.input));
         }
 
+        let (name, path) = self.keep_input(find, reporting.saves, &mut replay)?;
+        finding.replay = replay_of(&replay, &name);
         let text = &input.made.text;
-        let answer = failure.answer.as_deref();
-        let is_judged = answer.is_some() || finding.code == Code::WrongAnswer || problem.interactor.is_some();
-        let prefix = if is_judged { "" } else { "limits/" };
-        // `test` shows the output of a test that has no answer.
-        let (folder, kept) =
-            self.remember(input, if failure.shown_by == ShownBy::Output { "" } else { prefix }, answer)?;
-        if reporting.saves {
-            // One run's output is no answer to keep.
-            let (prefix, answer) =
-                if finding.code == Code::Unsteady { ("limits/", None) } else { (prefix, answer) };
-            let saved = save::save_once(&problem.tests, &format!("{prefix}foresee-"), text, answer)?;
-            finding.replay = replay_of(&replay, &saved.name);
-            finding.input = Some(saved.input);
-        } else {
-            replay.flags.extend(flag("tests", &folder.to_string_lossy()));
-            finding.replay = replay_of(&replay, &kept.name);
-            finding.input = Some(kept.input);
-        }
-
         let lines: Vec<_> = text.trim_ascii_end().split(|&byte| byte == b'\n').collect();
         if finding.replay.is_some() && text.len() <= QUOTED_BYTES && lines.len() <= QUOTED_LINES {
             finding.quote = lines.iter().map(|line| visible::data(line, false) + "\n").collect();
@@ -134,12 +124,31 @@ impl Search<'_> {
         if finding.severity >= Severity::Warning
             && let Some(doubt) = self.doubt_about(find)
         {
-            let code = finding.code.name();
+            let brief =
+                format!("{}: it failed on an input that the statement may not allow", finding.code.name());
             finding.severity = Severity::Unknown;
             finding.message += &format!("\nthis is not sure, because {doubt}");
-            finding =
-                finding.briefly(format!("{code}: it failed on an input that the statement may not allow"));
+            finding = finding.briefly(brief);
         }
-        Ok(finding)
+        Ok(finding.on(path))
+    }
+
+    /// Returns the name and the path of the new test. If it is only in the cache, `replay` learns where.
+    fn keep_input(&self, find: &Find, saves: bool, replay: &mut Replay) -> Result<(String, PathBuf)> {
+        let Find { failure, input, .. } = find;
+        let (problem, code, answer) = (self.judge.problem, failure.finding.code, failure.answer.as_deref());
+        let is_judged = answer.is_some() || code == Code::WrongAnswer || problem.is_interactive();
+        let prefix = if is_judged { "" } else { "limits/" };
+        // `test` shows the output of a test that has no answer.
+        let cache_prefix = if failure.shown_by == ShownBy::Output { "" } else { prefix };
+        let (folder, kept) = self.remember(input, cache_prefix, answer)?;
+        if !saves {
+            replay.flags.extend(flag("tests", &folder.to_string_lossy()));
+            return Ok((kept.name, kept.input));
+        }
+        // One run's output is no answer to keep.
+        let (prefix, answer) = if code == Code::Unsteady { ("limits/", None) } else { (prefix, answer) };
+        let saved = save::save_once(&problem.tests, &format!("{prefix}foresee-"), &input.made.text, answer)?;
+        Ok((saved.name, saved.input))
     }
 }

@@ -11,13 +11,13 @@ use super::{Find, Search};
 use crate::clean_text::Text;
 use crate::description::Made;
 use crate::judge::Worker;
-use crate::model::{Severity, TestCase, Verdict, with_help};
+use crate::model::{Severity, TestCase, with_help};
 use crate::suite::LARGEST_INPUT;
 
 impl Search<'_> {
     /// Nothing is found if the solution passes it.
     pub fn start_from(&self, case: &TestCase, worker: &mut Worker) -> Result<()> {
-        let cancel = &self.judge.context.cancel;
+        let cancel = self.cancel();
         let read = |path: &Path| Text::open(path, self.judge.problem.clean_tests)?.bytes(LARGEST_INPUT);
         let made = Made { text: read(&case.input)?, ..Made::default() };
         if let Some(flaw) = self.inputs.flaw(worker, &made.text, cancel)? {
@@ -28,7 +28,7 @@ impl Search<'_> {
         let input = Input { blueprint: Blueprint { is_answered: true, ..blueprint }, made, is_shrunk: false };
 
         let run = self.judge.case(worker, case, cancel);
-        let is_accepted = run.verdict() == Verdict::Accepted;
+        let is_accepted = run.is_accepted();
         let failure = if run.verdict().is_rejection() {
             let finding = run.ruling.finding(Severity::Error, run.ruling.reason());
             Failure { answer: case.answer.as_deref().map(read).transpose()?, ..Failure::new(finding, run) }

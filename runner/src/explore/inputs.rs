@@ -105,12 +105,8 @@ impl<'a> Inputs<'a> {
         let problem = self.problem;
         // Nothing can stand in for the other side of a conversation.
         if problem.reference.is_some() && problem.interactor.is_none() {
-            self.reference = Some(Reference::believed(
-                context,
-                problem,
-                problem.limits.time.max(Duration::from_secs(1)),
-                worker,
-            )?);
+            let time = problem.limits.time.max(Duration::from_secs(1));
+            self.reference = Some(Reference::believed(context, problem, time, worker)?);
         }
         Ok(())
     }
@@ -135,6 +131,10 @@ impl<'a> Inputs<'a> {
         }
         self.shapes = Some(shapes);
         Ok(())
+    }
+
+    pub(super) fn description(&self) -> Option<&Description> {
+        self.validation.description.as_ref()
     }
 
     pub fn has_generator(&self) -> bool {
@@ -190,11 +190,8 @@ impl<'a> Inputs<'a> {
     /// What a report on generated inputs must say of them.
     pub fn caveats(&self) -> Vec<Diagnostic> {
         // A draft has a note of its own.
-        if self.drafted_from == Some(Basis::Samples) {
-            Vec::new()
-        } else {
-            self.validation.caveats(!self.has_generator())
-        }
+        let is_draft = self.drafted_from == Some(Basis::Samples);
+        if is_draft { Vec::new() } else { self.validation.caveats(!self.has_generator()) }
     }
 
     pub fn make_shaped(&self, shape: &Shape, seed: u64, cancel: &Cancel) -> Result<Made> {
@@ -211,19 +208,12 @@ impl<'a> Inputs<'a> {
         if !run.execution.succeeded() {
             let source = generator.source().display();
             let what = format!("with the seed {seed}, the generator {source} {}", ending(&run.execution));
-            bail!(with_help(
-                with_words(what, &run.log),
-                "it gets the seed as its first argument, and prints one input"
-            ));
+            let help = "it gets the seed as its first argument, and prints one input";
+            bail!(with_help(with_words(what, &run.log), help));
         }
         let text = Text::open(&path, self.problem.clean_tests)?.bytes(LARGEST_INPUT)?;
-        ensure!(
-            !text.is_empty(),
-            with_help(
-                format!("with the seed {seed}, the generator printed nothing"),
-                "it must print one input"
-            )
-        );
+        let message = format!("with the seed {seed}, the generator printed nothing");
+        ensure!(!text.is_empty(), with_help(message, "it must print one input"));
         let name = format!("the generator's input for the argument {seed}");
         Ok(Made { text, manner: name.clone(), name, ..Made::default() })
     }

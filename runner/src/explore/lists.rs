@@ -101,11 +101,9 @@ impl List {
             stage(&sources::CLIMB, 0.0, 1.0),
         ];
         let mut checks = foresight_checks(false);
-        checks.extend([
-            check(checks::Reader, ALL),
-            check(checks::Waiting, ALL),
-            check(checks::Reserved, ALL),
-        ]);
+        checks.push(check(checks::Reader, ALL));
+        checks.push(check(checks::Waiting, ALL));
+        checks.push(check(checks::Reserved, ALL));
         List::foresight(judge, PASTE_TIME, stages, checks)
     }
 

@@ -36,6 +36,7 @@ use crate::compile::Checks;
 use crate::judge::{Builds, Judge, Pool, Variant};
 use crate::languages::CheckedBuild;
 use crate::model::{CaseResult, Code, Tally, TestCase};
+use crate::process::Cancel;
 use costliest::Costliest;
 use finds::Signature;
 use sources::InputKind;
@@ -117,6 +118,10 @@ impl<'a> Search<'a> {
 
     pub fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().unwrap()
+    }
+
+    fn cancel(&self) -> &'a Cancel {
+        &self.judge.context.cancel
     }
 
     fn has_found(&self, code: Code) -> bool {

@@ -48,17 +48,12 @@ impl Candidate {
     fn has_equal_values(&self) -> bool {
         let last = self.input.lines().last().unwrap_or_default();
         let tokens: Vec<_> = last.split_whitespace().collect();
-        match tokens[..] {
-            [word] => {
-                word.len() > 2
-                    && word.parse::<f64>().is_err()
-                    && word.chars().all(|letter| word.starts_with(letter))
-            }
-            _ => {
-                tokens.iter().all(|token| *token == tokens[0])
-                    && !["0", "1", ""].contains(tokens.first().unwrap_or(&""))
-            }
+        if let [word] = tokens[..] {
+            let is_one_letter = word.chars().all(|letter| word.starts_with(letter));
+            return word.len() > 2 && word.parse::<f64>().is_err() && is_one_letter;
         }
+        let first = tokens.first().unwrap_or(&"");
+        tokens.iter().all(|token| token == first) && !["0", "1", ""].contains(first)
     }
 
     /// A word, 0 and -1 are kinds of their own. Other numbers are all of one kind.
@@ -75,9 +70,8 @@ impl Search<'_> {
     fn candidates(&self) -> Vec<Candidate> {
         let mut candidates = std::mem::take(&mut self.record().candidates);
         let tests = suite::samples(self.judge.problem);
-        candidates.retain(|candidate| {
-            tests.iter().all(|test| test.trim_ascii() != candidate.input.trim().as_bytes())
-        });
+        let is_new = |input: &str| tests.iter().all(|test| test.trim_ascii() != input.trim().as_bytes());
+        candidates.retain(|candidate| is_new(&candidate.input));
         let mut sizes: Vec<_> = candidates.iter().map(Candidate::greatest).collect();
         sizes.sort();
         let easy = sizes.get(2 * MOST_QUESTIONS).map_or(u64::MAX, |size| (EASY_NUMBER as u64).max(*size));
@@ -93,7 +87,7 @@ impl Search<'_> {
     /// With the findings on the lines that no test runs.
     pub fn questions(&self, worker: &mut Worker) -> Result<(Vec<HandCheck>, Vec<Diagnostic>)> {
         let mut candidates = self.candidates();
-        if self.judge.problem.interactor.is_some() || self.inputs.has_answers() {
+        if self.judge.problem.is_interactive() || self.inputs.has_answers() {
             return Ok(Default::default());
         }
         let coverage = self.coverage(worker, &mut candidates)?;
@@ -105,13 +99,9 @@ impl Search<'_> {
         let mut chooser = Chooser { all: &candidates, commonest, chosen: Vec::new() };
         chooser.choose(&coverage);
         let mut questions = Vec::new();
-        for (candidate, why) in chooser.chosen {
-            if self.inputs.flaw(worker, candidate.input.as_bytes(), &self.judge.context.cancel)?.is_none() {
-                questions.push(HandCheck {
-                    input: candidate.input.clone(),
-                    output: candidate.output.clone(),
-                    why,
-                });
+        for (Candidate { input, output, .. }, why) in chooser.chosen {
+            if self.inputs.flaw(worker, input.as_bytes(), self.cancel())?.is_none() {
+                questions.push(HandCheck { input: input.clone(), output: output.clone(), why });
             }
         }
         let folder = self.judge.context.cache.shelf("unreached-1")?;
@@ -132,9 +122,7 @@ struct Chooser<'a> {
 
 impl<'a> Chooser<'a> {
     fn free(&self) -> impl Iterator<Item = &'a Candidate> {
-        self.all
-            .iter()
-            .filter(|candidate| self.chosen.iter().all(|(known, _)| known.input != candidate.input))
+        self.all.iter().filter(|it| self.chosen.iter().all(|(known, _)| known.input != it.input))
     }
 
     fn take(&mut self, candidate: Option<&'a Candidate>, why: impl Into<String>) {
@@ -145,36 +133,27 @@ impl<'a> Chooser<'a> {
 
     fn choose(&mut self, coverage: &Coverage) {
         for (number, place) in &coverage.unreached {
-            if self.chosen.len() < MOST_FOR_LINES
-                && self.chosen.iter().all(|(known, _)| !known.probes.contains(number))
-            {
-                let runs_it = self
-                    .free()
-                    .filter(|candidate| candidate.probes.contains(number))
-                    .max_by_key(|it| self.worth(it));
-                self.take(runs_it, format!("no sample runs line {}", place.line));
+            let is_run = self.chosen.iter().any(|(known, _)| known.probes.contains(number));
+            if self.chosen.len() < MOST_FOR_LINES && !is_run {
+                let runners = self.free().filter(|it| it.probes.contains(number));
+                let best = runners.max_by_key(|it| self.worth(it));
+                self.take(best, format!("no sample runs line {}", place.line));
             }
         }
         let smallest = self.free().next().filter(|first| first.input == self.all[0].input);
         self.take(smallest, "the smallest input");
         let count_of = |kind: &str| self.all.iter().filter(|other| other.kind_of_output() == kind).count();
-        let rarest = self
-            .free()
-            .filter(|it| !it.kind_of_output().is_empty())
-            .min_by_key(|it| count_of(it.kind_of_output()));
-        if let Some(rare) = rarest.filter(|it| 10 * count_of(it.kind_of_output()) <= self.all.len()) {
-            let how_many =
-                if count_of(rare.kind_of_output()) == 1 { "the only input" } else { "one of the few inputs" };
-            self.take(
-                Some(rare),
-                format!("{how_many} where it printed {}", visible::prose(rare.kind_of_output())),
-            );
+        let special = self.free().filter(|it| !it.kind_of_output().is_empty());
+        let rarest = special.min_by_key(|it| count_of(it.kind_of_output()));
+        if let Some(kind) = rarest.map(Candidate::kind_of_output)
+            && 10 * count_of(kind) <= self.all.len()
+        {
+            let how_many = if count_of(kind) == 1 { "the only input" } else { "one of the few inputs" };
+            self.take(rarest, format!("{how_many} where it printed {}", visible::prose(kind)));
         }
         self.take_richest();
-        self.take(
-            self.free().filter(|it| it.has_equal_values()).max_by_key(|it| self.worth(it)),
-            "all values equal",
-        );
+        let equal = self.free().filter(|it| it.has_equal_values()).max_by_key(|it| self.worth(it));
+        self.take(equal, "all values equal");
         for _ in 0..MOST_QUESTIONS {
             self.take_richest();
         }

@@ -73,11 +73,8 @@ impl Search<'_> {
         };
         let message =
             "time, overflow and stack: the tests are all small, and nothing says how large an input can be";
-        Some(
-            Diagnostic::unknown(Code::Untested, message)
-                .help(help)
-                .briefly(format!("time and overflow on large inputs: {brief}")),
-        )
+        let brief = format!("time and overflow on large inputs: {brief}");
+        Some(Diagnostic::unknown(Code::Untested, message).help(help).briefly(brief))
     }
 
     fn caveats(&self, replay: &Replay) -> Vec<Diagnostic> {
@@ -92,17 +89,14 @@ impl Search<'_> {
         if let Some(flaw) = &inputs.unread_sample {
             let brief = "the description does not read one of the tests";
             let message = format!("{brief}, so its inputs may not be the statement's: {flaw}");
-            caveats.push(
-                Diagnostic::unknown(Code::Validation, message)
-                    .help("`runner verify` lists them all")
-                    .briefly(brief),
-            );
+            let finding =
+                Diagnostic::unknown(Code::Validation, message).help("`runner verify` lists them all");
+            caveats.push(finding.briefly(brief));
         }
         if let Some(flaw) = &record.tally.first_flaw {
             let brief = format!("the validator rejected {}", count(record.tally.invalid, "generated input"));
-            caveats.push(
-                Diagnostic::unknown(Code::Validation, format!("{brief}; the first: {flaw}")).briefly(brief),
-            );
+            let message = format!("{brief}; the first: {flaw}");
+            caveats.push(Diagnostic::unknown(Code::Validation, message).briefly(brief));
         }
         if record.falls_short {
             let message = "the very largest inputs: they are larger than a test can be";

@@ -14,7 +14,7 @@ use super::trial::Attempt;
 use super::{Record, Search};
 use crate::judge::schedule::in_order;
 use crate::judge::{Pool, Worker};
-use crate::model::{CaseResult, Event, Verdict};
+use crate::model::{CaseResult, Event};
 use crate::process::Cancel;
 
 /// So many inputs in a row that were tried before mean that there are no others.
@@ -86,15 +86,13 @@ impl Search<'_> {
     }
 
     fn try_side_by_side(&self, source: &Source, progress: &mut Progress, pool: &mut Pool) -> Result<Pause> {
-        let cancel = &self.judge.context.cancel;
+        let cancel = self.cancel();
         let was_building = self.builds.are_running();
         let most_tries = self.list.most_tries.map_or(usize::MAX / 2, |tries| tries as usize);
         // A launcher in bulk starts sooner, and cannot tell a small peak of memory.
         let workers = pool.workers(if self.list.is_stress { most_tries } else { usize::from(u8::MAX) })?;
         let mut pause = Ok(Pause::End);
-        let work = |worker: &mut Worker, index: usize, cancel: &Cancel| {
-            self.step(source, index as u64, worker, cancel)
-        };
+        let work = |worker: &mut _, index: usize, cancel: &_| self.step(source, index as u64, worker, cancel);
         in_order(workers, progress.tries as usize..most_tries, cancel, work, |_, step| {
             pause = match step.map(|step| step.map(|step| self.take(step, progress))) {
                 Ok(Some(Continue(()))) if self.is_over(progress) => Ok(Pause::End),
@@ -149,7 +147,7 @@ impl Search<'_> {
                 record.tally.first_flaw.get_or_insert(flaw);
             }
             Attempt::Passed(run) => {
-                progress.passed += u64::from(run.verdict() == Verdict::Accepted);
+                progress.passed += u64::from(run.is_accepted());
                 self.note_run(record, &input, &run);
             }
             Attempt::Unanswered => {
@@ -170,7 +168,7 @@ impl Search<'_> {
 
     /// Only a clean run says what an input costs.
     pub(super) fn note_run(&self, record: &mut Record, input: &Input, run: &CaseResult) {
-        if run.verdict() != Verdict::Accepted {
+        if !run.is_accepted() {
             return;
         }
         record.tally.passed += 1;
@@ -180,11 +178,8 @@ impl Search<'_> {
         }
         let limits =
             self.saved_test(input).map_or(self.judge.limits, |(case, _)| self.judge.limits_for(case));
-        let costliest = if input.kind() == InputKind::Saved {
-            &mut record.costliest_tests
-        } else {
-            &mut record.costliest
-        };
+        let is_saved = input.kind() == InputKind::Saved;
+        let costliest = if is_saved { &mut record.costliest_tests } else { &mut record.costliest };
         costliest.note(input, run, limits.with_time(self.judge.problem.profile.time_here(limits.time)));
     }
 

@@ -6,11 +6,9 @@ use super::Search;
 use super::checks::{Check, CheckResult, Failure};
 use super::sources::{Input, InputKind};
 use crate::judge::{Judge, Worker};
-use crate::model::{CaseResult, Diagnostic, MIB, TestCase, Verdict, visible};
+use crate::model::{CaseResult, Diagnostic, TestCase, Verdict, visible};
 use crate::process::Cancel;
 use crate::suite::Answer;
-
-const LARGEST_OUTPUT: u64 = 64 * MIB;
 
 pub struct Trial<'t, 'a> {
     pub search: &'t Search<'a>,
@@ -60,7 +58,7 @@ impl<'a> Search<'a> {
         worker: &mut Worker,
         input: &Input,
     ) -> Result<Attempt> {
-        self.attempt_with(worker, input, &self.judge.context.cancel, |trial| match check.test(trial)? {
+        self.attempt_with(worker, input, self.cancel(), |trial| match check.test(trial)? {
             CheckResult::Failed(failure) => Ok(Some((0, failure))),
             _ => Ok(None),
         })
@@ -129,21 +127,10 @@ impl<'a> Search<'a> {
                 format!("{}\nits input began: {}", run.ruling.reason(), visible::quoted(&input.made.text));
             bail!(Diagnostic { message, ..run.ruling.error() });
         }
-        let is_wanted =
-            !self.list.is_stress && run.verdict() == Verdict::Accepted && input.kind() != InputKind::Saved;
-        let output =
-            worker.last_output().filter(|_| is_wanted).and_then(|output| output.bytes(LARGEST_OUTPUT).ok());
-        Ok(Trial {
-            search: self,
-            worker,
-            input,
-            run,
-            output,
-            answer,
-            reference_crash,
-            checked_run: None,
-            cancel,
-        })
+        let is_wanted = !self.list.is_stress && run.is_accepted() && input.kind() != InputKind::Saved;
+        let output = if is_wanted { worker.output_bytes() } else { None };
+        let search = self;
+        Ok(Trial { search, worker, input, run, output, answer, reference_crash, checked_run: None, cancel })
     }
 
     /// The input as a test, for a run of which only the limits and the exit are judged.
@@ -158,7 +145,7 @@ impl<'a> Search<'a> {
 
 impl<'t> Trial<'t, '_> {
     pub fn passed(&self) -> bool {
-        self.run.verdict() == Verdict::Accepted
+        self.run.is_accepted()
     }
 
     /// The saved test that this is, if the solution passes it.
@@ -199,10 +186,8 @@ impl<'t> Trial<'t, '_> {
     /// What a build prints for any text. `None` unless the run is clean.
     pub fn output_of(&mut self, judge: &Judge, text: &[u8]) -> Result<Option<Vec<u8>>> {
         let case = TestCase { limits_only: true, ..self.worker.stage(text)? };
-        if self.judge(judge, &case)?.verdict() != Verdict::Accepted {
-            return Ok(None);
-        }
-        Ok(self.worker.last_output().and_then(|output| output.bytes(LARGEST_OUTPUT).ok()))
+        let is_clean = self.judge(judge, &case)?.is_accepted();
+        Ok(if is_clean { self.worker.output_bytes() } else { None })
     }
 
     /// Whether the problem's checker refuses the solution's output, given this answer. So a problem

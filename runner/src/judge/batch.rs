@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::classify::{Run, classify};
 use super::{Files, Judge, Worker};
-use crate::check::{Texts, excerpt};
+use crate::check::excerpt;
 use crate::clean_text::Text;
 use crate::compile::hash_into;
 use crate::model::{CaseResult, Cause, Execution, Ruling, TestCase, Verdict};
@@ -41,9 +41,10 @@ pub(super) fn judge(
         None => worker.reset_streams(write_input)?,
     };
     let launch = judge.launch(&folder, limits);
-    let execution = match case.is_piped {
-        true => run_on_pipe(worker, &launch, streams, cancel)?,
-        false => worker.launcher.run(&launch, streams, cancel)?,
+    let execution = if case.is_piped {
+        run_on_pipe(worker, &launch, streams, cancel)?
+    } else {
+        worker.launcher.run(&launch, streams, cancel)?
     };
 
     let stdout = Text::raw(worker.stdout().try_clone()?, Path::new("the output"));
@@ -66,16 +67,12 @@ pub(super) fn judge(
         (None, None, _) => Ruling::plain(Verdict::Accepted),
         (None, _, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),
         (None, Some(check), Some(output)) => {
-            let texts = Texts {
-                terms: &case.terms,
-                input: Some(&files.input),
-                output,
-                answer: files.answer.as_ref(),
-            };
-            check.rule(texts, &mut worker.launcher, cancel)?
+            check.rule(files.texts(case, output), &mut worker.launcher, cancel)?
         }
     };
-    if let Some(name) = stray.filter(|_| ruling.cause == Some(Cause::NoOutput)) {
+    if let Some(name) = stray
+        && ruling.cause == Some(Cause::NoOutput)
+    {
         ruling.cause = Some(Cause::StrayOutputFile);
         ruling.message = Some(format!("it printed nothing, and wrote the file {name}"));
     }

@@ -57,14 +57,14 @@ fn has_died(execution: &Execution) -> bool {
 }
 
 pub fn classify(limits: &Limits, run: &Run) -> Option<Ruling> {
-    let swallowed = run.last_words.as_ref().filter(|_| !has_died(&run.execution));
-    swallowed
-        .map(|words| {
-            let what =
-                if run.facts.runtime == Runtime::VirtualMachine { "a thread died" } else { "a check failed" };
-            Ruling::new(Verdict::RuntimeError, words.cause, format!("{what}: {}", words.message))
-        })
-        .or_else(|| too_much_output(limits, run))
+    if let Some(words) = &run.last_words
+        && !has_died(&run.execution)
+    {
+        let what =
+            if run.facts.runtime == Runtime::VirtualMachine { "a thread died" } else { "a check failed" };
+        return Some(Ruling::new(Verdict::RuntimeError, words.cause, format!("{what}: {}", words.message)));
+    }
+    too_much_output(limits, run)
         .or_else(|| stack_overflow(limits, run))
         .or_else(|| too_much_memory(limits, run))
         .or_else(|| too_much_time(limits, run))
@@ -101,18 +101,15 @@ fn stack_overflow(limits: &Limits, run: &Run) -> Option<Ruling> {
     // C and Pascal say nothing of their stack, but a full one is resident.
     let filled_it = peak >= stack && (crash == Some(Crash::BadAddress) || run.died_of(Cause::BadAddress));
     let rust_says = "has overflowed its stack";
-    if !(run.died_saying(rust_says)
-        || run.died_of(Cause::Stack)
-        || crash == Some(Crash::StackOverflow)
-        || filled_it)
-    {
+    let says_so = run.died_saying(rust_says) || run.died_of(Cause::Stack);
+    if !(says_so || crash == Some(Crash::StackOverflow) || filled_it) {
         return None;
     }
-    let in_thread = run.stderr.lines().any(|line| line.contains(rust_says) && !line.contains("'main'"));
-    Some(match in_thread {
-        true => Ruling::new(Verdict::RuntimeError, Cause::ThreadStack, "stack overflow in a spawned thread"),
-        false => stack_ruling(limits),
-    })
+    if run.stderr.lines().any(|line| line.contains(rust_says) && !line.contains("'main'")) {
+        let message = "stack overflow in a spawned thread";
+        return Some(Ruling::new(Verdict::RuntimeError, Cause::ThreadStack, message));
+    }
+    Some(stack_ruling(limits))
 }
 
 pub fn stack_ruling(limits: &Limits) -> Ruling {
@@ -164,12 +161,8 @@ fn too_much_time(limits: &Limits, run: &Run) -> Option<Ruling> {
     if execution.cpu.is_none() {
         rule(Cause::Busy, format!("it passed the wall-clock cap of {cap}"))
     } else if was_idle(execution) {
-        rule(
-            Cause::Idle,
-            format!(
-                "it was waiting, not working: {cpu} of CPU time when the wall-clock cap of {cap} ended it"
-            ),
-        )
+        let spent = format!("{cpu} of CPU time when the wall-clock cap of {cap} ended it");
+        rule(Cause::Idle, format!("it was waiting, not working: {spent}"))
     } else {
         rule(Cause::PartlyIdle, format!("it passed the wall-clock cap of {cap}, with {cpu} of CPU time"))
     }
@@ -213,13 +206,8 @@ mod tests {
     fn verdict(exit: i32, cpu_ms: u64, memory_mib: u64, stderr: &str) -> Option<Verdict> {
         let limits = Limits { memory: 128 * MIB, ..Limits::HELPER }.with_time(Duration::from_secs(1));
         let wall = Duration::from_millis(cpu_ms);
-        let execution = Execution {
-            exit: Exit::Code(exit),
-            stopped: None,
-            wall,
-            cpu: Some(wall),
-            memory: Some(memory_mib * MIB),
-        };
+        let (cpu, memory) = (Some(wall), Some(memory_mib * MIB));
+        let execution = Execution { exit: Exit::Code(exit), stopped: None, wall, cpu, memory };
         let run = Run {
             execution,
             facts: crate::languages::facts(crate::model::Lang::Rust),

@@ -78,15 +78,12 @@ impl Judge<'_> {
         let profile = &self.problem.profile;
         let name = ruling.last_words.as_ref()?.split(['\'', '.']).nth(1)?;
         let package = if name == "atcoder" { "ac-library-python" } else { name };
-        (ruling.cause == Some(Cause::MissingModule) && profile.has_library(name)).then(|| {
-            with_help(
-                format!(
-                    "could not judge: {} has the module `{name}`, and this machine does not",
-                    profile.name
-                ),
-                format!("run `python3 -m pip install {package}`"),
-            )
-        })
+        if ruling.cause != Some(Cause::MissingModule) || !profile.has_library(name) {
+            return None;
+        }
+        let message =
+            format!("could not judge: {} has the module `{name}`, and this machine does not", profile.name);
+        Some(with_help(message, format!("run `python3 -m pip install {package}`")))
     }
 
     /// The line that writes to standard error.
@@ -111,10 +108,8 @@ impl Judge<'_> {
                 ruling.cause = Some(Cause::MissingReturn);
                 ruling.place.get_or_insert(warning.place.clone());
             }
-            ruling
-                .evidence
-                .warnings
-                .push(Diagnostic::warning(Code::Compile, warning.message).at(Some(warning.place)));
+            let finding = Diagnostic::warning(Code::Compile, warning.message).at(Some(warning.place));
+            ruling.evidence.warnings.push(finding);
         }
     }
 
@@ -124,13 +119,8 @@ impl Judge<'_> {
             ruling.cause?,
             Cause::InputEnded | Cause::MissingValue | Cause::NotANumber | Cause::Index | Cause::Panic
         );
-        if self
-            .problem
-            .input_file
-            .as_ref()
-            .filter(|_| !self.problem.either_io)
-            .is_some_and(|name| lacks_input && !source.contains(name))
-        {
+        let ignores_file = self.problem.input_file.as_ref().is_some_and(|name| !source.contains(name));
+        if lacks_input && ignores_file && !self.problem.either_io {
             return Some(Cause::InputInFile);
         }
         if lacks_input && java::makes_many_scanners(&source) {
@@ -153,14 +143,13 @@ impl Judge<'_> {
     ) {
         let was_stopped = result.execution.is_some_and(|run| run.stopped == Some(Stop::Memory));
         let roomy = Limits { memory: Limits::HELPER.memory, ..self.limits.with_time(10 * self.limits.time) };
-        if self.solution.facts().runtime != Runtime::VirtualMachine
-            || !was_stopped
-            || self.limits.memory >= roomy.memory
-        {
+        let has_machine = self.solution.facts().runtime == Runtime::VirtualMachine;
+        if !has_machine || !was_stopped || self.limits.memory >= roomy.memory {
             return;
         }
-        let variant = Variant { limits: Some(roomy), without_checker: true, ..Variant::default() };
-        let Ok(Some(judge)) = self.variant(variant).map(|built| built.ready()) else { return };
+        let Ok(Some(judge)) = self.variant(Variant::limits_only(roomy)).map(|built| built.ready()) else {
+            return;
+        };
         let again = judge.case(worker, case, cancel);
         if again.ruling.cause == Some(Cause::Stack) {
             result.ruling = Ruling { place: again.ruling.place, ..stack_ruling(&self.limits) };
@@ -203,21 +192,21 @@ impl Judge<'_> {
 
     /// What a checked build cannot see.
     pub fn blind_spot(&self) -> Option<Diagnostic> {
-        let unknown = |message| Diagnostic::unknown(Code::Overflow, message);
-        match (self.solution.checks, self.solution.facts().checked_build) {
-            _ if !self.recipe.purpose.has_checks() => None,
-            (Checks::None, _) => Some(
-                unknown("overflow and bad indices: this language's commands have no checked build")
-                    .help("give its table in runner.toml a list of `checks`, and `{checks}` in `build`"),
-            ),
-            (Checks::NoSanitizers, _) => Some(
-                unknown(
-                    "overflow and bad indices: this compiler's sanitizers are missing or do not run here",
-                )
-                .help("install its libasan and libubsan; MinGW has none"),
-            ),
-            (_, CheckedBuild::Assertions) => Some(unknown("integer overflow: Java has no check for it")),
-            _ => None,
+        if !self.recipe.purpose.has_checks() {
+            return None;
         }
+        let unknown = |message| Diagnostic::unknown(Code::Overflow, message);
+        Some(match (self.solution.checks, self.solution.facts().checked_build) {
+            (Checks::None, _) => {
+                unknown("overflow and bad indices: this language's commands have no checked build")
+                    .help("give its table in runner.toml a list of `checks`, and `{checks}` in `build`")
+            }
+            (Checks::NoSanitizers, _) => {
+                unknown("overflow and bad indices: this compiler's sanitizers are missing or do not run here")
+                    .help("install its libasan and libubsan; MinGW has none")
+            }
+            (_, CheckedBuild::Assertions) => unknown("integer overflow: Java has no check for it"),
+            _ => return None,
+        })
     }
 }

@@ -23,8 +23,7 @@ impl Judge<'_> {
         test: &TestCase,
         result: &mut CaseResult,
     ) -> Result<()> {
-        let Some(source) = self.problem.input_format.as_ref().filter(|_| self.problem.interactor.is_none())
-        else {
+        let (Some(source), None) = (&self.problem.input_format, &self.problem.interactor) else {
             return Ok(());
         };
         let read = |path| Text::open(path, self.problem.clean_tests)?.bytes(LARGEST);
@@ -46,7 +45,7 @@ impl Judge<'_> {
                 self.first_case(worker, &cases, None, &|worker, _| has_printed(worker, focus))?
             }
             (Verdict::WrongAnswer, ..) if has_line_each || self.problem.judges_lone_input() => {
-                let answers = Some(&lines[..]).filter(|_| has_line_each).or(Some(&[]));
+                let answers = Some(if has_line_each { &lines[..] } else { &[] });
                 self.first_case(worker, &cases, answers, &|_, again| again.verdict() == Verdict::WrongAnswer)?
             }
             (Verdict::RuntimeError, ..) => {
@@ -99,7 +98,7 @@ impl Judge<'_> {
 
 /// Whether the worker's last output reaches this place.
 fn has_printed(worker: &Worker, place: Focus) -> bool {
-    let output = worker.last_output().and_then(|output| output.bytes(LARGEST).ok()).unwrap_or_default();
+    let output = worker.output_bytes().unwrap_or_default();
     let output = output.trim_ascii_end();
     let end = excerpt::around(output, output.len() as u64).ok().and_then(|shown| shown.focus);
     !output.is_empty() && end.is_some_and(|end| (end.line, end.column) >= (place.line, place.column))

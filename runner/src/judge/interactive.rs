@@ -16,8 +16,8 @@ use anyhow::Result;
 
 use super::classify::{Run, classify, was_idle};
 use super::{Files, Judge, Worker};
+use crate::check::Check;
 use crate::check::program::{Helper, stated_worth};
-use crate::check::{Check, Texts};
 use crate::clean_text::Text;
 use crate::model::{
     CaseResult, Cause, Checker, Limits, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
@@ -84,10 +84,8 @@ pub(super) fn judge(
                 let run = Captured { execution, log: process::head_and_tail(&mut their_log, 32 << 10)? };
                 Ok((interactor.ruling(&call.hear(&run), stated_worth(&case.terms)), execution.stopped))
             });
-            if !ruling
-                .as_ref()
-                .is_ok_and(|(ruling, _)| ruling.verdict == Verdict::Accepted || ruling.partial.is_some())
-            {
+            let earns = |ruling: &Ruling| ruling.verdict == Verdict::Accepted || ruling.partial.is_some();
+            if !ruling.as_ref().is_ok_and(|(ruling, _)| earns(ruling)) {
                 stop_solution.cancel();
             }
             drop(tell_end);
@@ -101,11 +99,8 @@ pub(super) fn judge(
         if failed && has_ended.recv_timeout(GRACE) == Err(mpsc::RecvTimeoutError::Timeout) {
             stop_interactor.cancel();
         }
-        (
-            execution,
-            sent.join().expect("a relay does not panic"),
-            theirs.join().expect("a wait does not panic"),
-        )
+        let sent = sent.join().expect("a relay does not panic");
+        (execution, sent, theirs.join().expect("a wait does not panic"))
     });
     cancel.check()?;
     let execution = execution?;
@@ -116,16 +111,14 @@ pub(super) fn judge(
         && their_ruling.partial.is_none()
         && their_stop.is_none()
         && left_unread;
+    let was_waiting =
+        was_idle(&execution) || (execution.stopped == Some(Stop::Wall) && execution.cpu.is_none());
     let mut ruling = match classify(&limits, &run) {
         Some(ours) if ours.verdict == Verdict::OutputLimit => ours,
         _ if stands_alone || execution.stopped == Some(Stop::Cancelled) => their_ruling,
         // Nobody was waiting for the solution.
         Some(_) if was_idle(&execution) && their_stop.is_some() => their_ruling,
-        Some(ours)
-            if was_idle(&execution) || (execution.stopped == Some(Stop::Wall) && execution.cpu.is_none()) =>
-        {
-            Ruling { cause: Some(Cause::Deadlock), ..ours }
-        }
+        Some(ours) if was_waiting => Ruling { cause: Some(Cause::Deadlock), ..ours },
         Some(ours) => ours,
         None if their_ruling.verdict != Verdict::Accepted || case.limits_only => their_ruling,
         None => check_notes(judge, check, worker, &notes, case, files, cancel)?,
@@ -159,13 +152,7 @@ fn check_notes(
     if !is_wanted || judge.problem.protocol == Protocol::Icpc {
         return Ok(Ruling::plain(Verdict::Accepted));
     }
-    let texts = Texts {
-        terms: &case.terms,
-        input: Some(&files.input),
-        output: &output,
-        answer: files.answer.as_ref(),
-    };
-    let ruling = check.rule(texts, &mut worker.launcher, cancel)?;
+    let ruling = check.rule(files.texts(case, &output), &mut worker.launcher, cancel)?;
     if ruling.verdict != Verdict::Unchecked {
         return Ok(ruling);
     }

@@ -61,12 +61,11 @@ impl Judge<'_> {
         if let Some(file) = problem.output_file.as_ref().and_then(|name| File::open(folder.join(name)).ok()) {
             output_bytes = output_bytes.max(relay(file, &mut [&mut io::stdout()], limits.output, &cancel));
         }
-        let mut is_cut_short = false;
-        if execution.stopped == Some(Stop::Cancelled) && timed_out.load(Relaxed) {
+        let has_timed_out = execution.stopped == Some(Stop::Cancelled) && timed_out.load(Relaxed);
+        let is_cut_short = !has_timed_out && cancel.is_set();
+        if has_timed_out {
             execution.stopped = Some(Stop::Wall);
             limits = self.limits;
-        } else if cancel.is_set() {
-            is_cut_short = true;
         }
 
         let run = Run::new(&self.solution, execution, output_bytes, &mut log)?;
@@ -156,8 +155,8 @@ fn forward_input(mut target: File, clean: bool) -> io::Result<()> {
         let size = target.write_all(line).map(|()| line.len())?;
         source.consume(size);
     }
-    match clean {
-        true => io::copy(&mut Clean::new(source, &Quirks::default()), &mut target).map(drop),
-        false => io::copy(&mut source, &mut target).map(drop),
+    if clean {
+        return io::copy(&mut Clean::new(source, &Quirks::default()), &mut target).map(drop);
     }
+    io::copy(&mut source, &mut target).map(drop)
 }

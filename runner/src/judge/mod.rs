@@ -31,10 +31,10 @@ pub use samples::Sample;
 pub use worker::Worker;
 
 use crate::check::program::Helper;
-use crate::check::{Check, excerpt};
+use crate::check::{Check, Texts, excerpt};
 use crate::clean_text::Text;
 use crate::compile::{self, Built, Bundle, Context, Program, Purpose, Recipe};
-use crate::model::{CaseResult, Diagnostic, Limits, Place, Problem, Ruling, TestCase, Verdict, with_help};
+use crate::model::{CaseResult, Diagnostic, Limits, Place, Problem, Ruling, TestCase, with_help};
 use crate::process::{self, Cancel, Environment, Launch};
 
 pub struct Judge<'a> {
@@ -68,11 +68,13 @@ pub struct Variant {
 impl Variant {
     /// The checked build, with room for its checks.
     pub fn checked(limits: Limits) -> Variant {
-        Variant {
-            purpose: Some(Purpose::Checked),
-            limits: Some(limits.for_checked_build()),
-            ..Variant::default()
-        }
+        let limits = Some(limits.for_checked_build());
+        Variant { purpose: Some(Purpose::Checked), limits, ..Variant::default() }
+    }
+
+    /// Other limits, and nothing checks the output.
+    pub fn limits_only(limits: Limits) -> Variant {
+        Variant { limits: Some(limits), purpose: None, without_checker: true }
     }
 }
 
@@ -80,6 +82,13 @@ impl Variant {
 struct Files {
     input: Text,
     answer: Option<Text>,
+}
+
+impl Files {
+    /// What a checker gets.
+    fn texts<'a>(&'a self, case: &'a TestCase, output: &'a Text) -> Texts<'a> {
+        Texts { terms: &case.terms, input: Some(&self.input), output, answer: self.answer.as_ref() }
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -99,10 +108,8 @@ impl<'a> Judge<'a> {
         recipe: Recipe<'a>,
         variant: Variant,
     ) -> Result<Built<Judge<'a>>> {
-        let helpers = match variant.without_checker {
-            true => None,
-            false => Some(Arc::new(Helpers::prepare(context, problem)?)),
-        };
+        let helpers =
+            if variant.without_checker { None } else { Some(Arc::new(Helpers::prepare(context, problem)?)) };
         let limits = variant.limits.unwrap_or(problem.limits);
         let recipe =
             Recipe { purpose: variant.purpose.unwrap_or(recipe.purpose), stack: limits.stack, ..recipe };
@@ -120,20 +127,14 @@ impl<'a> Judge<'a> {
 
     /// What [`Judge::prepare`] builds of a source that lies below `folder`.
     pub fn recipe(problem: &'a Problem, folder: &Path, source: &Path) -> Recipe<'a> {
-        Recipe {
-            folder: folder.into(),
-            stack: problem.limits.stack,
-            ..Recipe::new(source, &problem.profile, Purpose::Judged)
-        }
+        let recipe = Recipe::new(source, &problem.profile, Purpose::Judged);
+        Recipe { folder: folder.into(), stack: problem.limits.stack, ..recipe }
     }
 
     /// What [`Variant::checked`] builds.
     pub fn checked_recipe(problem: &Problem, recipe: &Recipe<'a>) -> Recipe<'a> {
-        Recipe {
-            purpose: Purpose::Checked,
-            stack: problem.limits.for_checked_build().stack,
-            ..recipe.clone()
-        }
+        let stack = problem.limits.for_checked_build().stack;
+        Recipe { purpose: Purpose::Checked, stack, ..recipe.clone() }
     }
 
     /// A program of the problem's own, which reads and writes as a solution does and is not checked.
@@ -164,11 +165,10 @@ impl<'a> Judge<'a> {
 
     /// Judges it another way. A build that differs may not compile.
     pub fn variant(&self, variant: Variant) -> Result<Built<Judge<'a>>> {
-        let helpers = self.helpers.clone().filter(|_| !variant.without_checker);
+        let helpers = if variant.without_checker { None } else { self.helpers.clone() };
         let whole = Variant {
-            limits: variant.limits.or(Some(self.limits)),
             purpose: variant.purpose,
-            without_checker: true,
+            ..Variant::limits_only(variant.limits.unwrap_or(self.limits))
         };
         Ok(match Judge::prepare(self.context, self.problem, self.recipe.clone(), whole)? {
             Built::Ready(judge) => {
@@ -203,11 +203,10 @@ impl<'a> Judge<'a> {
 
     /// The text that was built: the source, with its modules and libraries if they were joined to it.
     pub fn pasted_text(&self) -> String {
-        self.solution
-            .origin
-            .bundle
-            .as_ref()
-            .map_or_else(|| self.source_text(), |(bundle, _)| bundle.text.clone())
+        match &self.solution.origin.bundle {
+            Some((bundle, _)) => bundle.text.clone(),
+            None => self.source_text(),
+        }
     }
 
     /// The user's own line behind a line of that text.
@@ -221,12 +220,11 @@ impl<'a> Judge<'a> {
 
     /// Another text in the same language, built and checked in the same way. `None` if it does not build.
     pub fn of_text(&self, text: String, variant: Variant) -> Result<Option<Judge<'a>>> {
-        let names = self.solution.origin.bundle.as_ref().map(|(bundle, _)| bundle.outside_names.clone());
-        let bundle = Bundle::of_text(
-            text,
-            self.solution.source(),
-            names.unwrap_or_else(|| compile::outside_names(self.context, &self.recipe)),
-        );
+        let names = match &self.solution.origin.bundle {
+            Some((bundle, _)) => bundle.outside_names.clone(),
+            None => compile::outside_names(self.context, &self.recipe),
+        };
+        let bundle = Bundle::of_text(text, self.solution.source(), names);
         let recipe = Recipe { bundle: Some(bundle.into()), ..self.recipe.clone() };
         Ok(Judge { recipe, ..self.with_limits(self.limits) }.variant(variant)?.ready())
     }
@@ -265,7 +263,7 @@ impl<'a> Judge<'a> {
             }
             _ => batch::judge(self, worker, case, &files, cancel)?,
         };
-        if result.verdict() != Verdict::Accepted {
+        if !result.is_accepted() {
             self.name_java_overflow(worker, case, &mut result, cancel);
             self.advise(&mut result.ruling);
             result.ruling.evidence.input = Some(excerpt::head(files.input.reader()?, 8)?);
@@ -304,7 +302,7 @@ impl<'a> Judge<'a> {
     fn keep_output(&self, worker: &Worker, result: &mut CaseResult) {
         let evidence = &mut result.ruling.evidence;
         let is_cut = evidence.output.as_ref().is_some_and(|shown| !shown.is_whole());
-        if let Some(output) = worker.last_output().filter(|_| is_cut) {
+        if is_cut && let Some(output) = worker.last_output() {
             let place = std::path::absolute(self.solution.source()).unwrap_or_default();
             let identity = format!("{} {}", place.display(), result.name);
             let path = self.context.cache.place_for_output(&identity, result.output_bytes);
@@ -315,8 +313,10 @@ impl<'a> Judge<'a> {
 
 /// The same problem for PyPy, if its judge offers that beside CPython and it is installed here.
 pub fn with_pypy(problem: &Problem) -> Option<Problem> {
-    let is_other = problem.profile.offers_pypy && !problem.profile.pypy;
-    process::find_program("pypy3").filter(|_| is_other)?;
+    if !problem.profile.offers_pypy || problem.profile.pypy {
+        return None;
+    }
+    process::find_program("pypy3")?;
     let mut problem = problem.clone();
     problem.profile.pypy = true;
     Some(problem)

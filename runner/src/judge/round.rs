@@ -66,33 +66,23 @@ impl Round<'_> {
         let outcome = match built {
             Built::Refused(refusal) => Outcome::CompileError((**refusal).clone()),
             Built::Ready(judge) => {
-                let cases = if self.detail == Detail::Graded {
-                    self.samples_first(judge, pool)?
-                } else {
-                    self.results(judge, pool)?
-                };
+                let is_graded = self.detail == Detail::Graded;
+                let cases =
+                    if is_graded { self.samples_first(judge, pool)? } else { self.results(judge, pool)? };
                 notes = remarks(problem, &cases);
                 notes.extend(judge.blind_spot());
                 let is_slow = cases.iter().any(|case| case.verdict() == Verdict::TimeLimit);
-                if is_slow
-                    && judge.solution.lang == Lang::Python
-                    && problem.profile.pypy
-                    && process::find_program("pypy3").is_none()
-                {
-                    notes.push(Diagnostic::note(
-                        "the limit is meant for PyPy, which is several times faster and is not installed",
-                    ));
+                let wants_pypy = judge.solution.lang == Lang::Python && problem.profile.pypy;
+                if is_slow && wants_pypy && process::find_program("pypy3").is_none() {
+                    let note =
+                        "the limit is meant for PyPy, which is several times faster and is not installed";
+                    notes.push(Diagnostic::note(note));
                 }
                 Outcome::Judged { limits: judge.limits, checker: problem.checked_by(), cases }
             }
         };
-        let result = ProblemResult {
-            name: problem.name.clone(),
-            solution: Some(source.into()),
-            outcome,
-            score: None,
-            notes,
-        };
+        let (name, solution) = (problem.name.clone(), Some(source.into()));
+        let result = ProblemResult { name, solution, outcome, score: None, notes };
         Ok(ProblemResult { score: Score::of(&problem.groups, result.cases()), ..result })
     }
 
@@ -102,11 +92,8 @@ impl Round<'_> {
         let (samples, hidden): (Vec<_>, Vec<_>) = self.cases.iter().cloned().partition(is_sample);
         let mut samples = Round { cases: &samples, ..*self }.results(judge, pool)?.into_iter();
         let mut hidden = Round { cases: &hidden, ..*self }.results(judge, pool)?.into_iter();
-        Ok(self
-            .cases
-            .iter()
-            .filter_map(|case| if is_sample(case) { samples.next() } else { hidden.next() })
-            .collect())
+        let result_of = |case| if is_sample(case) { samples.next() } else { hidden.next() };
+        Ok(self.cases.iter().filter_map(result_of).collect())
     }
 
     pub fn results(&self, judge: &Judge, pool: &mut Pool) -> Result<Vec<CaseResult>> {
@@ -123,23 +110,21 @@ impl Round<'_> {
         let firsts = Firsts::default();
         let lost = Mutex::new(HashSet::<usize>::new());
 
-        let mut results: Vec<_> =
-            cases.iter().map(|case| CaseResult::new(case, Ruling::plain(Verdict::Skipped))).collect();
+        let skipped = |case| CaseResult::new(case, Ruling::plain(Verdict::Skipped));
+        let mut results: Vec<_> = cases.iter().map(skipped).collect();
         let work = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
             let index = self.index_at(turn);
             let groups = &cases[index].terms.groups;
-            if self.skips_lost_groups
-                && !groups.is_empty()
-                && groups.iter().all(|group| lost.lock().unwrap().contains(group))
-            {
-                return CaseResult::new(&cases[index], Ruling::plain(Verdict::Skipped));
+            let are_all_lost = || groups.iter().all(|group| lost.lock().unwrap().contains(group));
+            if self.skips_lost_groups && !groups.is_empty() && are_all_lost() {
+                return skipped(&cases[index]);
             }
             let mut result = referee.judge(judge, worker, &cases[index], in_company, cancel);
             if result.verdict().is_rejection() && result.share() == 0.0 {
                 let is_lost = |group: &&usize| judge.problem.groups[**group].scoring != Scoring::Each;
                 lost.lock().unwrap().extend(groups.iter().filter(is_lost));
             }
-            let is_shown = result.verdict() != Verdict::Accepted && firsts.claim(index, result.verdict());
+            let is_shown = !result.is_accepted() && firsts.claim(index, result.verdict());
             if is_shown && self.detail != Detail::Graded {
                 judge.keep_output(worker, &mut result);
             }
@@ -172,9 +157,9 @@ impl Round<'_> {
             for (case, result) in crashes.take(MOST_TRACED) {
                 judge.trace_crash(&mut workers[0], case, result);
             }
-            for (case, result) in
-                cases.iter().zip(&mut results).filter(|(_, run)| run.ruling.evidence.input.is_some())
-            {
+            let failures =
+                cases.iter().zip(&mut results).filter(|(_, run)| run.ruling.evidence.input.is_some());
+            for (case, result) in failures {
                 // Trouble with the description is for `verify` to report. Here it only costs the hint.
                 let _ = judge.find_failing_case(&mut workers[0], case, result);
             }
@@ -217,11 +202,8 @@ fn remarks(problem: &Problem, cases: &[CaseResult]) -> Vec<Diagnostic> {
     let crashed = cases.iter().any(|case| case.verdict() == Verdict::RuntimeError);
     let limits = problem.limits;
     if limits.stack > process::stack_ceiling() && (crashed || limits.stack != limits.memory) {
-        let given = Size(process::stack_ceiling());
-        texts.push(format!(
-            "the stack is {given}, the most that this system gives, and not {}",
-            Size(limits.stack)
-        ));
+        let (given, asked) = (Size(process::stack_ceiling()), Size(limits.stack));
+        texts.push(format!("the stack is {given}, the most that this system gives, and not {asked}"));
     }
     let runs = || cases.iter().filter_map(|case| case.execution);
     if runs().any(|run| run.cpu.is_none()) {

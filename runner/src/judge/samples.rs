@@ -79,11 +79,8 @@ impl Judge<'_> {
         let addr2line = process::find_program("addr2line").context("there is no addr2line")?;
         let (source, sampler) = (worker.launcher.path("sampler.c"), worker.launcher.path("sampler.so"));
         std::fs::write(&source, include_str!("sampler.c"))?;
-        process::ask(
-            Path::new("cc"),
-            &["-shared", "-fPIC", "-w", "-o", "sampler.so", "sampler.c"],
-            &worker.launcher.path(""),
-        )?;
+        let arguments = ["-shared", "-fPIC", "-w", "-o", "sampler.so", "sampler.c"];
+        process::ask(Path::new("cc"), &arguments, &worker.launcher.path(""))?;
         let variant = Variant { purpose: Some(Purpose::Sampled), ..Variant::default() };
         let sampled = self.variant(variant)?.ready().context("it does not build")?;
         let log = sampled.run_sampled(worker, input, Some(&sampler))?;
@@ -95,11 +92,8 @@ impl Judge<'_> {
         let launch = Launch::new(command, &worker.launcher.path(""), Limits::HELPER);
         worker.launcher.capture(&launch, None, Some(&listing), &self.context.cancel)?;
         let listing = format!("\n{}", String::from_utf8_lossy(&std::fs::read(listing)?));
-        let calls: HashMap<_, _> = addresses
-            .iter()
-            .zip(listing.split("\n0x").skip(1))
-            .map(|(address, lines)| (*address, sampled.calls_in(lines)))
-            .collect();
+        let inlined = listing.split("\n0x").skip(1).map(|lines| sampled.calls_in(lines));
+        let calls: HashMap<_, _> = addresses.into_iter().zip(inlined).collect();
 
         let sample = |line: &str| {
             let mut sample = Sample::default();

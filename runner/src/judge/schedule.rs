@@ -98,8 +98,9 @@ impl Referee {
         let shared = self.floor.share();
         let result = judge.case(worker, case, cancel);
         drop(shared);
-        let Some(execution) = result.execution.filter(|_| result.verdict() == Verdict::TimeLimit) else {
-            return result;
+        let execution = match result.execution {
+            Some(execution) if result.verdict() == Verdict::TimeLimit => execution,
+            _ => return result,
         };
         let is_doubtful = || match execution.stopped {
             Some(Stop::Cpu) => in_company && !self.confirmed.load(Relaxed),

@@ -6,7 +6,7 @@ use std::io::{Seek, Write};
 use anyhow::{Context, Result};
 
 use crate::clean_text::{Text, overwrite};
-use crate::model::TestCase;
+use crate::model::{MIB, TestCase};
 use crate::process::Launcher;
 
 pub struct Worker {
@@ -68,6 +68,11 @@ impl Worker {
     /// The output of its last test, unless the solution made none.
     pub fn last_output(&self) -> Option<&Text> {
         self.last_output.as_ref()
+    }
+
+    /// The whole of that output, unless it is huge.
+    pub fn output_bytes(&self) -> Option<Vec<u8>> {
+        self.last_output()?.bytes(64 * MIB).ok()
     }
 
     pub(super) fn stdout(&self) -> &File {

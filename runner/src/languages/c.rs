@@ -73,9 +73,8 @@ const OUTSIDE_HEADERS: [&str; 6] = ["boost/", "atcoder/", "gmp", "Eigen/", "eige
 fn last_words(stderr: &str) -> Option<LastWords> {
     let after = |mark: &str| stderr.lines().find_map(|line| Some(line.split_once(mark)?.1));
     let mut frames = Vec::new();
-    let message = if let Some((place, what)) =
-        stderr.lines().find_map(|line| line.split_once(": runtime error: "))
-    {
+    let sanitizer_line = stderr.lines().find_map(|line| line.split_once(": runtime error: "));
+    let message = if let Some((place, what)) = sanitizer_line {
         frames.extend(frame_at("", place));
         what.to_owned()
     } else if let Some(condition) = after(": Assertion ") {
@@ -91,10 +90,8 @@ fn last_words(stderr: &str) -> Option<LastWords> {
     for line in trace.take_while(|line| line.starts_with('#')) {
         let Some((_, call)) = line.split_once(" in ") else { continue };
         let split = call.rfind(" /").or(call.rfind(") ").map(|at| at + 1)).or(call.find(' ')).unwrap_or(0);
-        frames.extend(frame_at(
-            call[..split].split('(').next().unwrap_or_default(),
-            call[split..].trim_start(),
-        ));
+        let function = call[..split].split('(').next().unwrap_or_default();
+        frames.extend(frame_at(function, call[split..].trim_start()));
     }
     Some(LastWords::new(SIGNS, &message, frames))
 }

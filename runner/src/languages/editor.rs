@@ -22,6 +22,11 @@ impl<'a> Editor<'a> {
         self.lexemes.get(at).filter(|lexeme| !lexeme.is_text).map_or("", |lexeme| lexeme.text)
     }
 
+    /// The word before that one.
+    pub fn previous(&self, at: usize) -> &'a str {
+        self.word(at.wrapping_sub(1))
+    }
+
     fn bytes(&self, at: usize) -> Range<usize> {
         let text = self.lexemes.get(at).map_or(&self.source[self.source.len()..], |lexeme| lexeme.text);
         let start = text.as_ptr().addr() - self.source.as_ptr().addr();

@@ -90,6 +90,8 @@ pub fn classes(source: &str) -> Classes {
     let tokens = words(source);
     for (at, token) in tokens.iter().enumerate() {
         let rest = &tokens[at + 1..];
+        let has_name = rest.first().is_some_and(|name| name.chars().all(is_letter));
+        let is_main = rest.starts_with(&["main", "("]);
         match (*token, depth) {
             ("{", _) => depth += 1,
             ("}", _) => depth -= 1,
@@ -97,17 +99,11 @@ pub fn classes(source: &str) -> Classes {
                 package = rest.iter().take_while(|token| **token != ";").copied().chain(["."]).collect()
             }
             ("public", 0) => is_public = true,
-            ("class" | "interface" | "enum" | "record", 0)
-                if rest.first().is_some_and(|name| name.chars().all(is_letter)) =>
-            {
+            ("class" | "interface" | "enum" | "record", 0) if has_name => {
                 current = rest[0];
                 public = public.or(std::mem::take(&mut is_public).then_some(current));
             }
-            ("void", 1)
-                if rest.starts_with(&["main", "("]) && (main.is_none() || public == Some(current)) =>
-            {
-                main = Some(current)
-            }
+            ("void", 1) if is_main && (main.is_none() || public == Some(current)) => main = Some(current),
             _ => {}
         }
     }

@@ -108,19 +108,21 @@ fn array<'a>(words: &[&'a str], all: &[&str]) -> Option<(&'a str, i128)> {
         | [name, "=", "new", _, "[", ref size @ ..] => (name, size),
         _ => return None,
     };
-    let named = || {
-        let defined = (1..all.len()).find_map(|at| match all[at - 1..] {
-            [_, constant, "=", ref value @ ..] | ["define", constant, ref value @ ..]
-                if constant == size[0] =>
-            {
-                Some(value)
-            }
-            _ => None,
-        })?;
-        formula(defined).filter(|(_, length)| defined.get(*length) != Some(&"*")).map(|(value, _)| (value, 1))
+    let (value, length) = match formula(size) {
+        Some(found) => found,
+        None => (constant(size.first()?, all)?, 1),
     };
-    let (value, length) = formula(size).or_else(|| size.first().and_then(|_| named()))?;
     (size.get(length) == Some(&"]")).then_some((name, value))
+}
+
+/// The value in `name = 100` or `#define name 100`, unless it is a product.
+fn constant(name: &str, all: &[&str]) -> Option<i128> {
+    let defined = (1..all.len()).find_map(|at| match all[at - 1..] {
+        [_, word, "=", ref value @ ..] | ["define", word, ref value @ ..] if word == name => Some(value),
+        _ => None,
+    })?;
+    let (value, length) = formula(defined)?;
+    (defined.get(length) != Some(&"*")).then_some(value)
 }
 
 #[cfg(test)]

@@ -3,8 +3,7 @@
 //! The probes go into the text, so they need no tool and work on every system.
 
 use super::editor::Editor;
-use super::words::Lexeme;
-use crate::model::Lang;
+use crate::model::{Lang, contains_any};
 
 const MARK: &str = "@probe ";
 /// What follows them is library code, or must stay as it is.
@@ -38,41 +37,48 @@ pub fn with_probes(lang: Lang, source: &str) -> Option<Probed> {
     let text = match lang {
         Lang::Rust => {
             prober.braces(lang);
-            let count = prober.probes.len();
-            prober.editor.text()
-                + &format!(
-                    "\nfn probe_(number: usize) {{\n\
-                use std::sync::atomic::*;\n\
-                const UNSEEN: AtomicBool = AtomicBool::new(false);\n\
-                static SEEN: [AtomicBool; {count}] = [UNSEEN; {count}];\n\
-                if !SEEN[number].load(Ordering::Relaxed) {{ SEEN[number].store(true, Ordering::Relaxed); println!(\"\\n{MARK}{{}}\", number); }}\n}}\n"
-                )
+            prober.editor.text() + &rust_function(prober.probes.len())
         }
         Lang::C | Lang::Cpp => {
             prober.braces(lang);
-            let body = format!(
-                "static char seen; if (!seen) __builtin_printf(\"\\n{MARK}%d\\n\", number); seen = 1; 0;"
-            );
-            let text = prober.editor.text();
-            // A precompiled header must stay first.
-            let (first, rest) = text
-                .split_once('\n')
-                .filter(|(first, _)| first.starts_with("#include"))
-                .unwrap_or(("", &text));
-            format!("{first}\n#define PROBE_(number) ({{ {body} }})\n{rest}")
+            with_c_macro(&prober.editor.text())
         }
         Lang::Python => {
             prober.python();
-            let probe =
-                format!("if number not in seen: seen.add(number); write(1, b'\\n{MARK}%d\\n' % number)");
-            format!(
-                "def probe_(number, seen=set(), write=__import__('os').write):\n    {probe}\n{}",
-                prober.editor.text()
-            )
+            python_function() + &prober.editor.text()
         }
         _ => return None,
     };
     Some(Probed { text, probes: prober.probes })
+}
+
+fn rust_function(count: usize) -> String {
+    format!(
+        "\nfn probe_(number: usize) {{\n\
+         use std::sync::atomic::*;\n\
+         const UNSEEN: AtomicBool = AtomicBool::new(false);\n\
+         static SEEN: [AtomicBool; {count}] = [UNSEEN; {count}];\n\
+         if !SEEN[number].load(Ordering::Relaxed) {{ SEEN[number].store(true, Ordering::Relaxed); println!(\"\\n{MARK}{{}}\", number); }}\n}}\n"
+    )
+}
+
+fn with_c_macro(text: &str) -> String {
+    let body =
+        format!("static char seen; if (!seen) __builtin_printf(\"\\n{MARK}%d\\n\", number); seen = 1; 0;");
+    // A precompiled header must stay first.
+    let include = text.split_once('\n').filter(|(first, _)| first.starts_with("#include"));
+    let (first, rest) = include.unwrap_or(("", text));
+    format!("{first}\n#define PROBE_(number) ({{ {body} }})\n{rest}")
+}
+
+fn python_function() -> String {
+    let body = format!("if number not in seen: seen.add(number); write(1, b'\\n{MARK}%d\\n' % number)");
+    format!("def probe_(number, seen=set(), write=__import__('os').write):\n    {body}\n")
+}
+
+/// 1 for an opening bracket, and -1 for a closing one.
+fn nesting(word: &str) -> i32 {
+    i32::from(["(", "[", "{"].contains(&word)) - i32::from([")", "]", "}"].contains(&word))
 }
 
 struct Prober<'a> {
@@ -89,23 +95,26 @@ impl Prober<'_> {
             return None;
         }
         let line = self.editor.lexemes.get(first)?.line;
-        self.probes.push(Probe { line, function: self.function.filter(|_| !is_start), is_start });
+        let number = self.probes.len();
+        let function = if is_start { None } else { self.function };
+        self.probes.push(Probe { line, function, is_start });
         if is_start {
-            self.function = Some(self.probes.len() - 1);
+            self.function = Some(number);
         }
-        Some(self.probes.len() - 1)
+        Some(number)
     }
 
     /// The next of these signs outside any brackets, from `start` on.
     fn next_of(&self, start: usize, signs: &[&str]) -> usize {
         let mut depth = 0;
-        let is_it = |at: &usize| {
-            let word = self.editor.word(*at);
-            let is_it = depth == 0 && signs.contains(&word);
-            depth += i32::from(["(", "[", "{"].contains(&word)) - i32::from([")", "]", "}"].contains(&word));
-            is_it || depth < 0
-        };
-        (start..self.editor.lexemes.len()).find(is_it).unwrap_or(self.editor.lexemes.len())
+        for at in start..self.editor.lexemes.len() {
+            let word = self.editor.word(at);
+            if depth == 0 && (signs.contains(&word) || nesting(word) < 0) {
+                return at;
+            }
+            depth += nesting(word);
+        }
+        self.editor.lexemes.len()
     }
 
     fn braces(&mut self, lang: Lang) {
@@ -113,12 +122,10 @@ impl Prober<'_> {
         while at < self.editor.lexemes.len() {
             let word = self.editor.word(at);
             let is_const = word == "const" && lang == Lang::Rust && depth == 0;
+            let is_library = LIBRARY.contains(&word) && (depth == 0 || word == "macro_rules");
             if word == "#" && lang != Lang::Rust {
                 at = self.end_of_directive(at);
-            } else if (LIBRARY.contains(&word) && (depth == 0 || word == "macro_rules"))
-                || is_const
-                || self.starts_reader(at, depth)
-            {
+            } else if is_library || is_const || self.starts_reader(at, depth) {
                 at = self.next_of(at, &["{", ";"]);
                 if self.editor.word(at) == "{" {
                     at = self.next_of(at + 1, &["}"]);
@@ -135,9 +142,7 @@ impl Prober<'_> {
 
     fn starts_reader(&self, at: usize, depth: i32) -> bool {
         let name = self.editor.word(at).to_lowercase();
-        depth == 0
-            && ["(", "<"].contains(&self.editor.word(at + 1))
-            && READERS.iter().any(|part| name.contains(part))
+        depth == 0 && ["(", "<"].contains(&self.editor.word(at + 1)) && contains_any(&name, &READERS)
     }
 
     fn end_of_directive(&self, start: usize) -> usize {
@@ -150,20 +155,21 @@ impl Prober<'_> {
 
     fn rust_branch(&mut self, at: usize, depth: i32) {
         let word = self.editor.word(at);
-        let is_arm = word == "=" && self.editor.word(at + 1) == ">";
+        let is_arrow = |at: usize| self.editor.word(at) == "=" && self.editor.word(at + 1) == ">";
+        let is_arm = is_arrow(at);
         let open = match word {
-            "if" | "while" | "for" | "loop" | "fn" => self.next_of(at, &["{", ";", ","]),
+            "if" | "while" | "for" | "loop" => self.next_of(at, &["{", ";", ","]),
+            "fn" => self.next_of(at, &["{", ";"]),
             "else" => at + 1,
             _ if is_arm => at + 2,
             _ => return,
         };
-        let is_guard = word == "if"
-            && (at..open).any(|at| self.editor.word(at) == "=" && self.editor.word(at + 1) == ">");
-        let open = if word == "fn" { self.next_of(at, &["{", ";"]) } else { open };
+        let is_guard = word == "if" && (at..open).any(is_arrow);
         match self.editor.word(open) {
             "{" if !is_guard => {
-                let number = self.add(open + 1, word == "fn" && depth == 0);
-                number.inspect(|number| self.editor.after(open, format!(" crate::probe_({number}); ")));
+                if let Some(number) = self.add(open + 1, word == "fn" && depth == 0) {
+                    self.editor.after(open, format!(" crate::probe_({number}); "));
+                }
             }
             "if" | "match" | "for" | "while" | "loop" | "unsafe" => {}
             _ if is_arm => {
@@ -195,14 +201,13 @@ impl Prober<'_> {
 
     fn python(&mut self) {
         let lines: Vec<_> = self.editor.source.lines().collect();
-        let indent =
-            |line: usize| &lines[line - 1][..lines[line - 1].len() - lines[line - 1].trim_start().len()];
+        let indent = |line: usize| lines[line - 1].strip_suffix(lines[line - 1].trim_start()).unwrap_or("");
         let (mut is_library, mut depth) = (false, 0);
         for at in 0..self.editor.lexemes.len() {
-            let Lexeme { line, .. } = self.editor.lexemes[at];
+            let line = self.editor.lexemes[at].line;
             let word = self.editor.word(at);
             let starts_line = depth == 0 && (at == 0 || self.editor.lexemes[at - 1].line < line);
-            depth += i32::from(["(", "[", "{"].contains(&word)) - i32::from([")", "]", "}"].contains(&word));
+            depth += nesting(word);
             if starts_line && indent(line).is_empty() {
                 is_library = word == "class" || (word == "def" && self.starts_reader(at + 1, 0));
                 self.function = None;
@@ -215,13 +220,11 @@ impl Prober<'_> {
                 continue;
             };
             let first_line = self.probes[number].line;
-            let is_on_same_line = first_line == self.editor.lexemes[colon].line;
-            let call = if is_on_same_line {
-                format!(" probe_({number});")
+            if first_line == self.editor.lexemes[colon].line {
+                self.editor.after(colon, format!(" probe_({number});"));
             } else {
-                format!("\n{}probe_({number})", indent(first_line))
-            };
-            self.editor.after(colon, call);
+                self.editor.after(colon, format!("\n{}probe_({number})", indent(first_line)));
+            }
         }
     }
 }

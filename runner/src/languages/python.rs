@@ -82,22 +82,19 @@ fn needs(text: &str) -> Vec<Use> {
 
 /// The texts in Python's `input("…")`.
 fn prompts(source: &str) -> Vec<&str> {
-    source
-        .split("input(")
-        .skip(1)
-        .filter_map(|rest| {
-            let rest = rest.trim_start_matches([' ', 'f']);
-            let quote = rest.chars().next().filter(|first| "\"'".contains(*first))?;
-            Some(rest[1..].split([quote, '{', '\\']).next()?.trim()).filter(|text| !text.is_empty())
-        })
-        .collect()
+    source.split("input(").skip(1).filter_map(leading_text).collect()
+}
+
+fn leading_text(arguments: &str) -> Option<&str> {
+    let rest = arguments.trim_start_matches([' ', 'f']);
+    let quote = rest.chars().next().filter(|first| "\"'".contains(*first))?;
+    Some(rest[1..].split([quote, '{', '\\']).next()?.trim()).filter(|text| !text.is_empty())
 }
 
 pub fn is_python_2(source: &str) -> bool {
     let prints_bare = |line: &str| {
-        line.trim_start()
-            .strip_prefix("print ")
-            .is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
+        let printed = line.trim_start().strip_prefix("print ");
+        printed.is_some_and(|rest| !rest.trim_start().starts_with(['(', '=']))
     };
     source.lines().next().is_some_and(|first| first.starts_with("#!") && first.contains("python2"))
         || source.lines().any(prints_bare)

@@ -32,25 +32,19 @@ fn line_of(editor: &Editor, words: &[&str]) -> Option<usize> {
     let is_code = |line: &usize| {
         !["#", "using ", "typedef "].iter().any(|start| lines[line - 1].trim_start().starts_with(start))
     };
-    (0..editor.lexemes.len())
-        .filter(|&at| words.contains(&editor.word(at)))
-        .map(|at| editor.lexemes[at].line)
-        .find(is_code)
+    let found = (0..editor.lexemes.len()).filter(|&at| words.contains(&editor.word(at)));
+    found.map(|at| editor.lexemes[at].line).find(is_code)
 }
 
 pub fn rewrite(lang: Lang, source: &str, stakes: &Stakes) -> Option<Rewrite> {
     let editor = Editor::new(lang, source);
     let has_large = stakes.greatest_number >= LEAST_RISKY;
+    let has_old_search = stakes.rust.is_some_and(|(judge, here)| judge < NEW_SEARCH && here >= NEW_SEARCH);
     match lang {
         Lang::C | Lang::Cpp => wider_c(editor, has_large),
         Lang::Java => wider_java(editor),
         Lang::Python if has_large => exact_python(&editor),
-        Lang::Rust
-            if stakes.rust.is_some_and(|(judge, here)| judge < NEW_SEARCH && here >= NEW_SEARCH)
-                && source.contains(".binary_search") =>
-        {
-            old_search(editor)
-        }
+        Lang::Rust if has_old_search && source.contains(".binary_search") => old_search(editor),
         Lang::Rust => wider_rust(editor, has_large),
         _ => None,
     }
@@ -62,11 +56,12 @@ fn precise(text: String, line: usize, change: &'static str) -> Option<Rewrite> {
 
 fn wider_c(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
     const FUNCTIONS: [&str; 9] = ["sqrt", "cbrt", "pow", "ceil", "floor", "round", "log", "log2", "log10"];
-    let in_functions =
-        || line_of(&editor, &FUNCTIONS).or(line_of(&editor, &["double"])).filter(|_| has_large);
-    let line = line_of(&editor, &["float"]).or_else(in_functions)?;
+    let line = match line_of(&editor, &["float"]) {
+        None if has_large => line_of(&editor, &FUNCTIONS).or(line_of(&editor, &["double"]))?,
+        line => line?,
+    };
     editor.replace(|editor, at| {
-        let (before, word) = (editor.word(at.wrapping_sub(1)), editor.word(at));
+        let (before, word) = (editor.previous(at), editor.word(at));
         let text = editor.lexemes[at].text;
         match word {
             "float" | "double" if before != "long" => Some("long double".into()),
@@ -85,9 +80,8 @@ fn wider_c(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
 fn with_long_formats(text: &str) -> String {
     let long = |part: &str| {
         let (width, rest) = part.split_at(part.find(char::is_alphabetic).unwrap_or(0));
-        rest.strip_prefix("lf")
-            .or(rest.strip_prefix('f'))
-            .map_or(part.into(), |rest| format!("{width}Lf{rest}"))
+        let after_letter = rest.strip_prefix("lf").or(rest.strip_prefix('f'));
+        after_letter.map_or(part.into(), |rest| format!("{width}Lf{rest}"))
     };
     let (start, rest) = text.split_once('%').unwrap_or((text, ""));
     rest.split('%').fold(start.into(), |text, part| text + "%" + &long(part))
@@ -95,15 +89,13 @@ fn with_long_formats(text: &str) -> String {
 
 fn wider_java(mut editor: Editor) -> Option<Rewrite> {
     let is_sum = |at: usize| {
-        ["*", "+"].contains(&editor.word(at))
-            && editor.word(at + 1) != "+"
-            && editor.word(at.wrapping_sub(1)) != "+"
+        ["*", "+"].contains(&editor.word(at)) && editor.word(at + 1) != "+" && editor.previous(at) != "+"
     };
     let is_product = |at: &usize| editor.word(*at) == "*" && editor.word(at + 1) != ";";
     let all = 0..editor.lexemes.len();
     let line = editor.lexemes[all.clone().find(is_product).or(all.clone().find(|at| is_sum(*at)))?].line;
     editor.replace(|editor, at| {
-        let (before, after) = (editor.word(at.wrapping_sub(1)), editor.word(at + 1));
+        let (before, after) = (editor.previous(at), editor.word(at + 1));
         let new = match editor.word(at) {
             "int" => "long",
             "float" => "double",
@@ -117,19 +109,14 @@ fn wider_java(mut editor: Editor) -> Option<Rewrite> {
         };
         Some(new.into())
     });
-    Some(Rewrite {
-        text: editor.text(),
-        change: "with `long` for `int`",
-        line,
-        code: Code::Overflow,
-        cause: Cause::Wrapped,
-    })
+    let change = "with `long` for `int`";
+    Some(Rewrite { text: editor.text(), change, line, code: Code::Overflow, cause: Cause::Wrapped })
 }
 
 fn exact_python(editor: &Editor) -> Option<Rewrite> {
     let is_real = |at: &usize| match editor.word(*at) {
-        "/" => editor.word(at + 1) != "/" && editor.word(at.wrapping_sub(1)) != "/",
-        "5" => editor.word(at.wrapping_sub(1)) == ".",
+        "/" => editor.word(at + 1) != "/" && editor.previous(*at) != "/",
+        "5" => editor.previous(*at) == ".",
         word => word == "sqrt",
     };
     let line = editor.lexemes[(0..editor.lexemes.len()).find(is_real)?].line;
@@ -154,11 +141,8 @@ fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
         "sqrt" if is_root(editor, at.checked_sub(4)?) => Some("exact_root".into()),
         _ => None,
     });
-    precise(
-        editor.text() + include_str!("rust/exact_root.txt"),
-        editor.lexemes[first].line,
-        "with an exact root",
-    )
+    let text = editor.text() + include_str!("rust/exact_root.txt");
+    precise(text, editor.lexemes[first].line, "with an exact root")
 }
 
 fn old_search(mut editor: Editor) -> Option<Rewrite> {
@@ -167,11 +151,6 @@ fn old_search(mut editor: Editor) -> Option<Rewrite> {
     });
     let line = editor.lexemes.iter().find(|lexeme| lexeme.text.starts_with("binary_search"))?.line;
     let text = editor.text() + include_str!("rust/old_search.txt");
-    Some(Rewrite {
-        text,
-        change: "with the `binary_search` of the judge's Rust",
-        line,
-        code: Code::Version,
-        cause: Cause::EqualValues,
-    })
+    let change = "with the `binary_search` of the judge's Rust";
+    Some(Rewrite { text, change, line, code: Code::Version, cause: Cause::EqualValues })
 }

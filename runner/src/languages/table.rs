@@ -76,12 +76,9 @@ impl Languages {
 
         let mut languages = Vec::new();
         for (name, own, base) in tables {
-            let extensions = own.extensions.or(base.extensions).unwrap_or_default();
+            let endings = own.extensions.or(base.extensions).unwrap_or_default();
             let language = Language {
-                extensions: extensions
-                    .iter()
-                    .map(|ending| ending.trim_start_matches('.').to_lowercase())
-                    .collect(),
+                extensions: endings.iter().map(|it| it.trim_start_matches('.').to_lowercase()).collect(),
                 // The built-in command may ask another compiler than the user's.
                 version: own.version.or(base.version.filter(|_| own.build.is_none())).unwrap_or_default(),
                 build: own.build.or(base.build).unwrap_or_default(),
@@ -90,13 +87,9 @@ impl Languages {
                 sanitizers: own.sanitizers.or(base.sanitizers).unwrap_or_default(),
                 name,
             };
-            ensure!(
-                !language.extensions.is_empty() && !language.run.is_empty(),
-                with_help(
-                    format!("[languages.{}] needs `extensions` and `run`", language.name),
-                    "for example, extensions = [\"rb\"] and run = [\"ruby\", \"{source}\"]"
-                )
-            );
+            let message = format!("[languages.{}] needs `extensions` and `run`", language.name);
+            let help = "for example, extensions = [\"rb\"] and run = [\"ruby\", \"{source}\"]";
+            ensure!(!language.extensions.is_empty() && !language.run.is_empty(), with_help(message, help));
             languages.push(language);
         }
         Ok(Languages(languages))
@@ -106,14 +99,11 @@ impl Languages {
         let ending = source.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         self.0.iter().find(|language| language.extensions.contains(&ending)).with_context(|| {
             let known: Vec<_> = self.0.iter().flat_map(|language| &language.extensions).collect();
-            with_help(
-                format!("cannot tell the language of {}", source.display()),
-                format!(
-                    "the known extensions are {}; \
-                 a [languages.NAME] table in runner.toml adds more",
-                    some_of(&known, 20)
-                ),
-            )
+            let known = some_of(&known, 20);
+            let help = format!(
+                "the known extensions are {known}; a [languages.NAME] table in runner.toml adds more"
+            );
+            with_help(format!("cannot tell the language of {}", source.display()), help)
         })
     }
 
@@ -128,11 +118,7 @@ impl Languages {
 pub struct Marks(Vec<(&'static str, Vec<OsString>)>);
 
 impl Marks {
-    pub fn with<T: Into<OsString>>(
-        mut self,
-        mark: &'static str,
-        values: impl IntoIterator<Item = T>,
-    ) -> Marks {
+    pub fn with(mut self, mark: &'static str, values: impl IntoIterator<Item: Into<OsString>>) -> Marks {
         self.0.push((mark, values.into_iter().map(Into::into).collect()));
         self
     }

@@ -21,10 +21,8 @@ pub fn lexemes(lang: Lang, source: &str) -> Vec<Lexeme<'_>> {
     let quotes = [("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
     let (mut lexemes, mut rest, mut line) = (Vec::new(), source, 1);
     while let Some(first) = rest.chars().next() {
-        let is_lifetime = lang == Lang::Rust
-            && first == '\''
-            && !rest.starts_with("'\\")
-            && rest.chars().nth(2) != Some('\'');
+        let is_character = rest.starts_with("'\\") || rest.chars().nth(2) == Some('\'');
+        let is_lifetime = lang == Lang::Rust && first == '\'' && !is_character;
         let pair = comments.iter().chain(&quotes).find(|(open, _)| rest.starts_with(open) && !is_lifetime);
         let size = if let Some((open, close)) = pair {
             let end = open.len() + length_until(&rest[open.len()..], close, open == close);
@@ -66,11 +64,7 @@ fn length_until(text: &str, close: &str, has_escapes: bool) -> usize {
 
 /// The words and signs of a source in C, C++ or Java.
 pub fn words(source: &str) -> Vec<&str> {
-    lexemes(Lang::Cpp, source)
-        .into_iter()
-        .filter(|lexeme| !lexeme.is_text)
-        .map(|lexeme| lexeme.text)
-        .collect()
+    words_by_line(source).concat()
 }
 
 /// Each line's words, without its comments and its literals.

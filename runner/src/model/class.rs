@@ -69,6 +69,14 @@ impl Class {
         self.problems.iter().map(|task| task.max_points).sum()
     }
 
+    /// Each problem, with what counts for the student.
+    pub fn results_of<'a>(
+        &'a self,
+        student: &'a Student,
+    ) -> impl Iterator<Item = (&'a Task, Option<&'a ProblemResult>)> {
+        self.problems.iter().zip(student.results.iter().map(Option::as_ref))
+    }
+
     pub fn unmatched_of<'a>(&'a self, student: &'a Student) -> impl Iterator<Item = &'a Unmatched> {
         self.unmatched.iter().filter(|file| file.student.as_ref() == Some(&student.name))
     }

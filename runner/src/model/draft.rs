@@ -64,12 +64,8 @@ impl Draft {
     }
 
     pub fn text(&self) -> String {
-        self.lines
-            .iter()
-            .map(|(line, _)| line.clone())
-            .chain(self.comments())
-            .map(|line| line + "\n")
-            .collect()
+        let lines = self.lines.iter().map(|(line, _)| line.clone());
+        lines.chain(self.comments()).map(|line| line + "\n").collect()
     }
 }
 

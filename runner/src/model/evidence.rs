@@ -71,6 +71,12 @@ pub enum Speaker {
     Interactor,
 }
 
+impl Speaker {
+    pub fn name(self) -> &'static str {
+        if self == Speaker::Solution { "solution" } else { "interactor" }
+    }
+}
+
 /// A way in which a test file differed from a clean one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Quirk {

@@ -16,6 +16,11 @@ pub struct Execution {
 }
 
 impl Execution {
+    /// The CPU time, or the wall time where that was not measured.
+    pub fn time(&self) -> Duration {
+        self.cpu.unwrap_or(self.wall)
+    }
+
     pub fn succeeded(&self) -> bool {
         self.stopped.is_none() && self.exit == Exit::Code(0)
     }

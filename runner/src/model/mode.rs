@@ -65,18 +65,15 @@ impl FromStr for Checker {
 
     fn from_str(text: &str) -> Result<Checker, String> {
         let word = text.trim().to_lowercase();
+        let has_ending = Path::new(text).extension().is_some_and(|ending| !ending.is_empty());
+        let is_program = has_ending || text.ends_with("/run") || text.ends_with("/build");
         let mode = match word.split_once(':').unwrap_or((&word, "")) {
             ("lines", "") => Mode::Lines,
             ("exact", "") => Mode::Exact,
             ("tokens", "") => Mode::Tokens,
             ("float", error) => Mode::Float(tolerance(error.trim(), "float:", true)?),
             ("icpc", flags) => Mode::Icpc(flags.parse()?),
-            _ if Path::new(text).extension().is_some_and(|ending| !ending.is_empty()) => {
-                return Ok(Checker::Program(text.into()));
-            }
-            _ if text.ends_with("/run") || text.ends_with("/build") => {
-                return Ok(Checker::Program(text.into()));
-            }
+            _ if is_program => return Ok(Checker::Program(text.into())),
             _ => {
                 return Err(format!(
                     "`{text}` is neither a mode nor a source file such as checker.rs; {}",

@@ -47,6 +47,10 @@ impl CaseResult {
         self.ruling.verdict
     }
 
+    pub fn is_accepted(&self) -> bool {
+        self.verdict() == Verdict::Accepted
+    }
+
     /// The part of the test's points that it earned.
     pub fn share(&self) -> f64 {
         if self.verdict() == Verdict::Accepted { 1.0 } else { self.ruling.partial.unwrap_or(0.0) }

@@ -68,12 +68,8 @@ impl Problem {
     /// The file named with `--solution`, or else the problem's own source.
     pub fn solution<'a>(&'a self, given: Option<&'a Path>) -> anyhow::Result<&'a Path> {
         let name = &self.name;
-        let missing = || {
-            with_help(
-                format!("{name} has tests but no source"),
-                format!("save the solution as problems/{name}.rs"),
-            )
-        };
+        let help = format!("save the solution as problems/{name}.rs");
+        let missing = || with_help(format!("{name} has tests but no source"), help);
         Ok(given.or(self.source.as_deref()).ok_or_else(missing)?)
     }
 
@@ -84,12 +80,8 @@ impl Problem {
             Checker::Mode(_) => None,
         };
         let others = [&self.interactor, &self.validator, &self.generator, &self.reference];
-        let named = others
-            .into_iter()
-            .flatten()
-            .chain(checker)
-            .chain(&self.extra_checkers)
-            .chain(&self.extra_validators);
+        let extras = self.extra_checkers.iter().chain(&self.extra_validators);
+        let named = others.into_iter().flatten().chain(checker).chain(extras);
         let generators = self.generated.values().filter_map(|command| command.first()).map(Path::new);
         let mut all: Vec<_> = named.map(PathBuf::as_path).chain(generators).collect();
         all.sort();
@@ -105,6 +97,10 @@ impl Problem {
                 named.iter().any(|pattern| pattern == test || fast_glob::glob_match(pattern, test))
             }
         }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.interactor.is_some()
     }
 
     /// For a report.

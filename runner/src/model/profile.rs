@@ -139,18 +139,10 @@ impl Profile {
         let speed = self.speed?;
         let when =
             self.calibrated.as_ref().map(|date| format!(", as calibrated on {date}")).unwrap_or_default();
-        let message = format!(
-            "time warnings are scaled: {} runs at {speed} times this machine's speed{when}, so its limit of {} is {} here",
-            self.name,
-            super::Time(limit),
-            super::Time(self.time_here(limit))
-        );
-        let brief = format!(
-            "{}'s limit of {} is {} here",
-            self.name,
-            super::Time(limit),
-            super::Time(self.time_here(limit))
-        );
+        let (name, here, limit) = (&self.name, super::Time(self.time_here(limit)), super::Time(limit));
+        let scale = format!("{name} runs at {speed} times this machine's speed{when}");
+        let message = format!("time warnings are scaled: {scale}, so its limit of {limit} is {here} here");
+        let brief = format!("{name}'s limit of {limit} is {here} here");
         Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message).briefly(brief))
     }
 

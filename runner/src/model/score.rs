@@ -95,16 +95,9 @@ impl Score {
                 Scoring::Min => own().map(CaseResult::share).fold(1.0, f64::min),
             };
             let max_points = group.points.unwrap_or(0.0);
-            let passed = tests.iter().filter(|&&test| cases[test].verdict() == Verdict::Accepted).count();
-            scores.push(GroupScore {
-                name: group.name.clone(),
-                points: max_points * share,
-                max_points,
-                tests,
-                passed,
-                failure,
-                unmet,
-            });
+            let passed = own().filter(|case| case.is_accepted()).count();
+            let (name, points) = (group.name.clone(), max_points * share);
+            scores.push(GroupScore { name, points, max_points, tests, passed, failure, unmet });
         }
         let mut is_scored = groups.iter().map(|group| group.points.is_some());
         scores.retain(|_| is_scored.next() == Some(true));

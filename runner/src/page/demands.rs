@@ -1,5 +1,6 @@
 //! What a statement demands of an output, and what it says of the order of its input.
 
+use crate::model::contains_any;
 use crate::statement::Prose;
 use crate::statement::phrases::Sense;
 use crate::statement::text::{Piece, Text};
@@ -53,15 +54,13 @@ impl Demands {
         let minus_one = |text: &Text| text.written(text.whole()).contains("-1");
         // A story may take remainders of its own, and then mostly by a round number.
         let in_story = || modulus(story).filter(|(modulus, _)| modulus % 2 == 1);
+        let speaks_of_sign = |text: &Text| contains_any(&text.written(text.whole()).to_lowercase(), &SIGNS);
         Demands {
             modulus: modulus(output).or_else(in_story),
             words: words(output),
             is_never_negative: asks_for_size(output)
                 || (output.tokens.len() < 12 && asks_for_size_last(story)),
-            may_subtract: [story, input, output].iter().any(|text| {
-                let words = text.written(text.whole()).to_lowercase();
-                SIGNS.iter().any(|sign| words.contains(sign))
-            }),
+            may_subtract: [story, input, output].into_iter().any(speaks_of_sign),
             has_minus_one: minus_one(output) || minus_one(story),
             is_undirected: says(Sense::Undirected) && !says(Sense::Directed),
             has_direction: says(Sense::Directed) || says(Sense::Parent),
@@ -90,16 +89,13 @@ fn asks_for_size(text: &Text) -> bool {
 
 /// "Print the answer" leaves the question to the story.
 fn asks_for_size_last(story: &Text) -> bool {
-    let is_question = |words: String| {
-        ["Find", "How", "What", "Determine", "Count", "?"].iter().any(|word| words.contains(word))
-    };
+    let is_question =
+        |words: String| contains_any(&words, &["Find", "How", "What", "Determine", "Count", "?"]);
     let mut sentences = story.sentences.iter().rev().map(|sentence| sentence.tokens.clone());
     let question = sentences.find(|sentence| is_question(story.written(sentence.clone())));
     question.is_some_and(|question| {
-        story.has(
-            question.start..question.end.min(question.start + 6),
-            &[Sense::CountOf, Sense::Length, Sense::Measure],
-        )
+        let opening = question.start..question.end.min(question.start + 6);
+        story.has(opening, &[Sense::CountOf, Sense::Length, Sense::Measure])
     })
 }
 
@@ -112,14 +108,10 @@ fn words(output: &Text) -> Vec<(String, String)> {
         let is_capital = written.starts_with(char::is_uppercase)
             && written.len() > 1
             && written.chars().all(char::is_alphabetic);
+        let stands_out = || written == written.to_uppercase() || follows_print(output, at);
         let word = match output.piece(at) {
             Some(Piece::Quoted(text)) => text.clone(),
-            _ if is_capital
-                && at > sentence.start
-                && (written == written.to_uppercase() || follows_print(output, at)) =>
-            {
-                written
-            }
+            _ if is_capital && at > sentence.start && stands_out() => written,
             _ => continue,
         };
         if words.iter().all(|(known, _)| *known != word) {

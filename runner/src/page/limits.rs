@@ -21,18 +21,15 @@ pub fn read<'a>(
     let lines: Vec<_> = lines.filter(|line| line.contains(char::is_alphabetic)).map(spaced).collect();
     // A value may stand on the line below its label. A longer text may have a formula that swallows the label.
     let pairs = (0..lines.len()).map(|at| lines[at..lines.len().min(at + 2)].join(" ; "));
-    let texts: Vec<_> = pairs
-        .filter(|pair| pair.contains(char::is_numeric))
-        .map(|pair| read_short(&with_labels(pair)))
-        .collect();
+    let with_numbers = pairs.filter(|pair| pair.contains(char::is_numeric));
+    let texts: Vec<_> = with_numbers.map(|pair| read_short(&with_labels(pair))).collect();
     let limit = |sense, units: &[(&str, f64)]| texts.iter().find_map(|text| amount_after(text, sense, units));
     let (seconds, megabytes) =
         (limit(Sense::TimeLimit, &TIME_UNITS), limit(Sense::MemoryLimit, &MEMORY_UNITS));
     for (limit, usual, unit) in [(seconds, 0.1..=60.0, "s"), (megabytes, 1.0..=4096.0, "MiB")] {
-        let unusual = limit.filter(|limit| !usual.contains(limit));
-        doubts.extend(
-            unusual.map(|limit| format!("a limit of {limit} {unit} is unusual: check it in problem.toml")),
-        );
+        if let Some(limit) = limit.filter(|limit| !usual.contains(limit)) {
+            doubts.push(format!("a limit of {limit} {unit} is unusual: check it in problem.toml"));
+        }
     }
     (seconds, megabytes)
 }

@@ -7,6 +7,7 @@ mod samples;
 #[cfg(test)]
 mod tests;
 
+use crate::model::contains_any;
 use crate::statement::phrases::{Heading, Sense};
 use crate::statement::text::{Expr, Piece, Text, sections};
 use crate::statement::{Prose, read_short};
@@ -79,12 +80,8 @@ impl Page {
         }
         for name in names {
             // Codeforces copies its label and the name as one word.
-            let name = ["input", "output"]
-                .iter()
-                .find_map(|label| {
-                    name.strip_prefix(label).filter(|rest| rest.starts_with(char::is_alphabetic))
-                })
-                .unwrap_or(name);
+            let after = |label| name.strip_prefix(label).filter(|rest| rest.starts_with(char::is_alphabetic));
+            let name = after("input").or(after("output")).unwrap_or(name);
             let lower = name.to_lowercase();
             if lower == "input.txt" || lower.ends_with(".in") {
                 self.input_file.get_or_insert(name.into());
@@ -102,14 +99,13 @@ fn allows_any_answer(prose: &Prose) -> bool {
         let picks_one =
             ["smallest", "largest", "least", "minim", "maxim", "lexicograph", "first", "earliest"];
         let (_, choice) = sentence.rsplit_once(',').unwrap_or_default();
-        choice.contains("any") || !picks_one.iter().any(|word| choice.contains(word))
+        choice.contains("any") || !contains_any(choice, &picks_one)
     };
     let Prose { story, output, .. } = prose;
     let is_of_output = |at: &usize| {
         let sentence = story.written(story.sentence(*at)).to_lowercase();
-        ["print", "output", "answer", "solution", "one such", "construct", "вив", "выв"]
-            .iter()
-            .any(|word| sentence.contains(word))
+        let signs = ["print", "output", "answer", "solution", "one such", "construct", "вив", "выв"];
+        contains_any(&sentence, &signs)
     };
     let in_story = story.find(story.whole(), &[Sense::AnyAnswer]);
     output.find(output.whole(), &[Sense::AnyAnswer]).into_iter().any(|at| allows(output, at))
@@ -142,10 +138,8 @@ fn address(line: &str) -> Option<String> {
 
 /// "An error of at most 10^-6", or "accurate to 4 decimal places".
 fn tolerance(text: &Text, samples: &[Sample]) -> Option<f64> {
-    let words = || {
-        samples.iter().flat_map(|sample| sample.answer.iter().flat_map(|answer| answer.split_whitespace()))
-    };
-    let fractions = || words().filter_map(|word| word.split_once('.'));
+    let answers = || samples.iter().filter_map(|sample| sample.answer.as_deref());
+    let fractions = || answers().flat_map(str::split_whitespace).filter_map(|word| word.split_once('.'));
     // Where every answer has just that many places, they are a format.
     let is_a_format = |places: f64| {
         fractions().next().is_some() && fractions().all(|(_, digits)| digits.len() as f64 == places)
@@ -159,20 +153,16 @@ fn tolerance(text: &Text, samples: &[Sample]) -> Option<f64> {
         Piece::Chain(chain) => chain.groups.last()?[0].constant(),
         _ => None,
     };
-    let sentences = text.sentences.iter().map(|sentence| sentence.tokens.clone());
-    sentences.into_iter().find_map(|sentence| {
+    text.sentences.iter().map(|sentence| sentence.tokens.clone()).find_map(|sentence| {
         let is_told = text.has(sentence.clone(), &[Sense::Tolerance]);
         let is_least = text.has(sentence.clone(), &[Sense::AtLeast, Sense::Below]);
-        let error =
-            sentence.clone().filter(|_| is_told).filter_map(small).find(|error| (1e-18..1.0).contains(error));
-        let places = text
-            .find(sentence, &[Sense::Decimals])
-            .into_iter()
-            .find_map(|at| text.amount(at.checked_sub(1)?)?.constant());
-        error.or(places
-            .filter(|places| {
-                ((is_told && !is_a_format(*places)) || is_least) && (1.0..=18.0).contains(places)
-            })
-            .map(|places| 10f64.powf(-places)))
+        let error = sentence.clone().filter_map(small).find(|error| (1e-18..1.0).contains(error));
+        if is_told && error.is_some() {
+            return error;
+        }
+        let mut mentions = text.find(sentence, &[Sense::Decimals]).into_iter();
+        let places = mentions.find_map(|at| text.amount(at.checked_sub(1)?)?.constant())?;
+        let is_tolerance = (is_told && !is_a_format(places)) || is_least;
+        (is_tolerance && (1.0..=18.0).contains(&places)).then(|| 10f64.powf(-places))
     })
 }

@@ -2,7 +2,7 @@
 
 use super::Demands;
 use crate::description::{Description, OutputFormat};
-use crate::model::{Checker, FormatText};
+use crate::model::{Checker, FormatText, contains_any};
 use crate::statement::Prose;
 use crate::statement::phrases::Sense;
 use crate::statement::text::Piece;
@@ -42,11 +42,19 @@ pub fn draft_output(
 
 impl Drafter<'_> {
     fn tokens(&self) -> impl Iterator<Item = &str> {
-        self.samples.iter().flat_map(|(_, answer)| answer.split_whitespace())
+        self.answers().flat_map(str::split_whitespace)
     }
 
     fn says(&self, senses: &[Sense]) -> bool {
         self.prose.output.has(self.prose.output.whole(), senses)
+    }
+
+    fn has_cases(&self) -> bool {
+        self.input.as_ref().is_some_and(|input| input.count_of_cases().is_some())
+    }
+
+    fn answers(&self) -> impl Iterator<Item = &str> {
+        self.samples.iter().map(|(_, answer)| answer.as_str())
     }
 
     /// The strictest comes first, so a rule that a sample breaks is dropped.
@@ -76,16 +84,9 @@ impl Drafter<'_> {
         }
         // Of several numbers, a modulus or an index may bind only one.
         if !self.may_print_words() {
-            let range = self.with_decimals(
-                if self.demands.is_never_negative
-                    && !self.demands.has_minus_one
-                    && self.fixed_width().is_some()
-                {
-                    "0..?"
-                } else {
-                    "?..?"
-                },
-            );
+            let is_unsigned = self.demands.is_never_negative && !self.demands.has_minus_one;
+            let range =
+                self.with_decimals(if is_unsigned && self.fixed_width().is_some() { "0..?" } else { "?..?" });
             if !self.may_fail() {
                 let length = self.fixed_width().map(|width| width.to_string()).or(count.map(String::from));
                 candidates.extend(length.map(|length| format!("{name}[{length}] in {range}")));
@@ -96,10 +97,7 @@ impl Drafter<'_> {
     }
 
     fn has_one_token_a_line(&self) -> bool {
-        self.samples
-            .iter()
-            .flat_map(|(_, answer)| answer.lines())
-            .all(|line| line.split_whitespace().count() == 1)
+        self.answers().flat_map(str::lines).all(|line| line.split_whitespace().count() == 1)
     }
 
     /// It may print something else where there is no answer.
@@ -120,44 +118,33 @@ impl Drafter<'_> {
 
     /// Every sample has one token, and the statement speaks of no more.
     fn is_one_answer(&self) -> bool {
-        let has_cases = self.input.as_ref().is_some_and(|input| input.count_of_cases().is_some());
         let output = &self.prose.output;
         let has_more = self.says(&[Sense::Each, Sense::Separated, Sense::Spaces])
             || output.whole().any(|at| {
                 matches!(output.piece(at), Some(Piece::Ordinal(Some(2) | None) | Piece::Listed(_)))
                     && self.says(&[Sense::Lines])
             });
-        let is_shown = self.samples.len() > 2
-            && self
-                .samples
-                .iter()
-                .all(|(_, answer)| !["-1", "0", "no"].contains(&&*answer.trim().to_lowercase()));
-        self.tokens().count() == self.samples.len() && !has_cases && (!has_more || is_shown)
+        let is_refusal = |answer: &str| ["-1", "0", "no"].contains(&&*answer.trim().to_lowercase());
+        let is_shown = self.samples.len() > 2 && !self.answers().any(is_refusal);
+        self.tokens().count() == self.samples.len() && !self.has_cases() && (!has_more || is_shown)
     }
 
     /// The statement says "two integers", and every sample has two.
     fn fixed_width(&self) -> Option<usize> {
         let width = self.samples.first()?.1.split_whitespace().count();
         let output = &self.prose.output;
-        let is_said = output
-            .whole()
-            .any(|at| matches!(output.piece(at), Some(Piece::Cardinal(said)) if *said == width));
-        let has_rows = self.says(&[Sense::Each, Sense::All])
-            || self.input.as_ref().is_some_and(|input| input.count_of_cases().is_some());
-        ((2..=MOST_FIXED).contains(&width)
-            && is_said
-            && !has_rows
-            && self.tokens().count() == width * self.samples.len())
-        .then_some(width)
+        let is_width = |at| matches!(output.piece(at), Some(Piece::Cardinal(said)) if *said == width);
+        let is_said = (2..=MOST_FIXED).contains(&width) && output.whole().any(is_width);
+        let has_rows = self.says(&[Sense::Each, Sense::All]) || self.has_cases();
+        (is_said && !has_rows && self.tokens().count() == width * self.samples.len()).then_some(width)
     }
 
     /// The one value of the input that equals this measure of the answer in every sample, and not by chance.
     fn count_of(&self, measure: fn(&str) -> usize) -> Option<&str> {
         let input = self.input.as_ref()?;
         let fits = |name: &&str| {
-            self.samples
-                .iter()
-                .all(|(text, answer)| input.counts_in(text).contains(&(name, measure(answer) as i128)))
+            let mut samples = self.samples.iter();
+            samples.all(|(text, answer)| input.counts_in(text).contains(&(name, measure(answer) as i128)))
         };
         let names = input.counts_in(&self.samples.first()?.0).into_iter().map(|(name, _)| name);
         let [name] = names.filter(fits).collect::<Vec<_>>()[..] else { return None };
@@ -166,10 +153,9 @@ impl Drafter<'_> {
             output.name(at).is_some_and(|said| said.key().eq_ignore_ascii_case(name))
                 && (1..3).any(|step| output.is(at + step, &[Sense::Lines, Sense::Integer, Sense::Number]))
         };
-        let is_of_cases = input.count_of_cases() == Some(name)
-            && self.samples.iter().any(|(_, answer)| measure(answer) > 1);
-        let is_permuted =
-            self.says(&[Sense::Permutation]) && self.samples.iter().any(|(_, answer)| measure(answer) > 2);
+        let greatest = self.answers().map(measure).max().unwrap_or(0);
+        let is_of_cases = input.count_of_cases() == Some(name) && greatest > 1;
+        let is_permuted = self.says(&[Sense::Permutation]) && greatest > 2;
         (is_of_cases || is_permuted || output.whole().any(is_said)).then_some(name)
     }
 
@@ -182,12 +168,8 @@ impl Drafter<'_> {
             self.says(&[Sense::Integer, Sense::Number, Sense::CountOf, Sense::Real]) && words.len() < 2;
         // A quoted letter may be a part of a longer answer.
         let has_parts = words.iter().any(|word| word.len() == 1 && word.starts_with(char::is_alphabetic));
-        (words.len() > 1
-            && words.iter().all(is_plain)
-            && self.tokens().all(is_spelt)
-            && !has_numbers
-            && !has_parts)
-            .then(|| quoted(&words))
+        let are_all = words.len() > 1 && words.iter().all(is_plain) && self.tokens().all(is_spelt);
+        (are_all && !has_numbers && !has_parts).then(|| quoted(&words))
     }
 
     fn number_line(&self, name: &str, range: &str) -> String {
@@ -228,16 +210,10 @@ impl Drafter<'_> {
     fn seeks_best_of_positives(&self) -> bool {
         let output = self.prose.output.written(self.prose.output.whole()).to_lowercase();
         let story = self.prose.story.written(self.prose.story.whole()).to_lowercase();
-        let seeks_best = |text: &str| {
-            ["minim", "maxim", "smallest", "largest", "earliest", "the sum of", "total"]
-                .iter()
-                .any(|word| text.contains(word))
-        };
+        let signs = ["minim", "maxim", "smallest", "largest", "earliest", "the sum of", "total"];
+        let seeks_best = contains_any(&output, &signs) || contains_any(&story, &signs);
         let is_positive = self.input.as_ref().is_some_and(|input| !input.has_negatives());
-        (seeks_best(&output) || seeks_best(&story))
-            && is_positive
-            && !self.demands.may_subtract
-            && !output.contains(" - ")
+        seeks_best && is_positive && !self.demands.may_subtract && !output.contains(" - ")
     }
 
     fn with_decimals(&self, range: &str) -> String {

@@ -18,10 +18,10 @@ pub fn read(sections: &[Section], doubts: &mut Vec<String>) -> Vec<Sample> {
         if let Some(head) = section.lines.iter().position(|line| table_width(line).is_some()) {
             let way_out =
                 "its table of samples cannot be split into inputs and answers: save each with `runner add`";
-            samples.extend(table(&section.lines[head..]).unwrap_or_else(|| {
-                doubts.push(way_out.into());
-                Vec::new()
-            }));
+            match table(&section.lines[head..]) {
+                Some(rows) => samples.extend(rows),
+                None => doubts.push(way_out.into()),
+            }
             answered = samples.len();
         } else if section.heading == Heading::SampleInput {
             samples.push(Sample { input: cleaned(&data(section).0.join("\n")), answer: None });

@@ -22,11 +22,9 @@ fn summary(page: &Page) -> String {
     lines.extend(page.allows_any_answer.then(|| "any answer".into()));
     lines.extend(page.allows_any_case.then(|| "any case".into()));
     lines.extend(page.is_interactive.then(|| "interactive".into()));
-    lines.extend(
-        page.samples
-            .iter()
-            .map(|sample| format!("{:?} {:?}", sample.input, sample.answer.as_deref().unwrap_or("none"))),
-    );
+    for sample in &page.samples {
+        lines.push(format!("{:?} {:?}", sample.input, sample.answer.as_deref().unwrap_or("none")));
+    }
     lines.extend(page.doubts.clone());
     lines.join("\n") + "\n"
 }

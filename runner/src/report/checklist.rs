@@ -56,21 +56,19 @@ fn row(page: &mut Page, severity: Severity, text: &str) {
 fn doubts(page: &mut Page, findings: &[Diagnostic], rows: usize) {
     let mut doubts = Vec::new();
     let mut has_doubtful_failure = false;
-    for finding in
-        findings.iter().filter(|found| matches!(found.severity, Severity::Unknown | Severity::Note))
-    {
+    let is_doubt = |found: &&Diagnostic| matches!(found.severity, Severity::Unknown | Severity::Note);
+    for finding in findings.iter().filter(is_doubt) {
         // They mostly share one cause, which is the doubt itself.
         if is_doubtful_failure(finding) && std::mem::replace(&mut has_doubtful_failure, true) {
             continue;
         }
 
-        match &finding.brief {
-            Brief::Usual => {
-                doubts.push((finding.severity, finding.message.lines().next().unwrap_or_default()))
-            }
-            Brief::Words(words) => doubts.push((finding.severity, words)),
-            Brief::Tip(_) | Brief::Hidden => {}
-        }
+        let text = match &finding.brief {
+            Brief::Usual => finding.message.lines().next().unwrap_or_default(),
+            Brief::Words(words) => words,
+            Brief::Tip(_) | Brief::Hidden => continue,
+        };
+        doubts.push((finding.severity, text));
     }
     let hidden = doubts.len().saturating_sub(rows);
     for (number, (severity, text)) in (1..=rows).zip(doubts) {
@@ -121,12 +119,8 @@ fn is_trouble(finding: &&Diagnostic) -> bool {
 
 pub fn foresight(foresight: &Foresight, is_verbose: bool) -> Page {
     let mut page = Page::default();
-    let tried = format!(
-        ": {} in {}, seed {}",
-        count(foresight.inputs, "input"),
-        Time(foresight.elapsed),
-        foresight.seed
-    );
+    let inputs = count(foresight.inputs, "input");
+    let tried = format!(": {inputs} in {}, seed {}", Time(foresight.elapsed), foresight.seed);
     page.put(BOLD, format!("{} for {}", foresight.problem, foresight.judge));
     page.put(PLAIN, tried).line(YELLOW, if foresight.was_interrupted { ", then stopped" } else { "" });
     for found in foresight.findings.iter().filter(|found| is_verbose || found.severity != Severity::Ok) {
@@ -146,9 +140,8 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
     let errors = findings.partition_point(|found| found.severity == Severity::Error);
     findings[..errors].iter().for_each(|found| finding(&mut page, found));
     if let Some(result) = inspection.result.as_ref().filter(|result| result.verdict().is_failure()) {
-        text::details(&mut page, result, &|case| {
-            inspection.replay.test(Some(&result.name), solution, Some(case))
-        });
+        let replay = |case: &str| inspection.replay.test(Some(&result.name), solution, Some(case));
+        text::details(&mut page, result, &replay);
     }
     for found in findings[errors..].iter().filter(|found| view.is_verbose || is_trouble(found)) {
         finding(&mut page, found);
@@ -165,13 +158,10 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
     doubts(&mut page, findings, MOST_ROWS.saturating_sub(taken).max(1));
     passes(&mut page, findings);
     if asks {
-        let command = format!(
-            "{} foresee {} --review",
-            inspection.replay.program,
-            (inspection.replay.quote)(&inspection.problem)
-        );
-        page.put(CYAN, "  by hand  ")
-            .line(PLAIN, clipped_to(&format!("`{command}` asks if small outputs are right"), ROOM));
+        let Replay { program, quote, .. } = inspection.replay;
+        let command = format!("{program} foresee {} --review", quote(&inspection.problem));
+        let offer = format!("`{command}` asks if small outputs are right");
+        page.put(CYAN, "  by hand  ").line(PLAIN, clipped_to(&offer, ROOM));
     }
     if let Some(tips) = tips {
         page.put(CYAN, "  tip      ").line(PLAIN, clipped_to(&tips, ROOM));
@@ -227,12 +217,6 @@ fn tried(inspection: &Inspection) -> String {
         0 => tests,
         generated => format!("{tests} and {}", count(generated, "generated input")),
     }
-}
-
-pub fn heading(problem: &str) -> Page {
-    let mut page = Page::default();
-    page.line(BOLD, problem);
-    page
 }
 
 pub fn verified(check: &Verified, replay: &Replay) -> Page {

@@ -37,6 +37,12 @@ pub fn style_of(verdict: Verdict) -> Style {
 pub struct Page(String);
 
 impl Page {
+    pub fn of_line(style: Style, text: impl AsRef<str>) -> Page {
+        let mut page = Page::default();
+        page.line(style, text);
+        page
+    }
+
     pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Page {
         let _ = write!(self.0, "{style}{}{style:#}", visible::prose(text.as_ref()));
         self
@@ -55,12 +61,16 @@ impl Page {
     pub fn item(&mut self, style: Style, label: &str, text: &str) -> &mut Page {
         let indent = label.chars().count();
         self.put(style, label);
-        for (index, line) in
-            text.lines().flat_map(|line| wrap(line, WIDTH.saturating_sub(indent))).enumerate()
-        {
+        let lines = text.lines().flat_map(|line| wrap(line, WIDTH.saturating_sub(indent)));
+        for (index, line) in lines.enumerate() {
             self.put(PLAIN, " ".repeat(if index == 0 { 0 } else { indent })).line(PLAIN, line);
         }
         self
+    }
+
+    /// What the user should do next.
+    pub fn next_step(&mut self, text: &str) -> &mut Page {
+        self.item(CYAN, "next: ", text)
     }
 
     /// A label and the message, and under the message whatever else there is to it.
@@ -175,7 +185,7 @@ pub fn tell(diagnostic: &Diagnostic) {
 
 /// Words for whoever sits at the terminal.
 pub fn prompt(text: &str) {
-    Page::default().line(CYAN, text).tell();
+    Page::of_line(CYAN, text).tell();
 }
 
 pub fn clipped(line: &str) -> String {

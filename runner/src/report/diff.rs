@@ -35,15 +35,13 @@ fn draw(page: &mut Page, title: &str, excerpt: &Excerpt, changed: &BTreeSet<usiz
     page.put(BOLD, format!("  {title}"));
     let hidden = excerpt.total_lines - excerpt.lines.len() as u64;
     let size = format!("{}, {}", count(excerpt.total_lines, "line"), Size(excerpt.total_bytes));
-    page.line(
-        DIM,
-        match (excerpt.total_bytes, excerpt.is_whole(), hidden) {
-            (0, ..) => " (empty)".into(),
-            (_, true, _) => String::new(),
-            (_, _, 0) => format!(" ({size}; the rest is hidden)"),
-            _ => format!(" ({size}; {} hidden)", count(hidden, "line")),
-        },
-    );
+    let remark = match (excerpt.total_bytes, excerpt.is_whole(), hidden) {
+        (0, ..) => " (empty)".into(),
+        (_, true, _) => String::new(),
+        (_, _, 0) => format!(" ({size}; the rest is hidden)"),
+        _ => format!(" ({size}; {} hidden)", count(hidden, "line")),
+    };
+    page.line(DIM, remark);
 
     let width = excerpt.lines.last().map_or(1, |line| line.number.to_string().len()).max(5);
     for (index, line) in excerpt.lines.iter().enumerate() {

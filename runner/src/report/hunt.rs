@@ -88,11 +88,9 @@ fn searched(hunt: &Hunt) -> String {
     }
     let tally = &hunt.tally;
     let tries = if tally.tries == 1 { "try" } else { "tries" };
+    let (number, distinct, time) = (tally.tries, tally.distinct, Time(tally.elapsed));
     format!(
-        "{} {tries} ({} distinct) in {}, {:.0} a second, seed {}",
-        tally.tries,
-        tally.distinct,
-        Time(tally.elapsed),
+        "{number} {tries} ({distinct} distinct) in {time}, {:.0} a second, seed {}",
         rate(tally),
         hunt.seed
     )
@@ -116,10 +114,8 @@ fn caveats(hunt: &Hunt) -> Vec<Diagnostic> {
     let tally = &hunt.tally;
     let mut notes = Vec::new();
     if hunt.has_generator && tally.tries > 1 && tally.distinct == 1 {
-        notes.push(
-            "the generator ignores its seed: it made 1 distinct input. The seed is its first argument"
-                .to_owned(),
-        );
+        let note = "the generator ignores its seed: it made 1 distinct input. The seed is its first argument";
+        notes.push(note.to_owned());
     }
     if let Some(flaw) = &tally.first_flaw {
         notes.push(format!("discarded {} as invalid; the first: {flaw}", count(tally.invalid, "input")));
@@ -136,14 +132,11 @@ fn caveats(hunt: &Hunt) -> Vec<Diagnostic> {
         notes.push(format!("the reference was too slow for {}; {effect}", count(tally.unanswered, "input")));
     }
     if tally.shrink_unanswered > 0 {
-        notes.push(format!(
-            "the reference was too slow for {}, so a faster one may shrink it further",
-            count(tally.shrink_unanswered, "smaller input")
-        ));
+        let inputs = count(tally.shrink_unanswered, "smaller input");
+        notes.push(format!("the reference was too slow for {inputs}, so a faster one may shrink it further"));
     } else if tally.shrink_gave_up {
-        notes.push(
-            "shrinking took too long, and stopped; `--case` on the saved test goes on from there".into(),
-        );
+        let note = "shrinking took too long, and stopped; `--case` on the saved test goes on from there";
+        notes.push(note.into());
     }
     notes.into_iter().map(|note| Diagnostic::warning(Code::Tests, note)).chain(hunt.caveats.clone()).collect()
 }

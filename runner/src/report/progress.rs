@@ -25,10 +25,10 @@ impl Listener for Progress {
             Event::Tried(tally, size) => {
                 self.with_bar(|bar| bar.set_message(super::hunt::live_line(tally, size)))
             }
-            Event::Shrinking(runs, size) => self.say(&format!(
-                "shrinking: {runs} tries, down to {}; Ctrl-C keeps this one",
-                Size(size as u64)
-            )),
+            Event::Shrinking(runs, size) => {
+                let size = Size(size as u64);
+                self.say(&format!("shrinking: {runs} tries, down to {size}; Ctrl-C keeps this one"))
+            }
         }
     }
 }
@@ -61,7 +61,7 @@ impl Progress {
 
     /// A line that stays, above the live one.
     fn aside(&self, text: &str) {
-        let tell = || Page::default().line(DIM, text).tell();
+        let tell = || Page::of_line(DIM, text).tell();
         self.0.lock().unwrap().as_ref().map_or_else(tell, |bar| bar.suspend(tell));
     }
 

@@ -14,7 +14,7 @@ pub fn list(foresight: &Foresight, command: &str) -> Page {
     for (number, question) in (1..).zip(&foresight.questions) {
         show(&mut page, &format!("{number}. "), question);
     }
-    page.item(CYAN, "next: ", &format!("`{command}` saves your answers as tests"));
+    page.next_step(&format!("`{command}` saves your answers as tests"));
     page
 }
 
@@ -36,12 +36,8 @@ fn show(page: &mut Page, label: &str, question: &HandCheck) {
 
 pub fn one(foresight: &Foresight, index: usize) -> Page {
     let mut page = Page::default();
-    page.blank();
-    show(
-        &mut page,
-        &format!("{} of {}: ", index + 1, foresight.questions.len()),
-        &foresight.questions[index],
-    );
+    let label = format!("{} of {}: ", index + 1, foresight.questions.len());
+    show(page.blank(), &label, &foresight.questions[index]);
     caution(&mut page, foresight);
     page
 }
@@ -63,7 +59,7 @@ pub fn ending(saved: usize, wrong: usize, command: &str) -> Page {
     let mut page = Page::default();
     page.blank().line(PLAIN, format!("{} saved, and the solution fails {wrong}", count(saved, "test")));
     if wrong > 0 {
-        page.item(CYAN, "next: ", &format!("fix the solution, then run `{command}`"));
+        page.next_step(&format!("fix the solution, then run `{command}`"));
     }
     page
 }

@@ -11,7 +11,7 @@ use crate::model::{
 /// A longer line of a draft does not push the notes of the others aside.
 const WIDEST_ALIGNED: usize = 40;
 
-fn files(made: &Made) -> Page {
+pub fn files(made: &Made, next: &str) -> Page {
     made.note.iter().for_each(console::tell);
     let mut page = Page::default();
     for file in &made.files {
@@ -20,35 +20,18 @@ fn files(made: &Made) -> Page {
     if made.files.is_empty() {
         page.line(PLAIN, "this is a workspace already");
     }
+    page.next_step(next);
     page
 }
 
 pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Page {
     let enter = folder.map(|folder| format!("`cd {}`, then ", (replay.quote)(&folder.to_string_lossy())));
-    let mut page = files(made);
-    page.item(
-        CYAN,
-        "next: ",
-        &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program),
-    );
-    page
+    files(made, &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program))
 }
 
 pub fn problem(made: &Made, name: &str, replay: &Replay) -> Page {
     let program = replay.program;
-    let mut page = files(made);
-    page.item(
-        CYAN,
-        "next: ",
-        &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"),
-    );
-    page
-}
-
-pub fn skeletons(made: &Made, next: &str) -> Page {
-    let mut page = files(made);
-    page.item(CYAN, "next: ", next);
-    page
+    files(made, &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"))
 }
 
 pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
@@ -60,7 +43,7 @@ pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
     };
     let mut page = Page::default();
     page.put(GREEN, "saved ").line(PLAIN, shown(&test.input, Path::new("")) + &answer);
-    page.item(CYAN, "next: ", &format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
+    page.next_step(&format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
     page
 }
 
@@ -100,22 +83,16 @@ pub fn described(described: &Described, replay: &Replay) -> Page {
     let mut page = Page::default();
     draft(&mut page, "  ", &described.draft);
     if !described.is_saved {
-        page.item(
-            YELLOW,
-            "not saved: ",
-            &format!("{path} has a description already; `--replace` overwrites it"),
-        );
+        let why = format!("{path} has a description already; `--replace` overwrites it");
+        page.item(YELLOW, "not saved: ", &why);
         return page;
     }
     let source = if described.has_statement { "" } else { ", from the samples alone" };
     page.put(GREEN, "saved ").line(PLAIN, format!("as input_format in {path}{source}"));
+    let next = format!("check it against the statement; `{} foresee {name}` uses it", replay.program);
     match described.draft.request() {
         Some(request) => page.item(YELLOW, "fill in: ", &request),
-        None => page.item(
-            CYAN,
-            "next: ",
-            &format!("check it against the statement; `{} foresee {name}` uses it", replay.program),
-        ),
+        None => page.next_step(&next),
     };
     page
 }
@@ -144,23 +121,20 @@ pub fn generated(generated: &Generated) {
     let mut reasons: Vec<_> = generated.tests.iter().filter_map(why_unanswered).collect();
     reasons.sort_unstable();
     for same in reasons.chunk_by(|a, b| a == b) {
-        page.item(
-            YELLOW,
-            "note: ",
-            &format!("{}, so only limits are judged on {}", same[0], count(same.len(), "test")),
-        );
+        let note = format!("{}, so only limits are judged on {}", same[0], count(same.len(), "test"));
+        page.item(YELLOW, "note: ", &note);
     }
     page.print();
     generated.notes.iter().for_each(console::tell);
-    if let Some(seed) = generated.seed.filter(|_| !generated.tests.is_empty()) {
-        Page::default().line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
+    if let Some(seed) = generated.seed
+        && !generated.tests.is_empty()
+    {
+        Page::of_line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
     }
 }
 
 pub fn contest(imported: usize, total: usize) -> Page {
-    let mut page = Page::default();
-    page.line(BOLD, format!("{imported} of {total} problems imported"));
-    page
+    Page::of_line(BOLD, format!("{imported} of {total} problems imported"))
 }
 
 pub fn imported(imported: &Imported, replay: &Replay) -> Page {
@@ -185,20 +159,17 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     let source =
         imported.source.as_ref().map_or(format!("problems/{name}.rs"), |path| shown(path, Path::new("")));
     let next = format!("solve it in {source}, and judge it with `{} test {name}`", replay.program);
-    page.item(CYAN, "next: ", &next);
+    page.next_step(&next);
     page
 }
 
 pub fn calibrated(calibration: &Calibration) -> Page {
-    let mut page = Page::default();
-    page.line(BOLD, &calibration.judge);
+    let mut page = Page::of_line(BOLD, &calibration.judge);
     for (name, value) in &calibration.facts {
         page.item(PLAIN, &format!("  {name:<17}"), value);
     }
     page.put(GREEN, "saved ").line(PLAIN, format!("in {}", shown(&calibration.path, Path::new(""))));
-    page.item(
-        CYAN,
-        "next: ",
+    page.next_step(
         "solutions are now built in that way, and `paste` and `foresee` scale their time warnings",
     );
     page

@@ -27,23 +27,14 @@ pub fn text(class: &Class) -> Page {
     };
     let widths: Vec<_> = (0..class.problems.len()).map(width).collect();
     page.put(BOLD, format!("{:>4}  {:margin$}  {:>6}", "rank", "student", "total"));
-    let titles: String = class
-        .problems
-        .iter()
-        .zip(&widths)
-        .map(|(task, width)| format!("  {:width$}", format!("{:>5}", task.name)))
-        .collect();
+    let (mut titles, mut bests) = (String::new(), String::new());
+    for (task, width) in class.problems.iter().zip(&widths) {
+        titles += &format!("  {:width$}", format!("{:>5}", task.name));
+        bests += &format!("  {:width$}", format!("{:>5}", points(task.max_points)));
+    }
     page.line(BOLD, titles.trim_end());
-    let bests: String = class
-        .problems
-        .iter()
-        .zip(&widths)
-        .map(|(task, width)| format!("  {:width$}", format!("{:>5}", points(task.max_points))))
-        .collect();
-    page.line(
-        DIM,
-        format!("{:>4}  {:margin$}  {:>6}{}", "", "out of", points(class.max_points()), bests.trim_end()),
-    );
+    let most = points(class.max_points());
+    page.line(DIM, format!("{:>4}  {:margin$}  {most:>6}{}", "", "out of", bests.trim_end()));
     for student in &class.students {
         page.put(PLAIN, format!("{:>4}  {:margin$}", student.rank, one_line(&student.name)));
         page.put(BOLD, format!("  {:>6}", points(student.points())));
@@ -61,20 +52,15 @@ pub fn text(class: &Class) -> Page {
     let (harmless, notable): (Vec<_>, Vec<_>) =
         class.unmatched.iter().filter(|file| file.weight != Weight::Litter).partition(is_harmless);
     for file in notable.iter().chain(harmless.iter().take(MOST_HARMLESS)) {
-        page.item(
-            if file.weight == Weight::Loss { YELLOW } else { DIM },
-            "  ",
-            &format!("{}: {}", one_line(&file.file), file.reason),
-        );
+        let style = if file.weight == Weight::Loss { YELLOW } else { DIM };
+        page.item(style, "  ", &format!("{}: {}", one_line(&file.file), file.reason));
     }
     if let Some(hidden @ 1..) = harmless.len().checked_sub(MOST_HARMLESS) {
         page.line(DIM, format!("  and {} of that kind", count(hidden, "more file")));
     }
     if let litter @ 1.. = class.unmatched.iter().filter(|file| file.weight == Weight::Litter).count() {
-        page.line(
-            DIM,
-            format!("  {} beside the sources, such as an editor's or a compiler's", count(litter, "file")),
-        );
+        let files = count(litter, "file");
+        page.line(DIM, format!("  {files} beside the sources, such as an editor's or a compiler's"));
     }
     page
 }
@@ -89,16 +75,10 @@ pub fn tell_faults(class: &Class) {
     let is_listed = |result: &&ProblemResult| {
         class.unmatched.iter().any(|file| result.solution.as_deref() == Some(file.file.as_ref()))
     };
-    let faults = class
-        .problems
-        .iter()
-        .filter_map(|task| task.fault.clone())
-        .chain(results.filter(|result| !is_listed(result)).filter_map(of_result));
+    let mut faults: Vec<_> = class.problems.iter().filter_map(|task| task.fault.clone()).collect();
+    faults.extend(results.filter(|result| !is_listed(result)).filter_map(of_result));
     let mut said = std::collections::HashSet::new();
-    faults
-        .chain(class.notes.iter().cloned())
-        .filter(|fault| said.insert(fault.message.clone()))
-        .for_each(|fault| console::tell(&fault));
+    faults.iter().chain(&class.notes).filter(|fault| said.insert(&fault.message)).for_each(console::tell);
 }
 
 /// A row for each student. A file of nobody's gets a row of its own.
@@ -111,16 +91,11 @@ pub fn print_csv(class: &Class) {
         table.write_record(cells.iter().map(|cell| inert(cell))).expect("rows are of one length")
     };
     let names = || class.problems.iter().map(|task| task.name.clone());
-    let verdicts = names().map(|name| format!("{name} verdict"));
-    write(
-        ["rank", "student", "total"]
-            .map(String::from)
-            .into_iter()
-            .chain(names())
-            .chain(verdicts)
-            .chain(["not counted".into()])
-            .collect(),
-    );
+    let mut titles = Vec::from(["rank", "student", "total"].map(String::from));
+    titles.extend(names());
+    titles.extend(names().map(|name| format!("{name} verdict")));
+    titles.push("not counted".into());
+    write(titles);
 
     let remark = |file: &Unmatched| format!("{}: {}", file.file, file.reason);
     let row = |student: &Student| {

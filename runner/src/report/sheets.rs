@@ -42,7 +42,7 @@ impl SheetReport<'_> {
         if self.format != Format::Text || sheet.tests.is_empty() {
             return;
         }
-        let name = Some(&*first.name).filter(|_| self.names_problem);
+        let name = self.names_problem.then_some(&*first.name);
         let mut page = Page::default();
         if sheet.class.is_some() {
             self.class(&mut page, sheet, name);
@@ -85,7 +85,7 @@ pub fn go_on() -> ControlFlow<()> {
 
 pub fn waiting() -> ControlFlow<()> {
     go_on()?;
-    Page::default().line(DIM, "watching for changes; Ctrl-C stops").tell();
+    Page::of_line(DIM, "watching for changes; Ctrl-C stops").tell();
     ControlFlow::Continue(())
 }
 

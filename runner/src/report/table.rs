@@ -53,15 +53,21 @@ pub fn text(page: &mut Page, sheet: &Sheet) {
     let margin = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0);
     let is_wide = tests.len() <= WIDE_CELLS;
     let is_named = is_wide && tests.iter().all(|test| test.chars().count() <= 8);
-    let titles: Vec<String> = match is_named {
-        true => tests.clone(),
-        false => (1..=tests.len())
-            .map(|number| if is_wide { format!("#{number}") } else { (number % 10).to_string() })
-            .collect(),
+    let title = |(number, name): (usize, &String)| {
+        if is_named {
+            name.clone()
+        } else if is_wide {
+            format!("#{number}")
+        } else {
+            (number % 10).to_string()
+        }
     };
-    let cell = |index: usize, text: &str| match is_wide {
-        true => format!("{text:<0$} ", titles[index].chars().count().max(3)),
-        false => format!("{}{}", &text[..1], if index % 10 == 9 { " " } else { "" }),
+    let titles: Vec<String> = (1..).zip(&tests).map(title).collect();
+    let cell = |index: usize, text: &str| {
+        if is_wide {
+            return format!("{text:<0$} ", titles[index].chars().count().max(3));
+        }
+        format!("{}{}", &text[..1], if index % 10 == 9 { " " } else { "" })
     };
 
     let header: String = titles.iter().enumerate().map(|(index, title)| cell(index, title)).collect();
@@ -111,12 +117,8 @@ pub fn print_csv(sheets: &[Sheet]) {
             own.next_if(|(_, own)| own.name == **test).map_or("", |(index, _)| row.verdict(index).code())
         });
         let start = [&*row.name, &row.result.name, row.result.verdict().code()];
-        let [earned, full] = row
-            .result
-            .score
-            .as_ref()
-            .map(|score| [score.points, score.max_points].map(points))
-            .unwrap_or_default();
+        let score = row.result.score.as_ref();
+        let [earned, full] = score.map(|it| [it.points, it.max_points].map(points)).unwrap_or_default();
         let end = [&*passed, &*total, &*earned, &*full];
         write(start.into_iter().chain(verdicts).chain(end.into_iter().take(last_columns)).collect());
     }

@@ -6,8 +6,8 @@ use std::io::IsTerminal;
 use super::console::{BOLD, CYAN, DIM, PLAIN, Page, RED, YELLOW, clipped, style_of};
 use super::diff;
 use crate::model::{
-    Call, CaseResult, Outcome, ProblemResult, Refusal, Ruling, Size, Speaker, Time, Transcript, Verdict,
-    count, points, quirks_note, some_of, visible,
+    Call, CaseResult, Outcome, ProblemResult, Refusal, Size, Time, Transcript, Verdict, count, points,
+    quirks_note, some_of, visible,
 };
 
 /// Tests shown in full: the first of each verdict.
@@ -41,14 +41,10 @@ pub fn summary(page: &mut Page, title: &str, result: &ProblemResult) {
     page.put(PLAIN, format!("  {:>5} passed", format!("{}/{}", checked.passed, checked.total)));
     page.put(DIM, format!("  {time:>6} of {}  {memory:>7} of {}", Time(limits.time), Size(limits.memory)));
     let apart = result.limits_only();
-    page.line(
-        PLAIN,
-        if apart.total == 0 {
-            String::new()
-        } else {
-            format!("  and {}/{} for limits only", apart.passed, apart.total)
-        },
-    );
+    if apart.total > 0 {
+        page.put(PLAIN, format!("  and {}/{} for limits only", apart.passed, apart.total));
+    }
+    page.blank();
 }
 
 pub fn groups(page: &mut Page, result: &ProblemResult) {
@@ -56,7 +52,8 @@ pub fn groups(page: &mut Page, result: &ProblemResult) {
     let width = score.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0).max(5);
     let row =
         |name: &str, earned, full| format!("  {name:width$}  {:>6} of {:<5}", points(earned), points(full));
-    for group in score.groups.iter().filter(|_| !result.cases().is_empty()) {
+    let groups = if result.cases().is_empty() { &[] } else { &score.groups[..] };
+    for group in groups {
         page.put(PLAIN, row(&group.name, group.points, group.max_points));
         page.put(DIM, format!(" {:>5} passed", format!("{}/{}", group.passed, group.tests.len())));
         match (group.failure.map(|test| &result.cases()[test]), &group.unmet) {
@@ -142,10 +139,7 @@ pub fn comparison(result: &CaseResult, checker: &str) -> Page {
 }
 
 pub fn case(page: &mut Page, title: &str, case: &CaseResult, checker: &str) {
-    ruling(page, title, &case.ruling, checker, &case.stderr);
-}
-
-fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stderr: &str) {
+    let CaseResult { ruling, stderr, .. } = case;
     let verdict = ruling.verdict;
     let evidence = &ruling.evidence;
     page.put(BOLD, format!("  {title}: "))
@@ -194,18 +188,15 @@ fn backtrace(page: &mut Page, calls: &[Call]) {
 }
 
 fn transcript(page: &mut Page, transcript: &Transcript) {
-    page.put(BOLD, "  transcript").line(
-        DIM,
-        match (transcript.lines.is_empty(), transcript.dropped) {
-            (true, _) => " (empty: neither side sent anything)".into(),
-            (_, 0) => String::new(),
-            (_, dropped) => format!(" (after {})", count(dropped, "earlier line")),
-        },
-    );
+    let remark = match transcript.dropped {
+        _ if transcript.lines.is_empty() => " (empty: neither side sent anything)".into(),
+        0 => String::new(),
+        dropped => format!(" (after {})", count(dropped, "earlier line")),
+    };
+    page.put(BOLD, "  transcript").line(DIM, remark);
     for (speaker, bytes) in &transcript.lines {
-        let name = if *speaker == Speaker::Solution { "solution" } else { "interactor" };
         let line = visible::data(bytes.strip_suffix(b"\n").unwrap_or(bytes), false);
-        page.put(DIM, format!("{name:>14} | ")).line(PLAIN, line);
+        page.put(DIM, format!("{:>14} | ", speaker.name())).line(PLAIN, line);
     }
 }
 

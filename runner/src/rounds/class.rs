@@ -13,10 +13,8 @@ pub fn sources(folder: &Path, languages: &Languages, notes: &mut Vec<Diagnostic>
     let files = files_in(folder, usize::MAX, None)?.into_iter();
     let (sources, others): (Vec<_>, Vec<_>) = files.partition(|path| languages.of(path).is_ok());
     notes.extend(not_judged("in no known language", &others, folder));
-    ensure!(
-        !sources.is_empty(),
-        with_help(format!("{} holds no source in a known language", folder.display()), "check the path")
-    );
+    let message = format!("{} holds no source in a known language", folder.display());
+    ensure!(!sources.is_empty(), with_help(message, "check the path"));
     Ok(sources)
 }
 

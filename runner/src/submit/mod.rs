@@ -208,14 +208,12 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
             case.ruling.finding(Severity::Error, format!("{}: {score}", case.verdict())).on(&case.input)
         }
         None if !others.is_empty() => {
-            let message = format!(
-                "could not check test {}: the output differs, and several answers are right",
-                names(&others)
-            );
+            let heading = format!("could not check test {}", names(&others));
+            let message = format!("{heading}: the output differs, and several answers are right");
             Diagnostic::unknown(Code::Unchecked, message)
                 .advised(others[0].ruling.help.clone())
                 .on(&others[0].input)
-                .briefly(format!("could not check test {}: several answers are right", names(&others)))
+                .briefly(format!("{heading}: several answers are right"))
         }
         None if checked.passed == 0 => Diagnostic::error(Code::Unchecked, "no test checks the output")
             .help(format!("save a sample with `runner add {}`", problem.name)),
@@ -233,10 +231,8 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
             "whether the judge forgives as much as `{}`: test {} passed with an output that is not the answer byte for byte",
             problem.checker, case.name
         );
-        findings.push(Diagnostic::unknown(Code::Presentation, message).on(&case.input).briefly(format!(
-            "test {}: the output is accepted here, but is not exactly the answer",
-            case.name
-        )));
+        let brief = format!("test {}: the output is accepted here, but is not exactly the answer", case.name);
+        findings.push(Diagnostic::unknown(Code::Presentation, message).on(&case.input).briefly(brief));
     }
     findings
 }

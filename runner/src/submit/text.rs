@@ -41,10 +41,10 @@ fn crates(bundle: &Bundle, profile: &Profile) -> Option<Diagnostic> {
     let names: Vec<_> =
         used.iter().map(|known| format!("{} {}", known.package, known.version).replace(" *", "")).collect();
     let message = format!("uses {}, which {} provides", some_of(&names, 8), profile.name);
-    (!used.is_empty()).then(|| match used.iter().any(|known| known.version == "*") {
-        true => Diagnostic::unknown(Code::Judge, message + " in an unknown version"),
-        false => Diagnostic::ok(Code::Judge, message),
-    })
+    if used.iter().any(|known| known.version == "*") {
+        return Some(Diagnostic::unknown(Code::Judge, message + " in an unknown version"));
+    }
+    (!used.is_empty()).then(|| Diagnostic::ok(Code::Judge, message))
 }
 
 fn under_edition(lang: Lang, profile: &Profile) -> String {
@@ -64,16 +64,14 @@ pub fn refused(context: &Context, recipe: &Recipe, refusal: &Refusal) -> Diagnos
 pub fn built(judge: &Judge, bundle: &Bundle) -> Vec<Diagnostic> {
     let (program, profile) = (&judge.solution, &judge.problem.profile);
     let language = judge.context.languages.of(program.source()).ok();
-    let mut findings =
-        vec![match language.and_then(|language| program.file_outside_text(language, profile)) {
-            Some(file) => Diagnostic::error(Code::Compile, INCLUDED)
-                .quoting(file.display().to_string())
-                .advised(advice(Cause::IncludedFile, program.lang)),
-            None => Diagnostic::ok(
-                Code::Compile,
-                format!("builds alone in an empty folder{}", under_edition(program.lang, profile)),
-            ),
-        }];
+    let edition = under_edition(program.lang, profile);
+    let alone = match language.and_then(|language| program.file_outside_text(language, profile)) {
+        Some(file) => Diagnostic::error(Code::Compile, INCLUDED)
+            .quoting(file.display().to_string())
+            .advised(advice(Cause::IncludedFile, program.lang)),
+        None => Diagnostic::ok(Code::Compile, format!("builds alone in an empty folder{edition}")),
+    };
+    let mut findings = vec![alone];
     // One that `cfg` leaves out is never compiled.
     if program.reads_variables
         && let Some(place) = Scan::of(&bundle.text).env_macro().and_then(|line| bundle.place(line))
@@ -83,11 +81,8 @@ pub fn built(judge: &Judge, bundle: &Bundle) -> Vec<Diagnostic> {
     }
     for warning in program.warnings().into_iter().filter(|warning| warning.flag.ends_with("uninitialized")) {
         let finding = Diagnostic::warning(Code::Unsteady, format!("the compiler says: {}", warning.message));
-        findings.push(
-            finding
-                .at(Some(warning.place))
-                .help("give it a value first: on the judge it may start as any number"),
-        );
+        let help = "give it a value first: on the judge it may start as any number";
+        findings.push(finding.at(Some(warning.place)).help(help));
     }
     findings.extend(crates(bundle, profile));
     findings

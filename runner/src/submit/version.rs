@@ -52,10 +52,8 @@ fn judges_compiler(profile: &Profile) -> Result<Option<(PathBuf, Version)>> {
         let (version, rustc) =
             found.with_context(|| mistake(format!("{} is not a working rustc", named.display())))?;
         let wanted = profile.rust.unwrap_or(version);
-        anyhow::ensure!(
-            version == wanted,
-            mistake(format!("{} is Rust {version}, and the judge has {wanted}", rustc.display()))
-        );
+        let message = format!("{} is Rust {version}, and the judge has {wanted}", rustc.display());
+        anyhow::ensure!(version == wanted, mistake(message));
         return Ok(Some((rustc, version)));
     }
     let Some(wanted) = profile.rust else { return Ok(None) };
@@ -99,19 +97,18 @@ fn by_lint(context: &Context, profile: &Profile, program: &Program, bundle: &Bun
             .help(format!("if you know it, add to runner.toml:\n  [judges.{name}]\n  rust = \"1.63\"")));
     };
     if let Some(local) = process::local_rust().filter(|local| *local < version) {
-        return Ok(Diagnostic::ok(
-            Code::Version,
-            format!("builds with Rust {local}, which is older than the judge's {version}"),
-        ));
+        let message = format!("builds with Rust {local}, which is older than the judge's {version}");
+        return Ok(Diagnostic::ok(Code::Version, message));
     }
     let install = format!("`rustup toolchain install {version} --profile minimal`");
     let unchecked = || {
+        let question = format!("whether it builds with Rust {version}");
         Diagnostic::unknown(
             Code::Version,
-            format!("whether it builds with Rust {version}: neither that compiler nor clippy is installed"),
+            format!("{question}: neither that compiler nor clippy is installed"),
         )
         .help(format!("{install} gets the real one"))
-        .briefly(format!("whether it builds with Rust {version}: clippy is not installed"))
+        .briefly(format!("{question}: clippy is not installed"))
     };
     let Some(clippy) = process::find_program("clippy-driver") else { return Ok(unchecked()) };
 
@@ -120,23 +117,12 @@ fn by_lint(context: &Context, profile: &Profile, program: &Program, bundle: &Bun
     std::fs::write(folder.join("pasted.rs"), &bundle.text)?;
     std::fs::write(folder.join("clippy.toml"), format!("msrv = \"{version}\"\n"))?;
     let edition = profile.edition().to_string();
-    // Forced, since `#![allow(warnings)]` would silence it.
-    let words = [
-        "--edition",
-        &edition,
-        "--crate-name",
-        "main",
-        "--emit",
-        "metadata",
-        "--error-format",
-        "json",
-        "--cap-lints",
-        "allow",
-        "--force-warn",
-        LINT,
-    ];
     let mut command = vec![clippy.into()];
-    command.extend(words.map(String::from).into_iter().chain(profile.flags()).map(Into::into));
+    command.extend(["--edition", &edition, "--crate-name", "main"].map(Into::into));
+    command.extend(["--emit", "metadata", "--error-format", "json"].map(Into::into));
+    // Forced, since `#![allow(warnings)]` would silence it.
+    command.extend(["--cap-lints", "allow", "--force-warn", LINT].map(Into::into));
+    command.extend(profile.flags().into_iter().map(Into::into));
     command.extend(program.crates.iter().map(Into::into));
     command.push("pasted.rs".into());
     let launch = Launch::of_compiler(command, &folder);
@@ -153,13 +139,13 @@ fn by_lint(context: &Context, profile: &Profile, program: &Program, bundle: &Bun
         too_new(profile, version, "clippy's minimum-version lint", evidence.join("\n"))
             .at(first.place(origin))
     } else if run.execution.succeeded() {
-        Diagnostic::ok(
-            Code::Version,
-            format!("no library call newer than Rust {version}, says clippy's minimum-version lint"),
-        )
-        .help(format!(
+        let message =
+            format!("no library call newer than Rust {version}, says clippy's minimum-version lint");
+        let help = format!(
             "only the common forms of newer syntax are caught; {install} gets the judge's own compiler, which misses nothing"
-        )).with_tip(format!("rustup toolchain install {version}"))
+        );
+        let tip = format!("rustup toolchain install {version}");
+        Diagnostic::ok(Code::Version, message).help(help).with_tip(tip)
     } else {
         unchecked()
     })

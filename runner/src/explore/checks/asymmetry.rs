@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use anyhow::Result;
 
-use super::{Check, CheckResult, Failure, Passes, ShownBy};
+use super::{Check, CheckResult, Passes};
 use crate::description::{Description, Reordering};
 use crate::explore::Search;
 use crate::explore::inputs::rng;
@@ -18,6 +18,8 @@ const ALL: [Reordering; 4] =
 /// Where the statement is silent, a first change after so many other outputs is worth a word.
 const RARE: usize = 40;
 const TRIES_ON_SAMPLE: u64 = 3;
+/// After any of these findings, a changed answer is no news.
+const EXPLANATIONS: [Code; 4] = [Code::Asymmetry, Code::Unsteady, Code::Overflow, Code::Crash];
 
 #[derive(Default)]
 pub struct Asymmetry {
@@ -28,17 +30,14 @@ pub struct Asymmetry {
 impl Check for Asymmetry {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         let (search, input) = (trial.search, trial.input);
-        let (Some(description), Some(output)) = (&search.inputs.validation.description, trial.output.clone())
-        else {
-            return Ok(CheckResult::Skipped);
-        };
-        let is_explained = [Code::Asymmetry, Code::Unsteady, Code::Overflow, Code::Crash]
-            .into_iter()
-            .any(|code| search.has_found(code));
+        let inputs = search.inputs;
+        let Some(description) = inputs.description() else { return Ok(CheckResult::Skipped) };
+        let Some(output) = trial.output.clone() else { return Ok(CheckResult::Skipped) };
+        let is_explained = EXPLANATIONS.into_iter().any(|code| search.has_found(code));
         if is_explained
             || input.kind() != InputKind::Small
-            || search.inputs.allows_any_answer
-            || search.inputs.has_answers()
+            || inputs.allows_any_answer
+            || inputs.has_answers()
         {
             return Ok(CheckResult::Skipped);
         }
@@ -51,23 +50,11 @@ impl Check for Asymmetry {
             let has_changed = other_output != output && trial.is_wrong_against(&other_output)?;
             let is_promised = is_promised(search, description, how);
             if has_changed && (is_promised || stayed >= RARE) {
-                let [before, other, after] =
-                    [&output, &other, &other_output].map(|text| visible::quoted(text.trim_ascii()));
-                let message =
-                    format!("it prints {before} on {}, and {after} {}: {other}", input.title(), how.words());
-                let severity = if is_promised { Severity::Warning } else { Severity::Unknown };
-                let finding = Diagnostic::new(severity, Code::Asymmetry, message)
-                    .advised(search.advice(Cause::Asymmetry));
-                let finding =
-                    finding.briefly(format!("the answer seldom changes {}, and once it did", how.words()));
-                return Failure { shown_by: ShownBy::Output, ..Failure::new(finding, trial.run.clone()) }
-                    .result();
+                let finding = finding(trial, how, is_promised, [&output, &other, &other_output]);
+                return trial.fail_by_output(finding);
             }
-            if let Some(ways) = &mut *self.ways.lock().unwrap()
-                && !input.is_shrunk
-            {
-                ways.retain(|(way, _)| *way != how || !has_changed);
-                ways.iter_mut().filter(|(way, _)| *way == how).for_each(|(_, stayed)| *stayed += 1);
+            if !input.is_shrunk {
+                self.note(how, has_changed);
             }
             if is_promised {
                 result = CheckResult::Passed;
@@ -83,6 +70,14 @@ impl Check for Asymmetry {
 }
 
 impl Asymmetry {
+    /// A way that has changed the output is not tried again.
+    fn note(&self, how: Reordering, has_changed: bool) {
+        if let Some(ways) = &mut *self.ways.lock().unwrap() {
+            ways.retain(|(way, _)| *way != how || !has_changed);
+            ways.iter_mut().filter(|(way, _)| *way == how).for_each(|(_, stayed)| *stayed += 1);
+        }
+    }
+
     fn ways(&self, trial: &mut Trial, description: &Description) -> Result<Vec<(Reordering, usize)>> {
         let known = &mut *self.ways.lock().unwrap();
         if known.is_none() {
@@ -96,6 +91,16 @@ impl Asymmetry {
         }
         Ok(known.clone().unwrap_or_default())
     }
+}
+
+/// `texts` are the output, the reordered input, and the output on that.
+fn finding(trial: &Trial, how: Reordering, is_promised: bool, texts: [&[u8]; 3]) -> Diagnostic {
+    let [before, other, after] = texts.map(|text| visible::quoted(text.trim_ascii()));
+    let (title, how) = (trial.input.title(), how.words());
+    let message = format!("it prints {before} on {title}, and {after} {how}: {other}");
+    let severity = if is_promised { Severity::Warning } else { Severity::Unknown };
+    let finding = Diagnostic { severity, ..trial.search.warning(Code::Asymmetry, Cause::Asymmetry, message) };
+    finding.briefly(format!("the answer seldom changes {how}, and once it did"))
 }
 
 /// Whether the statement makes this order meaningless.
@@ -128,9 +133,9 @@ fn could_be_same(trial: &mut Trial, description: &Description, how: Reordering) 
             return Ok(false);
         }
         let output = trial.output_of(search.judge, &input)?;
-        for other in
-            (0..TRIES_ON_SAMPLE).filter_map(|seed| description.reordered(&input, how, &mut rng(seed)))
-        {
+        let others =
+            (0..TRIES_ON_SAMPLE).filter_map(|seed| description.reordered(&input, how, &mut rng(seed)));
+        for other in others {
             if trial.output_of(search.judge, &other)? != output {
                 return Ok(false);
             }

@@ -10,7 +10,7 @@ use crate::explore::Search;
 use crate::explore::oracles::cases_alone::{Compared, compare};
 use crate::explore::sources::InputKind;
 use crate::explore::trial::Trial;
-use crate::model::{Cause, Code, Diagnostic, Verdict, visible};
+use crate::model::{Cause, Code, Diagnostic, visible};
 use crate::suite;
 
 #[derive(Default)]
@@ -22,9 +22,7 @@ pub struct CarriedState {
 impl Check for CarriedState {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         let (search, input) = (trial.search, trial.input);
-        let Some(description) = &search.inputs.validation.description else {
-            return Ok(CheckResult::Skipped);
-        };
+        let Some(description) = search.inputs.description() else { return Ok(CheckResult::Skipped) };
         let is_explained = search.has_found(Code::CarriedState) || search.has_found(Code::Unsteady);
         // Where a reference judges the output, it sees the same fault.
         let is_plain = input.is_earlier_find() || !input.blueprint.is_answered;
@@ -52,8 +50,7 @@ impl Check for CarriedState {
             clash.after_others.map_or("something else".into(), |output| visible::quoted(output.trim_ascii()));
         let message =
             format!("case {} prints {alone} alone, and {after} after the cases before it", clash.case + 1);
-        let finding =
-            Diagnostic::warning(Code::CarriedState, message).advised(search.advice(Cause::CarriedState));
+        let finding = search.warning(Code::CarriedState, Cause::CarriedState, message);
         Failure { answer: Some(clash.answer), ..Failure::new(finding, trial.run.clone()) }.result()
     }
 
@@ -70,9 +67,8 @@ impl CarriedState {
     fn has_cases(&self, trial: &mut Trial, description: &Description) -> Result<bool> {
         let known = &mut *self.has_cases.lock().unwrap();
         if known.is_none() {
-            *known = Some(
-                trial.search.judge.problem.interactor.is_none() && samples_show_cases(trial, description)?,
-            );
+            let is_interactive = trial.search.judge.problem.is_interactive();
+            *known = Some(!is_interactive && samples_show_cases(trial, description)?);
         }
         Ok(*known == Some(true))
     }
@@ -90,9 +86,7 @@ fn samples_show_cases(trial: &mut Trial, description: &Description) -> Result<bo
             Compared::Same => is_certain |= rows_in(input) > 2,
             Compared::Differs(_) | Compared::Undivided => {
                 // If the whole is answered rightly, the rows are meant to depend on each other.
-                if trial.judge(judge, sample)?.verdict() == Verdict::Accepted
-                    || !description.surely_has_cases()
-                {
+                if trial.judge(judge, sample)?.is_accepted() || !description.surely_has_cases() {
                     return Ok(false);
                 }
             }

@@ -47,10 +47,8 @@ impl Check for Crash {
 
 fn failure(trial: &Trial, run: CaseResult) -> Failure {
     let message = format!("{}, on {}", run.ruling.gist(), trial.input.title());
-    Failure {
-        answer: trial.answer.clone(),
-        ..Failure::new(run.ruling.finding(Severity::Warning, message), run)
-    }
+    let finding = run.ruling.finding(Severity::Warning, message);
+    Failure { answer: trial.answer.clone(), ..Failure::new(finding, run) }
 }
 
 pub(super) fn in_checked_build(trial: &Trial, run: CaseResult) -> Failure {
@@ -58,12 +56,7 @@ pub(super) fn in_checked_build(trial: &Trial, run: CaseResult) -> Failure {
 }
 
 /// Shrinks a crash of either build, and finds its line.
-pub(super) fn examine(
-    check: &impl Check,
-    search: &Search,
-    worker: &mut Worker,
-    find: &mut Find,
-) -> Result<bool> {
+pub fn examine(check: &impl Check, search: &Search, worker: &mut Worker, find: &mut Find) -> Result<bool> {
     // The depth, the memory and the output come from the size, so there is nothing to shrink.
     if matches!(find.failure.finding.code, Code::Crash | Code::Overflow) {
         search.shrink(check, worker, find)?;
@@ -79,7 +72,7 @@ pub(super) fn examine(
     let is_small = input.kind() != InputKind::Saved && input.made.text.len() <= LARGEST_FOR_REFERENCE;
     if is_small
         && let Some(reference) = &search.inputs.reference
-        && let Ok(Answer::Crashed(_)) = reference.answer(worker, &case, &search.judge.context.cancel)
+        && let Ok(Answer::Crashed(_)) = reference.answer(worker, &case, search.cancel())
     {
         failure.finding.severity = Severity::Unknown;
         failure.finding.message += ". The reference crashes on it too, so the statement may not allow it";

@@ -7,7 +7,7 @@ use crate::explore::costliest::Cost;
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
 use crate::judge::classify::COSTLY_STDERR;
-use crate::model::{Cause, Code, Diagnostic, Size, Time};
+use crate::model::{Cause, Code, Size, Time};
 
 /// A run that takes less of its limit has time to spare for printing.
 const SHARE_THAT_MATTERS: f64 = 0.1;
@@ -27,7 +27,7 @@ impl Check for DebugPrints {
         let printed = Size(top.run.stderr_bytes);
         let message =
             format!("it writes {printed} to standard error and takes {}, on {}", Time(top.time), top.title);
-        let finding = Diagnostic::warning(Code::Time, message).advised(search.advice(Cause::DebugPrints));
+        let finding = search.warning(Code::Time, Cause::DebugPrints, message);
         search.find_on(worker, &top, finding.at(search.judge.debug_print()))
     }
 }

@@ -10,7 +10,7 @@ use crate::explore::sources::{Blueprint, InputKind};
 use crate::explore::trial::Trial;
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
-use crate::model::{CaseResult, Cause, Code, Diagnostic};
+use crate::model::{CaseResult, Cause, Code};
 
 /// Halves and quarters are exact in few digits. So many different last digits mean rounding.
 const FEWEST_ENDINGS: usize = 4;
@@ -40,24 +40,19 @@ impl Real {
         let (digits, exponent) = token.split_once('e').unwrap_or((token, "0"));
         let decimals = digits.split_once('.')?.1.len() as i32 - exponent.parse::<i32>().ok()?;
         let significant = digits.trim_start_matches(['-', '0', '.']).replace('.', "").len();
-        Some(Real {
-            text: token.into(),
-            decimals,
-            significant,
-            error: 0.5 * 10f64.powi(-decimals) / value.abs().max(1.0),
-        })
+        let error = 0.5 * 10f64.powi(-decimals) / value.abs().max(1.0);
+        Some(Real { text: token.into(), decimals, significant, error })
     }
 }
 
 impl Check for FewDigits {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
-        let is_wanted = trial.search.judge.problem.checker.tolerance().is_some()
-            && trial.input.kind() == InputKind::Small;
-        if let Some(output) = trial.output.as_ref().filter(|_| is_wanted && !trial.input.is_shrunk) {
+        let has_tolerance = trial.search.judge.problem.checker.tolerance().is_some();
+        let is_wanted = has_tolerance && trial.input.kind() == InputKind::Small && !trial.input.is_shrunk;
+        if is_wanted && let Some(output) = &trial.output {
             let seen = &mut *self.0.lock().unwrap();
-            for real in
-                String::from_utf8_lossy(output).split_whitespace().take(MOST_TOKENS).filter_map(Real::read)
-            {
+            let text = String::from_utf8_lossy(output);
+            for real in text.split_whitespace().take(MOST_TOKENS).filter_map(Real::read) {
                 seen.reals.push(real);
                 seen.runs.push((trial.input.blueprint.clone(), trial.run.clone()));
             }
@@ -81,17 +76,13 @@ impl Check for FewDigits {
         let first = reals.iter().position(|real| is_cut(real) && !real.text.ends_with(['0', '5']));
         let Some(at) = first.filter(|_| endings.len() >= FEWEST_ENDINGS) else { return Ok(None) };
         let (blueprint, run) = runs[at].clone();
-        let input = search.make(worker, blueprint, &search.judge.context.cancel)?;
-        let message = format!(
-            "it prints {}, which has too few digits for an error of {tolerance:e}, on {}",
-            reals[at].text,
-            input.title()
-        );
-        let finding = Diagnostic::warning(Code::Precision, message).advised(search.advice(Cause::FewDigits));
+        let input = search.make(worker, blueprint, search.cancel())?;
+        let (real, title) = (&reals[at].text, input.title());
+        let message =
+            format!("it prints {real}, which has too few digits for an error of {tolerance:e}, on {title}");
+        let failure = Failure::new(search.warning(Code::Precision, Cause::FewDigits, message), run);
         // The digits are as few on any input, so no doubt about the bounds touches it.
-        Ok(Some(Find::new(
-            Failure { shown_by: ShownBy::Output, follows_from_size: true, ..Failure::new(finding, run) },
-            input,
-        )))
+        let failure = Failure { shown_by: ShownBy::Output, follows_from_size: true, ..failure };
+        Ok(Some(Find::new(failure, input)))
     }
 }

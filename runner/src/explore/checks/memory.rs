@@ -5,7 +5,6 @@ use anyhow::Result;
 use super::{Check, NEAR, Passes};
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
-use crate::languages::Runtime;
 use crate::model::{Cause, Code, Diagnostic, Size};
 
 pub struct Memory;
@@ -14,21 +13,12 @@ impl Check for Memory {
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
         let tops = search.costliest(|all| &all.by_memory, 1);
         let Some(top) = tops.into_iter().find(|top| top.memory_share() > NEAR) else { return Ok(None) };
-        if search.has_proved(Code::Memory) || search.judge.solution.facts().runtime == Runtime::VirtualMachine
-        {
+        if search.has_proved(Code::Memory) || search.runs_in_virtual_machine() {
             return Ok(None);
         }
-        let message = format!(
-            "memory is near the limit: {} of {} on {}",
-            Size(top.memory),
-            Size(top.limits.memory),
-            top.title
-        );
-        search.find_on(
-            worker,
-            &top,
-            Diagnostic::warning(Code::Memory, message).advised(search.advice(Cause::Memory)),
-        )
+        let (used, limit) = (Size(top.memory), Size(top.limits.memory));
+        let message = format!("memory is near the limit: {used} of {limit} on {}", top.title);
+        search.find_on(worker, &top, search.warning(Code::Memory, Cause::Memory, message))
     }
 
     fn summary(&self, search: &Search, _: Passes) -> Vec<Diagnostic> {

@@ -51,7 +51,8 @@ use super::finds::Find;
 use super::sources::InputKind;
 use super::trial::Trial;
 use crate::judge::{Worker, advice};
-use crate::model::{CaseResult, Cause, Diagnostic, count};
+use crate::languages::Runtime;
+use crate::model::{CaseResult, Cause, Code, Diagnostic, count};
 
 /// The share of a limit past which a slower machine, or other accounting, may pass it.
 const NEAR: f64 = 0.75;
@@ -152,11 +153,8 @@ impl Passes {
     /// "2 tests, 40 small inputs and 12 large inputs".
     fn words(self) -> String {
         let kinds = [(self.saved, "test"), (self.small, "small input"), (self.large, "large input")];
-        let parts: Vec<_> = kinds
-            .iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|(number, noun)| count(*number, noun))
-            .collect();
+        let present = kinds.into_iter().filter(|(number, _)| *number > 0);
+        let parts: Vec<_> = present.map(|(number, noun)| count(number, noun)).collect();
         crate::model::listed(&parts)
     }
 }
@@ -202,14 +200,26 @@ impl ListedCheck {
     }
 }
 
+impl Trial<'_, '_> {
+    /// For a run that no verdict is against.
+    fn fail_by_output(&self, finding: Diagnostic) -> Result<CheckResult> {
+        Failure { shown_by: ShownBy::Output, ..Failure::new(finding, self.run.clone()) }.result()
+    }
+}
+
 impl Search<'_> {
-    fn advice(&self, cause: Cause) -> Option<String> {
-        advice(cause, self.judge.solution.lang)
+    /// With the advice for that cause.
+    fn warning(&self, code: Code, cause: Cause, message: String) -> Diagnostic {
+        Diagnostic::warning(code, message).advised(advice(cause, self.judge.solution.lang))
+    }
+
+    fn runs_in_virtual_machine(&self) -> bool {
+        self.judge.solution.facts().runtime == Runtime::VirtualMachine
     }
 
     /// A find on an input that passed. `None` if that input is not valid.
     fn find_on(&self, worker: &mut Worker, cost: &Cost, finding: Diagnostic) -> Result<Option<Find>> {
-        let cancel = &self.judge.context.cancel;
+        let cancel = self.cancel();
         let input = self.make(worker, cost.blueprint.clone(), cancel)?;
         if input.kind() != InputKind::Saved && self.inputs.flaw(worker, &input.made.text, cancel)?.is_some() {
             return Ok(None);

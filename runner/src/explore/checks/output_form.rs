@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::{Check, CheckResult, Failure, Passes, ShownBy};
+use super::{Check, CheckResult, Passes};
 use crate::explore::Search;
 use crate::explore::trial::Trial;
 use crate::languages::Literals;
@@ -30,9 +30,7 @@ impl Check for OutputForm {
         let Some(output) = &trial.output else { return Ok(CheckResult::Skipped) };
         let input = &trial.input.made.text;
         // Where a reference agrees with the output, the format is what is wrong.
-        if search.judge.problem.interactor.is_some()
-            || trial.answer.is_some()
-            || search.has_found(Code::Overflow)
+        if search.judge.problem.is_interactive() || trial.answer.is_some() || search.has_found(Code::Overflow)
         {
             return Ok(CheckResult::Skipped);
         }
@@ -47,8 +45,7 @@ impl Check for OutputForm {
             return Ok(if format.is_some() { CheckResult::Passed } else { CheckResult::Skipped });
         };
         let message = format!("no right answer looks like this, on {}\n{what}", trial.input.title());
-        let finding = Diagnostic::warning(Code::OutputForm, message).help(help).at(place);
-        Failure { shown_by: ShownBy::Output, ..Failure::new(finding, trial.run.clone()) }.result()
+        trial.fail_by_output(Diagnostic::warning(Code::OutputForm, message).help(help).at(place))
     }
 
     fn summary(&self, search: &Search, passed: Passes) -> Vec<Diagnostic> {
@@ -72,10 +69,8 @@ impl OutputForm {
             // A sample shows that such an answer is meant.
             let answers: String =
                 suite::answered_samples(search.judge.problem).into_iter().map(|(_, answer)| answer).collect();
-            huge.retain(|(value, _)| {
-                *value >= LEAST_INFINITY
-                    && !numbers(answers.as_bytes()).any(|printed| is_near(printed, *value))
-            });
+            let is_meant = |value| numbers(answers.as_bytes()).any(|printed| is_near(printed, value));
+            huge.retain(|&(value, _)| value >= LEAST_INFINITY && !is_meant(value));
             huge
         });
         numbers(output).find_map(|printed| {

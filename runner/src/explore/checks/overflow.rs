@@ -7,7 +7,7 @@ use crate::explore::sources::InputKind;
 use crate::explore::trial::Trial;
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
-use crate::languages::{CheckedBuild, Runtime};
+use crate::languages::CheckedBuild;
 use crate::model::{Cause, Code, Diagnostic, Verdict};
 
 pub struct Overflow;
@@ -23,9 +23,7 @@ impl Check for Overflow {
             // It may read a file that only a debug build should.
             Some(Code::Overflow | Code::Crash) => checked.ruling.cause != Some(Cause::MissingFile),
             // Other checked builds have larger frames.
-            Some(Code::Stack | Code::Memory) => {
-                trial.search.judge.solution.facts().runtime == Runtime::VirtualMachine
-            }
+            Some(Code::Stack | Code::Memory) => trial.search.runs_in_virtual_machine(),
             _ => false,
         };
         if !is_own_fault {
@@ -44,9 +42,8 @@ impl Check for Overflow {
     }
 
     fn summary(&self, search: &Search, passed: Passes) -> Vec<Diagnostic> {
-        if search.judge.solution.facts().checked_build == CheckedBuild::NotNeeded
-            || search.judge.context.cancel.is_set()
-        {
+        let is_needless = search.judge.solution.facts().checked_build == CheckedBuild::NotNeeded;
+        if is_needless || search.cancel().is_set() {
             return Vec::new();
         }
         let Some(checked) = search.checked() else {
@@ -67,10 +64,8 @@ impl Check for Overflow {
         if search.has_found(Code::Overflow) || search.has_found(Code::Time) {
             return Vec::new();
         }
-        vec![Diagnostic::unknown(
-            Code::Untested,
-            "overflow at full size: the checked build finished no large input",
-        )]
+        let message = "overflow at full size: the checked build finished no large input";
+        vec![Diagnostic::unknown(Code::Untested, message)]
     }
 }
 
@@ -81,7 +76,7 @@ fn is_worth_checking(trial: &Trial) -> bool {
         return !matches!(verdict, Verdict::RuntimeError | Verdict::TimeLimit | Verdict::Skipped);
     }
     // A thread's death leaves the exit status at 0, and shows on standard error.
-    if search.judge.solution.facts().runtime == Runtime::VirtualMachine && trial.run.stderr_bytes > 0 {
+    if search.runs_in_virtual_machine() && trial.run.stderr_bytes > 0 {
         return trial.passed();
     }
     let cpu = trial.run.execution.and_then(|run| run.cpu).unwrap_or_default();

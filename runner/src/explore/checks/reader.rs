@@ -18,7 +18,7 @@ impl Check for Reader {
         let search = trial.search;
         let is_early = matches!(trial.input.blueprint.method, Method::Saved(index) if index < MOST_TESTS);
         let Some(case) = trial.passed_test() else { return Ok(CheckResult::Skipped) };
-        if !is_early || search.judge.problem.interactor.is_some() || search.has_found(Code::Reader) {
+        if !is_early || search.judge.problem.is_interactive() || search.has_found(Code::Reader) {
             return Ok(CheckResult::Skipped);
         }
         let Ok(text) = read_bytes(&case.input, MIB) else { return Ok(CheckResult::Skipped) };
@@ -28,29 +28,24 @@ impl Check for Reader {
         let sees_crlf = profile.system == Some(System::Windows) && search.judge.solution.lang == Lang::Rust;
         let likely = if profile.has_tidy_tests { usize::from(sees_crlf) } else { usize::MAX };
         for (name, respelt) in spellings(&text).into_iter().take(likely) {
-            let verdict = trial
-                .judge(search.judge, &TestCase { respelt_input: Some(respelt), ..case.clone() })?
-                .verdict();
+            let respelt = TestCase { respelt_input: Some(respelt), ..case.clone() };
+            let verdict = trial.judge(search.judge, &respelt)?.verdict();
             if verdict.is_failure() {
                 broken.push(format!("{name} ({verdict} on test {})", case.name));
             }
         }
         if !broken.is_empty() {
-            return failure(
-                trial,
-                format!("the reader breaks on {}", broken.join(", ")),
-                Cause::FragileReader,
-            );
+            let message = format!("the reader breaks on {}", broken.join(", "));
+            return failure(trial, message, Cause::FragileReader);
         }
         // A file gives all its bytes to one read, and a pipe does not. That run is slow, so one test gets it.
-        if matches!(trial.input.blueprint.method, Method::Saved(0))
-            && search.judge.problem.input_file.is_none()
-        {
+        let is_first = matches!(trial.input.blueprint.method, Method::Saved(0));
+        if is_first && search.judge.problem.input_file.is_none() {
             let verdict = trial.judge(search.judge, &TestCase { is_piped: true, ..case.clone() })?.verdict();
             if verdict.is_rejection() && verdict != Verdict::TimeLimit {
+                let name = &case.name;
                 let message = format!(
-                    "the reader breaks when the input comes through a pipe: {verdict} on test {}",
-                    case.name
+                    "the reader breaks when the input comes through a pipe: {verdict} on test {name}"
                 );
                 return failure(trial, message, Cause::SingleRead);
             }
@@ -59,24 +54,21 @@ impl Check for Reader {
     }
 
     fn summary(&self, search: &Search, passed: Passes) -> Vec<Diagnostic> {
-        if search.judge.problem.interactor.is_some() {
+        if search.judge.problem.is_interactive() {
             Vec::new()
         } else if passed.saved > 0 && search.judge.problem.profile.has_tidy_tests {
             vec![Diagnostic::ok(Code::Reader, "reads the tests as this judge lays them out")]
         } else if passed.saved > 0 {
             vec![Diagnostic::ok(Code::Reader, "reads CRLF, trailing spaces and a missing last newline")]
         } else {
-            vec![Diagnostic::unknown(
-                Code::Reader,
-                "the reader: no test is small enough to try with other spaces and line ends",
-            )]
+            let message = "the reader: no test is small enough to try with other spaces and line ends";
+            vec![Diagnostic::unknown(Code::Reader, message)]
         }
     }
 }
 
 fn failure(trial: &Trial, message: String, cause: Cause) -> Result<CheckResult> {
-    let finding = Diagnostic::warning(Code::Reader, message).advised(trial.search.advice(cause));
-    Failure::new(finding, trial.run.clone()).result()
+    Failure::new(trial.search.warning(Code::Reader, cause, message), trial.run.clone()).result()
 }
 
 fn spellings(text: &[u8]) -> [(&'static str, Vec<u8>); 4] {

@@ -6,7 +6,6 @@ use super::{Check, CheckResult, Failure, Passes};
 use crate::explore::Search;
 use crate::explore::sources::Method;
 use crate::explore::trial::Trial;
-use crate::languages::Runtime;
 use crate::model::{Cause, Code, Diagnostic, Limits, MemoryRule, Size, System, Verdict};
 
 /// Of the tests that took most memory.
@@ -25,10 +24,8 @@ impl Check for Reserved {
         }
         let profile = &search.judge.problem.profile;
         let limits = search.judge.limits;
-        let run = trial.judge(
-            &search.judge.with_limits(Limits { reserved_memory: Some(limits.memory), ..limits }),
-            case,
-        )?;
+        let strict = search.judge.with_limits(Limits { reserved_memory: Some(limits.memory), ..limits });
+        let run = trial.judge(&strict, case)?;
         let lacks_stack = NO_THREAD.iter().any(|words| run.stderr.contains(words));
         let has_failed =
             matches!(run.verdict(), Verdict::MemoryLimit | Verdict::RuntimeError | Verdict::WrongAnswer);
@@ -43,28 +40,21 @@ impl Check for Reserved {
             case.name,
             profile.name
         );
-        Failure::new(
-            Diagnostic::warning(Code::Memory, message).advised(search.advice(Cause::ReservedMemory)),
-            run,
-        )
-        .result()
+        Failure::new(search.warning(Code::Memory, Cause::ReservedMemory, message), run).result()
     }
 
     fn summary(&self, search: &Search, _: Passes) -> Vec<Diagnostic> {
         if !may_count(search) || System::HERE == System::Linux {
             return Vec::new();
         }
-        vec![Diagnostic::unknown(
-            Code::Memory,
-            "memory that is reserved and never touched: only Linux can measure it",
-        )]
+        let message = "memory that is reserved and never touched: only Linux can measure it";
+        vec![Diagnostic::unknown(Code::Memory, message)]
     }
 }
 
 /// A virtual machine reserves far more than it may use, and judges allow for that.
 fn may_count(search: &Search) -> bool {
-    search.judge.problem.profile.memory != Some(MemoryRule::Resident)
-        && search.judge.solution.facts().runtime != Runtime::VirtualMachine
+    search.judge.problem.profile.memory != Some(MemoryRule::Resident) && !search.runs_in_virtual_machine()
 }
 
 fn is_among_largest(trial: &Trial) -> bool {

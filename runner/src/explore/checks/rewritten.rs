@@ -12,7 +12,7 @@ use crate::explore::trial::{Attempt, Trial};
 use crate::explore::{Find, Search};
 use crate::judge::{Judge, Variant, Worker};
 use crate::languages::{self, Rewrite, Stakes};
-use crate::model::{Code, Diagnostic, Event, Lang, Verdict, visible};
+use crate::model::{Code, Diagnostic, Event, Lang, visible};
 use crate::process;
 
 /// Of the list's time.
@@ -31,14 +31,14 @@ struct Against<'a> {
 impl Check for Rewritten {
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
         let is_explained = search.record().finds.iter().any(|find| search.doubt_about(find).is_none());
-        if is_explained || search.judge.problem.interactor.is_some() {
+        if is_explained || search.judge.problem.is_interactive() {
             return Ok(None);
         }
         let Some(against) = Against::build(search)? else { return Ok(None) };
-        let cancel = &search.judge.context.cancel;
+        let cancel = search.cancel();
         for (index, (case, result)) in search.saved.iter().enumerate() {
             let run = against.twin.case(worker, case, cancel);
-            if result.verdict() == Verdict::Accepted && run.verdict().is_failure() {
+            if result.is_accepted() && run.verdict().is_failure() {
                 // The judge's library is the real one. Any other rewrite that fails a test is itself wrong.
                 let message =
                     format!("{} it gets {} on test {}", against.rewrite.change, run.verdict(), case.name);
@@ -67,8 +67,8 @@ fn blueprint(search: &Search, index: u64, code: Code) -> Option<Blueprint> {
     let shapes = search.inputs.described()?;
     let seed = search.inputs.seed(!search.seed, index);
     let rng = &mut rng(seed);
-    let is_short = search.inputs.validation.description.as_ref()?.longest_lists().is_empty()
-        || (code == Code::Overflow && index < 4);
+    let is_short =
+        search.inputs.description()?.longest_lists().is_empty() || (code == Code::Overflow && index < 4);
     let shape = match search.inputs.extremes.get(index as usize / 2) {
         Some(extreme) if is_short && index.is_multiple_of(2) => extreme.clone(),
         _ if code == Code::Version => shapes.small(Scale { length: rng.u64(2..12), bits: 2 }, false, rng),
@@ -83,18 +83,14 @@ impl<'a> Against<'a> {
         let profile = &judge.problem.profile;
         let is_stand_in = judge.solution.lang == Lang::Rust && profile.compiler.is_none();
         let text = judge.pasted_text();
-        let stakes = Stakes {
-            greatest_number: search
-                .inputs
-                .validation
-                .description
-                .as_ref()
-                .map_or(0, |it| it.greatest_number()),
-            rust: profile
-                .rust
-                .filter(|_| is_stand_in && text.contains("binary_search"))
-                .and_then(|version| Some((version, process::local_rust()?))),
+        let greatest_number = search.inputs.description().map_or(0, |it| it.greatest_number());
+        let rust = match profile.rust {
+            Some(version) if is_stand_in && text.contains("binary_search") => {
+                process::local_rust().map(|local| (version, local))
+            }
+            _ => None,
         };
+        let stakes = Stakes { greatest_number, rust };
         let Some(rewrite) = languages::rewrite(judge.solution.lang, &text, &stakes) else { return Ok(None) };
         judge.context.announce(Event::Doing("trying it with wider numbers"));
         let twin = judge.of_text(rewrite.text.clone(), Variant::default())?;
@@ -104,7 +100,7 @@ impl<'a> Against<'a> {
     fn finding(&self, search: &Search, message: String, stderr: &str) -> Diagnostic {
         let named = stderr.lines().find_map(|line| line.strip_prefix("changed line ")?.parse().ok());
         let place = search.judge.place(named.unwrap_or(self.rewrite.line));
-        Diagnostic::warning(self.rewrite.code, message).at(place).advised(search.advice(self.rewrite.cause))
+        search.warning(self.rewrite.code, self.rewrite.cause, message).at(place)
     }
 }
 
@@ -112,7 +108,7 @@ impl Check for Against<'_> {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         let Some(output) = trial.output.clone() else { return Ok(CheckResult::Skipped) };
         let run = trial.run_again(&self.twin)?;
-        if run.verdict() != Verdict::Accepted || run.output_hash == trial.run.output_hash {
+        if !run.is_accepted() || run.output_hash == trial.run.output_hash {
             return Ok(CheckResult::Passed);
         }
         let Some(other) = trial.output_of(&self.twin, &trial.input.made.text)? else {
@@ -125,6 +121,6 @@ impl Check for Against<'_> {
         let message =
             format!("it prints {ours}, and {theirs} {}, on {}", self.rewrite.change, trial.input.title());
         let finding = self.finding(trial.search, message, &run.stderr);
-        Failure { shown_by: super::ShownBy::Output, ..Failure::new(finding, trial.run.clone()) }.result()
+        trial.fail_by_output(finding)
     }
 }

@@ -24,11 +24,9 @@ impl Check for Stack {
             let limits = Limits { stack: Limits::USUAL_STACK, ..search.judge.limits };
             let variant = Variant { limits: Some(limits), ..Variant::default() };
             let Some(judge) = search.judge.variant(variant)?.ready() else { break };
-            let message = format!(
-                "it needs over 8 MiB of stack on {}, and {}'s stack is unknown",
-                cost.title, problem.profile.name
-            );
-            let finding = Diagnostic::warning(Code::Stack, message).advised(search.advice(Cause::SmallStack));
+            let (title, name) = (&cost.title, &problem.profile.name);
+            let message = format!("it needs over 8 MiB of stack on {title}, and {name}'s stack is unknown");
+            let finding = search.warning(Code::Stack, Cause::SmallStack, message);
             let Some(mut find) = search.find_on(worker, cost, finding)? else { continue };
             let case = search.stage(worker, &find.input)?;
             if judge.case(worker, &case, &judge.context.cancel).verdict() == Verdict::RuntimeError {

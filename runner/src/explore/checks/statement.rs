@@ -30,14 +30,10 @@ fn modulus(search: &Search, text: &str, literals: &Literals) -> Option<Diagnosti
         let is_slip = strsim::damerau_levenshtein(&value.to_string(), &wanted.to_string()) == 1;
         USUAL_MODULI.contains(&value) || (is_slip && value % 10 != 0 && value % 10 != 5)
     };
-    let (other, line) =
-        literals.numbers.iter().find(|(value, _)| is_other(*value)).filter(|_| text.contains('%'))?;
+    let (other, line) = literals.numbers.iter().find(|(value, _)| is_other(*value))?;
     let message = format!("the source has the modulus {other}, and the statement says: \"{sentence}\"");
-    Some(
-        Diagnostic::warning(Code::Statement, message)
-            .at(search.judge.place(*line))
-            .help(format!("write {wanted}")),
-    )
+    let finding = Diagnostic::warning(Code::Statement, message).at(search.judge.place(*line));
+    text.contains('%').then(|| finding.help(format!("write {wanted}")))
 }
 
 /// A word that no sample shows, where the source spells out the others.
@@ -48,21 +44,10 @@ fn word(search: &Search, literals: &Literals) -> Option<Diagnostic> {
     let answers: Vec<_> = suite::answered_samples(problem).into_iter().map(|(_, answer)| answer).collect();
     let is_in_sample =
         |word: &str| answers.iter().any(|answer| answer.lines().any(|line| line.trim() == word));
-    let words = &search.inputs.demands.words;
-    let is_an_answer = |word: &str, sentence: &str| {
-        let is_after_print =
-            sentence.to_lowercase().split(&word.to_lowercase()).next().is_some_and(|before| {
-                before
-                    .split_whitespace()
-                    .rev()
-                    .take(3)
-                    .any(|verb| ["print", "output", "вив", "выв"].iter().any(|stem| verb.starts_with(stem)))
-            });
-        word.len() > 1 && word.chars().all(|letter| letter.is_alphabetic() || letter == ' ') && is_after_print
-    };
-    let (missing, sentence) = words.iter().find(|(word, sentence)| {
-        is_an_answer(word, sentence) && !is_in_source(word) && !is_in_sample(word)
-    })?;
+    let is_missing = |word: &str| !is_in_source(word) && !is_in_sample(word);
+    let mut words = search.inputs.demands.words.iter();
+    let (missing, sentence) =
+        words.find(|(word, sentence)| is_an_answer(word, sentence) && is_missing(word))?;
     let is_like = |text: &str| {
         let [text, word] = [text.trim_end_matches("\\n"), missing].map(str::to_lowercase);
         strsim::damerau_levenshtein(&text, &word) <= word.len() / 4
@@ -70,9 +55,8 @@ fn word(search: &Search, literals: &Literals) -> Option<Diagnostic> {
     let says = format!("the statement says: \"{sentence}\"");
     if let Some((text, line)) = literals.texts.iter().find(|(text, _)| is_like(text)) {
         let finding = Diagnostic::warning(Code::Statement, format!("the source has \"{text}\", and {says}"));
-        return Some(
-            finding.at(search.judge.place(*line)).help(format!("write \"{missing}\", letter for letter")),
-        );
+        let help = format!("write \"{missing}\", letter for letter");
+        return Some(finding.at(search.judge.place(*line)).help(help));
     }
     let finding =
         Diagnostic::warning(Code::Statement, format!("the source can never print \"{missing}\", and {says}"));
@@ -80,24 +64,28 @@ fn word(search: &Search, literals: &Literals) -> Option<Diagnostic> {
         .then(|| finding.help("handle that case, unless you can show that it never happens"))
 }
 
+/// Whether it is made of letters, and comes soon after a verb such as "print".
+fn is_an_answer(word: &str, sentence: &str) -> bool {
+    let (sentence, lower) = (sentence.to_lowercase(), word.to_lowercase());
+    let before = sentence.split(&lower).next().unwrap_or_default();
+    let is_print = |verb: &str| ["print", "output", "вив", "выв"].iter().any(|stem| verb.starts_with(stem));
+    let is_after_print = before.split_whitespace().rev().take(3).any(is_print);
+    word.len() > 1 && word.chars().all(|letter| letter.is_alphabetic() || letter == ' ') && is_after_print
+}
+
 fn short_array(search: &Search, literals: &Literals) -> Option<Diagnostic> {
-    let description = search.inputs.validation.description.as_ref()?;
+    let description = search.inputs.description()?;
     // A run that stopped at it is the better evidence.
     if search.has_found(Code::Crash) || search.inputs.doubt_about(Code::Statement, true).is_some() {
         return None;
     }
     description.longest_lists().into_iter().find_map(|(name, longest)| {
         let is_short = |size: i128| size >= 100 && size < longest;
-        let array = literals
-            .arrays
-            .iter()
-            .find(|array| array.name.eq_ignore_ascii_case(name) && is_short(array.size))?;
-        let message = format!(
-            "the array `{}` has {} places, and the statement allows {} values",
-            array.name,
-            grouped(array.size),
-            grouped(longest)
-        );
+        let mut arrays = literals.arrays.iter();
+        let array = arrays.find(|array| array.name.eq_ignore_ascii_case(name) && is_short(array.size))?;
+        let (name, size, longest) = (&array.name, grouped(array.size), grouped(longest));
+        let message =
+            format!("the array `{name}` has {size} places, and the statement allows {longest} values");
         let finding = Diagnostic::warning(Code::Statement, message).at(search.judge.place(array.line));
         Some(finding.help("size it for the largest input"))
     })

@@ -24,7 +24,7 @@ pub struct Unsteady {
 impl Check for Unsteady {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         let search = trial.search;
-        if !trial.passed() || search.judge.problem.interactor.is_some() || search.has_proved(Code::Unsteady) {
+        if !trial.passed() || search.judge.problem.is_interactive() || search.has_proved(Code::Unsteady) {
             return Ok(CheckResult::Skipped);
         }
         if let Some(case) = trial.passed_test() {
@@ -44,7 +44,7 @@ impl Check for Unsteady {
             None if trial.input.kind() == InputKind::Small => trial.run_again(search.judge)?,
             None => return Ok(CheckResult::Skipped),
         };
-        if second.verdict() != Verdict::Accepted {
+        if !second.is_accepted() {
             return Ok(CheckResult::Skipped);
         }
         if second.output_hash == trial.run.output_hash {
@@ -65,7 +65,7 @@ impl Check for Unsteady {
 
 fn failure(trial: &Trial, between: &str) -> Failure {
     let message = format!("the output differs between {between}, on {}", trial.input.title());
-    let finding = Diagnostic::warning(Code::Unsteady, message).advised(trial.search.advice(Cause::Unsteady));
+    let finding = trial.search.warning(Code::Unsteady, Cause::Unsteady, message);
     Failure::new(finding, trial.run.clone())
 }
 
@@ -73,7 +73,7 @@ fn failure(trial: &Trial, between: &str) -> Failure {
 fn on_saved_test(trial: &mut Trial, case: &TestCase) -> Result<CheckResult> {
     let problem = trial.search.judge.problem;
     let again = trial.judge(trial.search.judge, case)?;
-    let is_harmless = again.verdict() == Verdict::Accepted && !problem.checker_accepts_anything;
+    let is_harmless = again.is_accepted() && !problem.checker_accepts_anything;
     if again.output_hash == trial.run.output_hash || is_harmless || again.verdict() == Verdict::TimeLimit {
         return Ok(CheckResult::Passed);
     }
@@ -86,9 +86,8 @@ fn proved_difference(trial: &mut Trial) -> Result<CheckResult> {
     let mut builds: Vec<(&Judge, &str)> = vec![(search.judge, "two runs")];
     // Such a source prints something else in a checked build on purpose.
     if !search.judge.source_text().contains("debug_assertions") {
-        builds.extend(
-            search.working_checked().map(|checked| (checked, "the judge's build and the checked one")),
-        );
+        let between = "the judge's build and the checked one";
+        builds.extend(search.working_checked().map(|checked| (checked, between)));
     }
     let input = trial.input;
     for (build, between) in builds {

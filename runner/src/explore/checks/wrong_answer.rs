@@ -12,7 +12,7 @@ pub struct WrongAnswer;
 
 impl Check for WrongAnswer {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
-        let is_interactive = trial.search.judge.problem.interactor.is_some();
+        let is_interactive = trial.search.judge.problem.is_interactive();
         if trial.input.kind() == InputKind::Saved || (trial.run.limits_only && !is_interactive) {
             return Ok(CheckResult::Skipped);
         }
@@ -27,10 +27,8 @@ impl Check for WrongAnswer {
             None => "the checker rejects the output",
         };
         let ruling = &trial.run.ruling;
-        let finding = ruling.finding(
-            Severity::Warning,
-            format!("{by}, on {}\noutput: {}", trial.input.title(), ruling.gist()),
-        );
+        let message = format!("{by}, on {}\noutput: {}", trial.input.title(), ruling.gist());
+        let finding = ruling.finding(Severity::Warning, message);
         Failure { answer: trial.answer.clone(), ..Failure::new(finding, trial.run.clone()) }.result()
     }
 

@@ -108,9 +108,8 @@ impl Search<'_> {
             let fresh = (0..fresh_starts).map_while(|index| {
                 let scale = Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3 };
                 let rng = &mut rng(index);
-                Some(
-                    shapes.make(&shapes.small(scale, false, rng), rng, &self.judge.context.cancel).ok()?.text,
-                )
+                let made = shapes.make(&shapes.small(scale, false, rng), rng, self.cancel());
+                made.ok().map(|made| made.text)
             });
             let read = |text: &[u8]| description.sample(text).ok();
             if let Some(sample) = read(start) {

@@ -55,12 +55,11 @@ impl<'a, S: Structure> Shrinker<'a, S> {
     }
 
     fn offer(&mut self, text: Vec<u8>) -> Option<bool> {
-        let is_new = self.tried.insert(xxh3_128(&text));
-        let Some(input) =
-            is_new.then(|| (self.read)(&text)).flatten().filter(|input| weight(input) < weight(&self.best))
-        else {
+        if !self.tried.insert(xxh3_128(&text)) {
             return Some(false);
-        };
+        }
+        let simpler = (self.read)(&text).filter(|input| weight(input) < weight(&self.best));
+        let Some(input) = simpler else { return Some(false) };
         let fails = (self.fails)(&text)?;
         if fails {
             self.best = input;
@@ -107,9 +106,9 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         plain.iter().for_each(|&index| groups.entry(values[index]).or_default().push(index));
         // Ranks keep every comparison, and often that is all that matters.
         let ranked = |values: &mut [i128], first| {
-            (first..)
-                .zip(groups.values())
-                .for_each(|(rank, group)| group.iter().for_each(|&index| values[index] = rank))
+            for (rank, group) in (first..).zip(groups.values()) {
+                group.iter().for_each(|&index| values[index] = rank);
+            }
         };
         if self.offer_values(|values| plain.iter().for_each(|&index| values[index] = 0))?
             || self.offer_values(|values| ranked(values, 0))?
@@ -127,16 +126,15 @@ impl<'a, S: Structure> Shrinker<'a, S> {
                 break;
             }
             let (sign, start) = (values[group[0]].signum(), values[group[0]].saturating_abs());
-            let set = |to: i128| {
-                let group = &group;
-                move |values: &mut [i128]| {
-                    group
-                        .iter()
-                        .for_each(|&index| values.get_mut(index).into_iter().for_each(|value| *value = to))
+            let set = |values: &mut [i128], to: i128| {
+                for &index in &group {
+                    if let Some(value) = values.get_mut(index) {
+                        *value = to;
+                    }
                 }
             };
-            if sign >= 0 || !self.offer_values(set(start))? {
-                self.bisect(start, |this, to| this.offer_values(set(sign * to)))?;
+            if sign >= 0 || !self.offer_values(|values| set(values, start))? {
+                self.bisect(start, |this, to| this.offer_values(|values| set(values, sign * to)))?;
             }
         }
         Some(())
@@ -172,9 +170,8 @@ impl<'a, S: Structure> Shrinker<'a, S> {
         if plain.len() > MOST_PAIRED {
             return Some(false);
         }
-        for (first, second) in
-            plain.iter().flat_map(|&a| plain.iter().filter(move |&&b| b > a).map(move |&b| (a, b)))
-        {
+        let pairs = plain.iter().flat_map(|&a| plain.iter().filter(move |&&b| b > a).map(move |&b| (a, b)));
+        for (first, second) in pairs {
             let (a, b) = (values[first], values[second]);
             let offer = |this: &mut Self, a, b| {
                 this.offer_values(|values| {

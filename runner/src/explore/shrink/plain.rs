@@ -15,6 +15,9 @@ enum List {
     Letters { line: usize, token: usize },
 }
 
+/// A number of the input: its line, its index in the line, and its value.
+type Number = (usize, usize, i128);
+
 fn number(token: &str) -> Option<i128> {
     token.parse::<i64>().ok().filter(|value| value.to_string() == token).map(i128::from)
 }
@@ -29,23 +32,20 @@ impl Plain {
         self.0.iter().flat_map(|line| (line.join(" ") + "\n").into_bytes()).collect()
     }
 
+    /// Each with its length.
     fn all_lists(&self) -> impl Iterator<Item = (List, usize)> {
         let lines = self.0.iter().enumerate();
-        let tokens = lines
-            .clone()
-            .filter(|(_, tokens)| tokens.len() > 1)
-            .map(|(line, tokens)| (List::Tokens { line }, tokens.len()));
-        let words = lines.flat_map(|(line, tokens)| {
-            tokens.iter().enumerate().map(move |(token, text)| (line, token, text))
+        let long_lines = lines.clone().filter(|(_, tokens)| tokens.len() > 1);
+        let tokens = long_lines.map(|(line, tokens)| (List::Tokens { line }, tokens.len()));
+        let letters = lines.flat_map(|(line, tokens)| {
+            let words = tokens.iter().enumerate().filter(|(_, text)| is_word(text));
+            words.map(move |(token, text)| (List::Letters { line, token }, text.len()))
         });
-        let letters = words
-            .filter(|(.., text)| is_word(text))
-            .map(|(line, token, text)| (List::Letters { line, token }, text.len()));
         [(List::Lines, self.0.len())].into_iter().chain(tokens).chain(letters)
     }
 
     /// The numbers before a place, nearest first.
-    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = (usize, usize, i128)> {
+    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = Number> {
         let row = move |at: usize| {
             let tokens = self.0[at].iter().enumerate().take(if at == line { token } else { usize::MAX });
             tokens.rev().filter_map(move |(index, text)| Some((at, index, number(text)?)))
@@ -53,14 +53,31 @@ impl Plain {
         (0..=line).rev().flat_map(row)
     }
 
-    /// This input, once with each of the given counts lowered, and once as it is.
-    fn recounted(&self, counts: impl Iterator<Item = (usize, usize, i128)>) -> Vec<Vec<u8>> {
-        let lowered = counts.filter(|(.., value)| *value >= 0).map(|(line, token, value)| {
-            let mut input = self.clone();
-            input.0[line][token] = value.to_string();
-            input.write()
-        });
-        lowered.chain([self.write()]).collect()
+    /// This input, once with each of the counts lowered by each of the amounts, and once as it is.
+    fn recounted(&self, counts: &[Number], amounts: &[usize]) -> Vec<Vec<u8>> {
+        let mut inputs = Vec::new();
+        for &amount in amounts {
+            for &(line, token, value) in counts.iter().filter(|(.., value)| *value >= amount as i128) {
+                let mut input = self.clone();
+                input.0[line][token] = (value - amount as i128).to_string();
+                inputs.push(input.write());
+            }
+        }
+        inputs.push(self.write());
+        inputs
+    }
+
+    fn cut_lines(&self, at: usize, size: usize) -> Vec<Vec<u8>> {
+        let mut shorter = self.clone();
+        shorter.0.drain(at..at + size);
+        // The count heads the input or the case, and a case may be several lines.
+        let mut heads: Vec<_> = self.numbers_before(at.min(1), 0).take(GUESSES).collect();
+        let reaches_the_cut = |&(line, _, value): &Number| {
+            line > 0 && ((at + size - 1 - line) as i128..(self.0.len() - line) as i128).contains(&value)
+        };
+        heads.extend(self.numbers_before(at, 0).filter(reaches_the_cut).take(GUESSES));
+        let cases: Vec<_> = [size, size / 2, size / 3, 1].into_iter().filter(|cases| *cases > 0).collect();
+        shorter.recounted(&heads, &cases)
     }
 }
 
@@ -81,13 +98,8 @@ impl Structure for Plain {
     }
 
     fn size(&self) -> usize {
-        self.0.len()
-            + self
-                .0
-                .iter()
-                .flatten()
-                .map(|token| if number(token).is_some() { 1 } else { token.len() })
-                .sum::<usize>()
+        let size = |token: &String| if number(token).is_some() { 1 } else { token.len() };
+        self.0.len() + self.0.iter().flatten().map(size).sum::<usize>()
     }
 
     fn lists(&self) -> Vec<usize> {
@@ -103,23 +115,9 @@ impl Structure for Plain {
 
     fn cut(&self, Cut { list, at, size }: Cut) -> Vec<Vec<u8>> {
         let Some((list, length)) = self.all_lists().nth(list) else { return Vec::new() };
-        let less = |by: usize| {
-            move |(line, token, value): (usize, usize, i128)| (line, token, value.saturating_sub(by as i128))
-        };
         let mut alone = self.clone();
         let (line, token) = match list {
-            List::Lines => {
-                alone.0.drain(at..at + size);
-                // The count heads the input or the case, and a case may be several lines.
-                let mut heads: Vec<_> = self.numbers_before(at.min(1), 0).take(GUESSES).collect();
-                let reaches_the_cut = |&(line, _, value): &(usize, usize, i128)| {
-                    line > 0
-                        && ((at + size - 1 - line) as i128..(self.0.len() - line) as i128).contains(&value)
-                };
-                heads.extend(self.numbers_before(at, 0).filter(reaches_the_cut).take(GUESSES));
-                let cases = [size, size / 2, size / 3, 1].into_iter().filter(|cases| *cases > 0);
-                return alone.recounted(cases.flat_map(|cases| heads.iter().copied().map(less(cases))));
-            }
+            List::Lines => return self.cut_lines(at, size),
             List::Tokens { line } => {
                 alone.0[line].drain(at..at + size);
                 (line, at.min(1))
@@ -130,34 +128,27 @@ impl Structure for Plain {
             }
         };
         // Lists of one length, such as the rows of a grid, may have to be cut alike.
+        let is_of_tokens = matches!(list, List::Tokens { .. });
         let mut alike = self.clone();
-        for tokens in alike.0[line..].iter_mut() {
-            match list {
-                List::Tokens { .. } if tokens.len() == length => _ = tokens.drain(at..at + size),
-                List::Letters { .. } => tokens
-                    .iter_mut()
-                    .filter(|text| is_word(text) && text.len() == length)
-                    .for_each(|text| _ = text.drain(at..at + size)),
-                _ => {}
+        for tokens in &mut alike.0[line..] {
+            if !is_of_tokens {
+                let words = tokens.iter_mut().filter(|text| is_word(text) && text.len() == length);
+                words.for_each(|text| text.replace_range(at..at + size, ""));
+            } else if tokens.len() == length {
+                tokens.drain(at..at + size);
             }
         }
         // Later numbers may be positions in the list.
         let mut renumbered = alone.clone();
+        let moved = at as i128 + 1..=length as i128;
         for text in renumbered.0[line + 1..].iter_mut().flatten() {
-            if let Some(position) =
-                number(text).filter(|value| (at as i128 + 1..=length as i128).contains(value))
-            {
+            if let Some(position) = number(text).filter(|value| moved.contains(value)) {
                 *text = (position - size as i128).max(at as i128).max(1).to_string();
             }
         }
-        let counts = || {
-            self.numbers_before(line, token).filter(|&(above, _, value)| {
-                value == length as i128 - i128::from(above == line && matches!(list, List::Tokens { .. }))
-            })
-        };
-        [alone, alike, renumbered]
-            .iter()
-            .flat_map(|input| input.recounted(counts().take(GUESSES).map(less(size))))
-            .collect()
+        let is_count =
+            |&(above, _, value): &Number| value == length as i128 - i128::from(is_of_tokens && above == line);
+        let counts: Vec<_> = self.numbers_before(line, token).filter(is_count).take(GUESSES).collect();
+        [alone, alike, renumbered].iter().flat_map(|input| input.recounted(&counts, &[size])).collect()
     }
 }

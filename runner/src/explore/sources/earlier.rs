@@ -35,10 +35,9 @@ fn earlier(search: &Search, index: u64) -> Option<Blueprint> {
     let path = search.earlier_finds().get(index as usize)?;
     let label: Label =
         serde_json::from_slice(&fs::read(path.with_extension("desc")).ok()?).unwrap_or_default();
+    let is_current = label.description == search.inputs.description_hash;
     let method = match label.shaped {
-        Some((shape, seed)) if label.description == search.inputs.description_hash => {
-            Method::Shaped(shape, seed)
-        }
+        Some((shape, seed)) if is_current => Method::Shaped(shape, seed),
         _ => Method::File(path.clone(), label.name),
     };
     let is_small = path.metadata().ok()?.len() <= LARGEST_SMALL;

@@ -50,7 +50,10 @@ fn small(search: &Search, stream: u64, index: u64) -> Option<Blueprint> {
 }
 
 fn tiny(search: &Search, index: u64) -> Option<Blueprint> {
-    let shapes = search.inputs.described().filter(|_| index < MOST_SMALL && !search.inputs.has_answers())?;
+    if index >= MOST_SMALL || search.inputs.has_answers() {
+        return None;
+    }
+    let shapes = search.inputs.described()?;
     let seed = search.seed_of(6, index);
     let rng = &mut rng(!seed);
     let shape = shapes.small(Scale { length: rng.u64(2..=8), bits: rng.u32(1..=5) }, false, rng);

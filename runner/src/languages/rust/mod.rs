@@ -75,9 +75,8 @@ fn needs(source: &str) -> Vec<Use> {
     ];
     let mut uses = Vec::new();
     for &at in &scan.certain {
-        if let Some((_, what, need)) =
-            patterns.iter().find(|(pattern, ..)| matches(&scan.tokens[at..], pattern))
-        {
+        let found = patterns.iter().find(|(pattern, ..)| matches(&scan.tokens[at..], pattern));
+        if let Some((_, what, need)) = found {
             uses.push(Use { line: scan.line(at), what: (*what).into(), need: *need });
         }
     }
@@ -95,10 +94,8 @@ mod tests {
             "dbg\n\nthread 'main' (7) panicked at a.rs:3:5:\nno 'x'\nnote\n",
         ] {
             let words = last_words(stderr).unwrap();
-            assert_eq!(
-                (&*words.message, &*words.frames[0].file, words.frames[0].line),
-                ("no 'x'", "a.rs", 3)
-            );
+            let frame = &words.frames[0];
+            assert_eq!((&*words.message, &*frame.file, frame.line), ("no 'x'", "a.rs", 3));
         }
     }
 }

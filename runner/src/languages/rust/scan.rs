@@ -20,9 +20,8 @@ impl<'a> Scan<'a> {
             if matches(&tokens[at..], &["#", "[", "cfg"]) && !matches(&tokens[at..], &always) {
                 certain.extend(at..=tokens[at + 1].close);
                 let is_last = |end: &usize| matches!(word(&tokens, *end), ";" | "{" | "}" | ")");
-                at = top_level(&tokens, at..tokens.len())
-                    .find(is_last)
-                    .map_or(tokens.len(), |end| tokens[end].close);
+                let last = top_level(&tokens, at..tokens.len()).find(is_last);
+                at = last.map_or(tokens.len(), |end| tokens[end].close);
             } else {
                 certain.push(at);
             }

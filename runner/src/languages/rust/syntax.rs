@@ -60,18 +60,14 @@ fn by_context(before: &[Token], rest: &[Token]) -> Option<(u32, &'static str)> {
             }
             let value = head.iter().position(|token| *token == "=")?;
             // `= &&x` takes a reference twice.
-            head.get(value + 2..)?
-                .windows(2)
-                .any(|pair| pair == ["&", "&"])
-                .then_some((88, "a chain of `let` with `&&`"))
+            let has_and = head.get(value + 2..)?.windows(2).any(|pair| pair == ["&", "&"]);
+            has_and.then_some((88, "a chain of `let` with `&&`"))
         }
         "let" => {
             let statement = same_level(rest, |token| token == ";");
             // The `else` of an `if` follows a brace, and the `else` of a `let` never may.
-            statement
-                .windows(2)
-                .any(|pair| pair[1] == "else" && pair[0] != "{")
-                .then_some((65, "`let … else`"))
+            let has_else = statement.windows(2).any(|pair| pair[1] == "else" && pair[0] != "{");
+            has_else.then_some((65, "`let … else`"))
         }
         "'" if matches(rest, &["'", "_", ":", "{"]) => Some((65, "a labelled block")),
         "." if previous != "." && matches(rest, &[".", ".", "_", "=>"]) && is_bound(&rest[2].text) => {
@@ -83,9 +79,8 @@ fn by_context(before: &[Token], rest: &[Token]) -> Option<(u32, &'static str)> {
             if body.windows(2).any(|pair| pair == ["->", "impl"]) {
                 return Some((75, "`-> impl Trait` in a trait"));
             }
-            body.windows(3)
-                .any(|three| three[0] == "type" && three[2] == "<")
-                .then_some((65, "a generic associated type"))
+            let has_generic = body.windows(3).any(|three| three[0] == "type" && three[2] == "<");
+            has_generic.then_some((65, "a generic associated type"))
         }
         _ if first.starts_with("c\"") || first.starts_with("cr\"") => Some((77, "a C string literal")),
         _ if matches(rest, &[FORMATTERS, "!", "("]) => captures_a_name(&same_level(&rest[3..], |_| false))

@@ -35,7 +35,7 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
             class.students.iter().filter(|other| alphabetical(&other.name, &student.name).is_lt()).count(),
             text(&student.name)
         );
-        for (column, (task, result)) in class.problems.iter().zip(&student.results).enumerate() {
+        for (column, (task, result)) in class.results_of(student).enumerate() {
             let Some(result) = result else {
                 body += "<td class=\"none\" data-value=\"-1\">–</td>";
                 continue;
@@ -80,10 +80,9 @@ pub fn not_counted<'a>(files: impl Iterator<Item = &'a Unmatched>, is_for_coach:
         items += &format!("<li>{} beside the sources</li>\n", count(litter.len(), "file"));
     }
     if items.is_empty() {
-        items
-    } else {
-        format!("<section><h2>Not counted</h2>\n<ul>\n{items}</ul></section>\n")
+        return items;
     }
+    format!("<section><h2>Not counted</h2>\n<ul>\n{items}</ul></section>\n")
 }
 
 fn hardest_tests(class: &Class) -> String {
@@ -103,11 +102,8 @@ fn hardest_tests(class: &Class) -> String {
 /// `results` are those that ran.
 fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
     let failures = |test: usize| -> Vec<Verdict> {
-        results
-            .iter()
-            .map(|result| result.cases()[test].verdict())
-            .filter(|verdict| verdict.is_rejection())
-            .collect()
+        let verdicts = results.iter().map(|result| result.cases()[test].verdict());
+        verdicts.filter(|verdict| verdict.is_rejection()).collect()
     };
     let mut tests: Vec<_> =
         task.tests.iter().enumerate().map(|(index, test)| (&test.name, failures(index))).collect();
@@ -133,14 +129,11 @@ fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
         return rows;
     }
     if let Some(more @ 1..) = tests.len().checked_sub(HARDEST_TESTS) {
-        rows += &format!(
-            "<tr><td class=\"name hint\" colspan=\"4\">and {} that somebody failed</td></tr>\n",
-            count(more, "more test")
-        );
+        let more = count(more, "more test");
+        rows +=
+            &format!("<tr><td class=\"name hint\" colspan=\"4\">and {more} that somebody failed</td></tr>\n");
     }
     let heading = "<thead><tr><th class=\"name\">Test</th><th colspan=\"2\">Students who failed</th><th>Verdicts</th></tr></thead>";
-    format!(
-        "<div class=\"wide\"><table><caption>{}</caption>{heading}\n{rows}</table></div>\n",
-        text(&task.name)
-    )
+    let name = text(&task.name);
+    format!("<div class=\"wide\"><table><caption>{name}</caption>{heading}\n{rows}</table></div>\n")
 }

@@ -7,7 +7,9 @@ mod submission;
 
 pub use board::scoreboard;
 
-use crate::model::{CaseResult, Class, PAGE_MARK, ProblemResult, Student, Task, Verdict, points, visible};
+use crate::model::{
+    CaseResult, Class, PAGE_MARK, ProblemResult, Student, Task, Verdict, contains_any, points, visible,
+};
 
 /// Safe inside an element and inside a quoted attribute.
 fn text(raw: &str) -> String {
@@ -36,11 +38,12 @@ fn marked_text(raw: &str) -> String {
 fn key<'a>(results: impl Iterator<Item = &'a Option<ProblemResult>>) -> String {
     let mut codes = std::collections::BTreeMap::new();
     for result in results {
-        let verdicts = result
-            .iter()
-            .flat_map(|result| result.cases().iter().map(CaseResult::verdict).chain([result.verdict()]));
+        let Some(result) = result else {
+            codes.insert("–", "no solution was found");
+            continue;
+        };
+        let verdicts = result.cases().iter().map(CaseResult::verdict).chain([result.verdict()]);
         codes.extend(verdicts.map(|verdict| (verdict.code(), verdict.meaning())));
-        codes.extend(result.is_none().then_some(("–", "no solution was found")));
     }
     let items: Vec<_> =
         codes.iter().map(|(code, meaning)| format!("<span><b>{code}</b> {meaning}</span>")).collect();
@@ -59,63 +62,56 @@ fn page(title: &str, body: &str) -> String {
 
 /// It holds nothing of any other student, and the data of public tests only.
 pub fn feedback(class: &Class, student: &Student) -> String {
-    let mut problems: Vec<_> = class.problems.iter().zip(&student.results).enumerate().collect();
-    let is_accepted = |result: &Option<ProblemResult>| {
-        result.as_ref().is_some_and(|result| result.verdict() == Verdict::Accepted)
-    };
-    let lost = |task: &Task, result: &Option<ProblemResult>| {
-        task.max_points - result.as_ref().map_or(0.0, |result| result.points().0)
-    };
-    // What was sent and lost most comes first.
-    problems.sort_by(|(_, a), (_, b)| {
-        (is_accepted(a.1), a.1.is_none())
-            .cmp(&(is_accepted(b.1), b.1.is_none()))
-            .then(lost(b.0, b.1).total_cmp(&lost(a.0, a.1)))
-    });
-    let mut body = format!(
-        "<p class=\"lead\">{} of {} points</p>\n",
-        points(student.points()),
-        points(class.max_points())
-    );
-    if let Some((index, (task, result))) = problems.first().filter(|(_, (_, result))| !is_accepted(result)) {
-        let step = result
-            .as_ref()
-            .map_or("No solution was found. Name the file after the problem.".into(), submission::first_step);
+    let mut problems: Vec<_> = class.results_of(student).enumerate().collect();
+    problems.sort_by(|(_, a), (_, b)| by_urgency(*a, *b));
+    let (total, most) = (points(student.points()), points(class.max_points()));
+    let mut body = format!("<p class=\"lead\">{total} of {most} points</p>\n");
+    if let Some(&(index, (task, result))) = problems.first()
+        && !is_accepted(result)
+    {
+        let unsent = "No solution was found. Name the file after the problem.";
+        let (name, step) = (text(&task.name), result.map_or(unsent.into(), submission::first_step));
         body += &format!(
-            "<p class=\"words help\"><b>Fix first: <a href=\"#p{index}\">{}</a>.</b> {step}</p>\n",
-            text(&task.name)
+            "<p class=\"words help\"><b>Fix first: <a href=\"#p{index}\">{name}</a>.</b> {step}</p>\n"
         );
     }
     let (mut rows, mut sections) = (String::new(), String::new());
     for (index, (task, result)) in problems {
-        let (earned, verdict) = result.as_ref().map_or((0.0, "–".into()), |result| {
-            (result.points().0, submission::badge(result.verdict(), result.points().0))
-        });
         let name = text(&task.name);
-        rows += &format!(
-            "<tr><th class=\"name\"><a href=\"#p{index}\">{name}</a></th><td>{verdict}</td><td>{} of {}</td></tr>\n",
-            points(earned),
-            points(task.max_points)
-        );
-        let view =
-            result.as_ref().map_or(format!("<h2>{name}</h2><p>No solution was found.</p>"), |result| {
-                submission::view(&task.name, task, result, false)
-            });
+        let verdict =
+            result.map_or("–".into(), |result| submission::badge(result.verdict(), result.points().0));
+        let score = format!("{} of {}", points(earned(result)), points(task.max_points));
+        let link = format!("<a href=\"#p{index}\">{name}</a>");
+        rows += &format!("<tr><th class=\"name\">{link}</th><td>{verdict}</td><td>{score}</td></tr>\n");
+        let view = match result {
+            Some(result) => submission::view(&task.name, task, result, false),
+            None => format!("<h2>{name}</h2><p>No solution was found.</p>"),
+        };
         sections += &format!("<section id=\"p{index}\">\n{view}</section>\n");
     }
     body += &format!("<table>\n{rows}</table>\n{}{sections}", key(student.results.iter()));
     page(&student.name, &(body + &board::not_counted(class.unmatched_of(student), false)))
 }
 
+fn is_accepted(result: Option<&ProblemResult>) -> bool {
+    result.is_some_and(|result| result.verdict() == Verdict::Accepted)
+}
+
+fn earned(result: Option<&ProblemResult>) -> f64 {
+    result.map_or(0.0, |result| result.points().0)
+}
+
+/// What was sent and lost most comes first.
+fn by_urgency(a: (&Task, Option<&ProblemResult>), b: (&Task, Option<&ProblemResult>)) -> std::cmp::Ordering {
+    let [kind_a, kind_b] = [a, b].map(|(_, result)| (is_accepted(result), result.is_none()));
+    let [lost_a, lost_b] = [a, b].map(|(task, result)| task.max_points - earned(result));
+    kind_a.cmp(&kind_b).then(lost_b.total_cmp(&lost_a))
+}
+
 /// Without the sentences on settings and commands, which only the coach has.
 fn for_student(help: &str) -> String {
-    let is_coachs = |sentence: &&str| {
-        [".toml", "`runner ", "[languages.", "roster"].iter().any(|sign| sentence.contains(sign))
-    };
-    help.split_inclusive(". ")
-        .flat_map(|sentence| sentence.split_inclusive("; "))
-        .filter(|it| !is_coachs(it))
-        .collect::<String>()
-        .trim_end_matches([';', ' '])
-        .into()
+    let is_coachs = |sentence: &str| contains_any(sentence, &[".toml", "`runner ", "[languages.", "roster"]);
+    let sentences = help.split_inclusive(". ").flat_map(|sentence| sentence.split_inclusive("; "));
+    let kept: String = sentences.filter(|sentence| !is_coachs(sentence)).collect();
+    kept.trim_end_matches([';', ' ']).into()
 }

@@ -26,10 +26,8 @@ pub fn tone(verdict: Verdict, earned: f64) -> &'static str {
 }
 
 pub fn bar(share: f64, tone: &str) -> String {
-    format!(
-        "<span class=\"bar\"><i class=\"{tone}\" style=\"width:{:.0}%\"></i></span>",
-        100.0 * share.clamp(0.01, 1.0)
-    )
+    let percent = 100.0 * share.clamp(0.01, 1.0);
+    format!("<span class=\"bar\"><i class=\"{tone}\" style=\"width:{percent:.0}%\"></i></span>")
 }
 
 pub fn badge(verdict: Verdict, earned: f64) -> String {
@@ -86,10 +84,8 @@ pub fn view(title: &str, task: &Task, result: &ProblemResult, is_for_coach: bool
 /// One sentence on what went wrong, with nothing of any test's data.
 pub fn first_step(result: &ProblemResult) -> String {
     let failed = result.cases().iter().filter(|case| case.verdict().is_rejection()).count();
-    let why = result
-        .deciding_case()
-        .and_then(|case| case.ruling.cause?.without_data())
-        .unwrap_or(result.verdict().meaning());
+    let cause = result.deciding_case().and_then(|case| case.ruling.cause?.without_data());
+    let why = cause.unwrap_or(result.verdict().meaning());
     match result.verdict() {
         Verdict::CompileError => "It does not compile.".into(),
         verdict if verdict.is_rejection() => {
@@ -121,12 +117,11 @@ fn failure(case: &CaseResult, is_open: bool, is_for_coach: bool) -> String {
         html += &format!("<pre>{}\n{}</pre>\n", text(&place.to_string()), text(place.text.trim()));
     }
     if !is_open {
-        let help = if ruling.verdict.is_rejection() {
-            advice(ruling.help.as_deref(), Some(FOR_HIDDEN_TEST), false)
-        } else {
-            String::new()
-        };
-        return html + "<p class=\"hint\">The data of this test is hidden.</p>\n" + &help;
+        html += "<p class=\"hint\">The data of this test is hidden.</p>\n";
+        if ruling.verdict.is_rejection() {
+            html += &advice(ruling.help.as_deref(), Some(FOR_HIDDEN_TEST), false);
+        }
+        return html;
     }
     let evidence = &ruling.evidence;
     html += "<div class=\"texts\">";
@@ -136,23 +131,17 @@ fn failure(case: &CaseResult, is_open: bool, is_for_coach: bool) -> String {
     html += "</div>\n";
     if let Some(transcript) = &evidence.transcript {
         let line = |(speaker, bytes): &(Speaker, Vec<u8>)| {
-            let name = if *speaker == Speaker::Solution { "solution" } else { "interactor" };
-            format!("{name:>10} | {}\n", visible::data(bytes.trim_ascii_end(), false))
+            format!("{:>10} | {}\n", speaker.name(), visible::data(bytes.trim_ascii_end(), false))
         };
-        html += &format!(
-            "<h4>Dialogue</h4><pre>{}</pre>\n",
-            text(&transcript.lines.iter().map(line).collect::<String>())
-        );
+        let lines: String = transcript.lines.iter().map(line).collect();
+        html += &format!("<h4>Dialogue</h4><pre>{}</pre>\n", text(&lines));
     }
     let said = stderr_lines(&case.stderr);
     if !said.is_empty() {
         html += &format!("<h4>Standard error</h4><pre>{}</pre>\n", text(&said.join("\n")));
     }
-    html + &advice(
-        ruling.help.as_deref(),
-        Some(FOR_OPEN_TEST).filter(|_| ruling.verdict.is_rejection()),
-        is_for_coach,
-    )
+    let usual = ruling.verdict.is_rejection().then_some(FOR_OPEN_TEST);
+    html + &advice(ruling.help.as_deref(), usual, is_for_coach)
 }
 
 /// The words that `other` lacks on the same line are marked.
@@ -165,11 +154,8 @@ fn excerpt(title: &str, own: &Excerpt, other: Option<&Excerpt>) -> String {
             twin => Some(twin),
         });
         let [start, end] = [line.cut_before, line.cut_after].map(|is_cut| if is_cut { "…" } else { "" });
-        lines += &format!(
-            "<span class=\"number\" data-line=\"{}\"></span>{start}{}{end}\n",
-            line.number,
-            marked(line, twin)
-        );
+        let (number, words) = (line.number, marked(line, twin));
+        lines += &format!("<span class=\"number\" data-line=\"{number}\"></span>{start}{words}{end}\n");
     }
     let size = match own.total_bytes {
         0 => "empty".into(),
@@ -195,15 +181,15 @@ fn marked(line: &ExcerptLine, twin: Option<Option<&ExcerptLine>>) -> String {
             || (lines().any(|line| line.cut_after) && change.new_range().end == own.len())
     };
     changes.retain(|change| !is_at_cut(change));
-    let piece = |(index, piece): (usize, &&[u8])| match changes
-        .iter()
-        .any(|change| change.new_range().contains(&index))
-    {
-        true => format!("<mark>{}</mark>", text(&visible::data(piece, true))),
-        false if *piece == b"\n" => String::new(),
-        false => text(&visible::data(piece, false)),
-    };
-    own.iter().enumerate().map(piece).collect()
+    let mut html = String::new();
+    for (index, piece) in own.iter().enumerate() {
+        if changes.iter().any(|change| change.new_range().contains(&index)) {
+            html += &format!("<mark>{}</mark>", text(&visible::data(piece, true)));
+        } else if *piece != b"\n" {
+            html += &text(&visible::data(piece, false));
+        }
+    }
+    html
 }
 
 fn groups(result: &ProblemResult) -> String {
@@ -234,20 +220,14 @@ fn tests(task: &Task, cases: &[CaseResult]) -> String {
     let mut rows: Vec<_> = cases.iter().zip(&task.tests).collect();
     rows.sort_by_key(|(case, _)| case.verdict() == Verdict::Accepted);
     for (case, test) in rows {
-        let time = case.execution.map(|run| run.cpu.unwrap_or(run.wall));
-        let measured = time.map(|time| {
-            let bar = bar(
-                time.div_duration_f64(test.time_limit),
-                if time > test.time_limit { "bad" } else { "plain" },
-            );
-            format!("<td>{bar}</td><td>{} of {}</td>", Time(time), Time(test.time_limit))
-        });
-        html += &format!(
-            "<tr><th class=\"name\">{}</th><td>{}</td>{}</tr>\n",
-            text(&case.name),
-            badge(case.verdict(), case.share()),
-            measured.unwrap_or_default()
-        );
+        let (name, badge) = (text(&case.name), badge(case.verdict(), case.share()));
+        html += &format!("<tr><th class=\"name\">{name}</th><td>{badge}</td>");
+        if let Some(time) = case.execution.map(|run| run.time()) {
+            let tone = if time > test.time_limit { "bad" } else { "plain" };
+            let bar = bar(time.div_duration_f64(test.time_limit), tone);
+            html += &format!("<td>{bar}</td><td>{} of {}</td>", Time(time), Time(test.time_limit));
+        }
+        html += "</tr>\n";
     }
     html + "</table></div>\n"
 }

@@ -50,12 +50,7 @@ pub fn print(class: &model::Class) {
         rank: student.rank,
         points: number(student.points()),
         max_points: number(class.max_points()),
-        problems: class
-            .problems
-            .iter()
-            .zip(&student.results)
-            .map(|(task, result)| cell(task, result.as_ref()))
-            .collect(),
+        problems: class.results_of(student).map(|(task, result)| cell(task, result)).collect(),
     });
     let unmatched = class.unmatched.iter().map(|file| Unmatched {
         file: &file.file,

@@ -10,8 +10,8 @@ use serde_json::Number;
 
 use super::{console, hunt, saved};
 use crate::model::{
-    CaseResult, Diagnostic, Exit, Foresight, Generated, Hunt, Inspection, Outcome, Place, ProblemResult,
-    Refusal, Severity, Verdict, Verification, rounded,
+    CaseResult, Diagnostic, Exit, Foresight, Generated, GroupScore, Hunt, Inspection, Outcome, Place,
+    ProblemResult, Refusal, Severity, Verdict, Verification, rounded,
 };
 
 /// Every command's document. Each fills the parts that it has.
@@ -72,24 +72,25 @@ struct Group<'a> {
 /// Whole points are written as integers.
 fn number(points: f64) -> Number {
     let points = rounded(points);
-    Number::from_f64(points).filter(|_| points.fract() != 0.0).unwrap_or((points as i64).into())
+    match Number::from_f64(points) {
+        Some(number) if points.fract() != 0.0 => number,
+        _ => (points as i64).into(),
+    }
 }
 
-fn groups(result: &ProblemResult) -> Vec<Group<'_>> {
+fn groups<'a>(result: &'a ProblemResult) -> Vec<Group<'a>> {
     let cases = result.cases();
     let untried = if cases.is_empty() { result.verdict() } else { Verdict::Accepted };
-    let scores = result.score.iter().flat_map(|score| &score.groups);
-    scores
-        .map(|group| Group {
-            name: &group.name,
-            points: number(group.points),
-            max_points: number(group.max_points),
-            verdict: group.failure.map_or(untried, |test| cases[test].verdict()).code(),
-            passed: group.passed,
-            tests: group.tests.iter().map(|&test| &*cases[test].name).collect(),
-            unmet: group.unmet.as_deref(),
-        })
-        .collect()
+    let group = |group: &'a GroupScore| Group {
+        name: &group.name,
+        points: number(group.points),
+        max_points: number(group.max_points),
+        verdict: group.failure.map_or(untried, |test| cases[test].verdict()).code(),
+        passed: group.passed,
+        tests: group.tests.iter().map(|&test| &*cases[test].name).collect(),
+        unmet: group.unmet.as_deref(),
+    };
+    result.score.iter().flat_map(|score| &score.groups).map(group).collect()
 }
 
 #[derive(Serialize)]
@@ -133,7 +134,7 @@ struct Finding<'a> {
 pub fn print_results(results: &[&ProblemResult]) {
     let none_judged = results.iter().all(|result| matches!(result.outcome, Outcome::NotJudged(_)));
     let problems: Vec<_> = results.iter().copied().map(problem).collect();
-    let error = problems.first().and_then(|first| first.message.clone()).filter(|_| none_judged);
+    let error = if none_judged { problems.first().and_then(|first| first.message.clone()) } else { None };
     write(Document { problems: Some(problems), error, ..Document::default() });
 }
 
@@ -147,16 +148,13 @@ pub fn print_verifications(all: &[Verification]) {
 }
 
 pub fn print_inspection(inspection: &Inspection, is_refused: bool) {
-    let text = Some(&*inspection.text).filter(|_| !is_refused);
+    let text = if is_refused { None } else { Some(&*inspection.text) };
     write(Document { text: Some(text), ..with_findings(&inspection.findings) });
 }
 
 pub fn print_foresight(foresight: &Foresight) {
-    write(Document {
-        seed: Some(foresight.seed),
-        questions: Some(&foresight.questions),
-        ..with_findings(&foresight.findings)
-    });
+    let document = with_findings(&foresight.findings);
+    write(Document { seed: Some(foresight.seed), questions: Some(&foresight.questions), ..document });
 }
 
 pub fn print_hunt(hunt: &Hunt) {
@@ -193,10 +191,7 @@ fn print(document: &impl Serialize) {
     // JSON leaves DEL and the C1 controls raw, and some terminals obey them.
     let mut line = String::with_capacity(text.len() + 1);
     for c in text.chars() {
-        match c.is_control() {
-            true => line += &format!("\\u{:04x}", c as u32),
-            false => line.push(c),
-        }
+        if c.is_control() { line += &format!("\\u{:04x}", c as u32) } else { line.push(c) }
     }
     line.push('\n');
     console::print_raw(line.as_bytes());

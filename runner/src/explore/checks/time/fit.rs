@@ -53,11 +53,11 @@ impl Fit {
     }
 
     pub fn seconds_at(&self, size: f64) -> f64 {
-        self.anchor.seconds
-            * match self.law {
-                Law::Power(power) => (size / self.anchor.size).powf(rounded(power)),
-                Law::Exponential(base) => base.powf(size - self.anchor.size),
-            }
+        let factor = match self.law {
+            Law::Power(power) => (size / self.anchor.size).powf(rounded(power)),
+            Law::Exponential(base) => base.powf(size - self.anchor.size),
+        };
+        self.anchor.seconds * factor
     }
 
     pub fn size_at(&self, seconds: f64) -> f64 {
@@ -71,11 +71,8 @@ impl Fit {
 
 /// To a whole number if it is that close to one, since the noise of a clock is no less.
 pub fn rounded(power: f64) -> f64 {
-    if (power - power.round()).abs() <= 0.2 && power > 0.7 {
-        power.round()
-    } else {
-        (power * 10.0).round() / 10.0
-    }
+    let is_whole = (power - power.round()).abs() <= 0.2 && power > 0.7;
+    if is_whole { power.round() } else { (power * 10.0).round() / 10.0 }
 }
 
 /// Of the logarithm of the time against `x` of the size, by least squares. Longer runs weigh more.
@@ -102,9 +99,8 @@ mod tests {
     #[test]
     fn powers_and_exponentials_are_told_apart() {
         let quadratic = fit(&[5e3, 1e4, 2e4], |n| n * n / 1e9).unwrap();
-        assert!(
-            (quadratic.seconds_at(2e5) - 40.0).abs() < 1e-6 && (quadratic.size_at(1.6) - 4e4).abs() < 1e-3
-        );
+        assert!((quadratic.seconds_at(2e5) - 40.0).abs() < 1e-6);
+        assert!((quadratic.size_at(1.6) - 4e4).abs() < 1e-3);
         let Law::Power(power) = fit(&[1e5, 4e5, 1.6e6], |n| n * n.ln() / 1e8).unwrap().law else { panic!() };
         assert_eq!(rounded(power), 1.0);
         let Law::Exponential(base) = fit(&[22.0, 24.0, 27.0], |n| n.exp2() / 1e9).unwrap().law else {
@@ -117,9 +113,8 @@ mod tests {
     fn a_law_is_doubted_below_linear_and_where_the_largest_run_is_far_slower() {
         let sizes = [1e3, 1e4, 1e5];
         let linear = fit(&sizes, |n| n / 1e6).unwrap();
-        assert!(
-            fit(&sizes, f64::sqrt).unwrap().is_too_flat_for_a_count() && !linear.is_too_flat_for_a_count()
-        );
+        assert!(fit(&sizes, f64::sqrt).unwrap().is_too_flat_for_a_count());
+        assert!(!linear.is_too_flat_for_a_count());
         let agrees = |seconds| linear.agrees_with(Point { size: 2e5, seconds }, 0.01);
         assert!(agrees(0.3) && !agrees(1.0));
     }

@@ -9,7 +9,7 @@ use crate::description::{Generator, Number, Shape};
 use crate::explore::Search;
 use crate::explore::inputs::rng;
 use crate::judge::{Judge, Worker};
-use crate::model::{Event, TestCase, Verdict, grouped};
+use crate::model::{Event, TestCase, grouped};
 
 /// A run that is long enough to time well. Much longer ones are stopped.
 const AIM: f64 = 0.12;
@@ -108,9 +108,8 @@ impl Ladder<'_> {
     /// The shape with its greatest size at `size`, and the others in proportion.
     fn shape_at(&self, size: f64) -> Shape {
         let scaled = |number: &Number| (number.value as f64 * size / self.full()).round().max(1.0) as i128;
-        self.sizes
-            .iter()
-            .fold(self.shape.clone(), |shape, number| shape.with_size(number.var, scaled(number)))
+        let sizes = self.sizes.iter();
+        sizes.fold(self.shape.clone(), |shape, number| shape.with_size(number.var, scaled(number)))
     }
 
     /// Net of the baseline. `None` if it passed the cap or failed.
@@ -125,10 +124,10 @@ impl Ladder<'_> {
         for _ in 0..2 {
             let result = self.judge.case(self.worker, &case, cancel);
             cancel.check()?;
-            let Some(run) = result.execution.filter(|_| result.verdict() == Verdict::Accepted) else {
+            let Some(run) = result.execution.filter(|_| result.is_accepted()) else {
                 return Ok(None);
             };
-            least = least.min(run.cpu.unwrap_or(run.wall).as_secs_f64());
+            least = least.min(run.time().as_secs_f64());
             if (self.baseline > 0.0 && least - self.baseline < FLOOR / 2.0) || Instant::now() > self.until {
                 break;
             }
@@ -234,13 +233,7 @@ impl Ladder<'_> {
         } else {
             format!("{}^{total}", main.name)
         };
-        Ok(Growth {
-            fit,
-            name: main.name.clone(),
-            full_size: main.value as f64,
-            formula,
-            baseline: self.baseline,
-            is_typical: false,
-        })
+        let (name, full_size) = (main.name.clone(), main.value as f64);
+        Ok(Growth { fit, name, full_size, formula, baseline: self.baseline, is_typical: false })
     }
 }

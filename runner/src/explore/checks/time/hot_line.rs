@@ -14,6 +14,7 @@ use crate::model::{Code, Event, Place, Severity};
 const FEWEST_SAMPLES: usize = 10;
 /// Below this share, no one line is to blame.
 const LEAST_PERCENT: usize = 15;
+const LOOP_WORDS: [&str; 8] = ["for", "while", "loop", "do", "rep", "rrep", "reps", "forn"];
 
 #[derive(serde::Deserialize)]
 struct SlowCall {
@@ -22,15 +23,22 @@ struct SlowCall {
     cure: String,
 }
 
+impl SlowCall {
+    fn is_in(&self, Place { text, .. }: &Place, Sample { library, .. }: &Sample) -> bool {
+        // The `in` of a loop is no search.
+        let code = if text.contains("for ") { text.replacen(" in ", " ", 1) } else { text.clone() };
+        !library.is_empty() && self.signs.iter().any(|sign| code.contains(sign) || library.contains(sign))
+    }
+}
+
 static SLOW_CALLS: LazyLock<BTreeMap<String, Vec<SlowCall>>> =
     LazyLock::new(|| toml::from_str(include_str!("slow_calls.toml")).expect("the built-in table is valid"));
 
 pub fn add_to(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<()> {
     let finding = &find.failure.finding;
-    let is_sure = finding.code == Code::Time
-        && finding.severity == Severity::Warning
-        && search.doubt_about(find).is_none();
-    if !is_sure || finding.place.is_some() || search.judge.problem.interactor.is_some() {
+    let is_warning = finding.code == Code::Time && finding.severity == Severity::Warning;
+    let is_sure = is_warning && search.doubt_about(find).is_none();
+    if !is_sure || finding.place.is_some() || search.judge.problem.is_interactive() {
         return Ok(());
     }
     search.judge.context.announce(Event::Doing("finding the slow line"));
@@ -53,19 +61,8 @@ pub fn add_to(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<(
     finding.message += &format!("\n{percent}% of the time is in line {}", place.line);
     finding.place = Some(place.clone());
     let mut calls = SLOW_CALLS.get(search.judge.solution.lang.key()).into_iter().flatten();
-    let is_in = |call: &SlowCall, (place, sample): &(&Place, &Sample)| {
-        // The `in` of a loop is no search.
-        let code = if place.text.contains("for ") {
-            place.text.replacen(" in ", " ", 1)
-        } else {
-            place.text.clone()
-        };
-        !sample.library.is_empty()
-            && call.signs.iter().any(|sign| code.contains(sign) || sample.library.contains(sign))
-    };
-    if let Some(call) =
-        calls.find(|call| 2 * hottest.iter().filter(|one| is_in(call, one)).count() > hottest.len())
-    {
+    let hits = |call: &SlowCall| hottest.iter().filter(|(place, sample)| call.is_in(place, sample)).count();
+    if let Some(call) = calls.find(|call| 2 * hits(call) > hottest.len()) {
         finding.help = Some(call.cure.clone());
     }
     Ok(())
@@ -97,9 +94,7 @@ impl Sources {
             }
             least_indent = indent;
             let mut words = code.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
-            if words
-                .any(|word| ["for", "while", "loop", "do", "rep", "rrep", "reps", "forn"].contains(&&*word))
-            {
+            if words.any(|word| LOOP_WORDS.contains(&&*word)) {
                 return !code.starts_with("impl");
             }
         }

@@ -55,11 +55,8 @@ impl Check for TimeLimit {
             return Ok(CheckResult::Skipped);
         }
         // This stands only if Ctrl-C cuts the examination short.
-        let message = format!(
-            "still running after {} on {}, and not examined",
-            Time(cpu_of(&trial.run)),
-            trial.input.title()
-        );
+        let (time, title) = (Time(cpu_of(&trial.run)), trial.input.title());
+        let message = format!("still running after {time} on {title}, and not examined");
         Failure::new(Diagnostic::unknown(Code::Time, message), trial.run.clone()).result()
     }
 
@@ -140,7 +137,7 @@ impl TimeLimit {
 }
 
 fn cpu_of(result: &CaseResult) -> Duration {
-    result.execution.map(|run| run.cpu.unwrap_or(run.wall)).unwrap_or_default()
+    result.execution.map(|run| run.time()).unwrap_or_default()
 }
 
 fn is_idle(result: &CaseResult) -> bool {
@@ -197,12 +194,10 @@ fn confirm(
         let why = if room < limit { "the limit is longer than this search" } else { "this machine is busy" };
         let message =
             format!("{} could not be timed, because {why}. It ran for {}", input.title(), Time(solo.cpu));
-        let finding =
-            Diagnostic::unknown(Code::Time, message).help("try again, with a longer `foresee --time`");
-        return Ok(Some(Failure::new(
-            finding.briefly(format!("time: a slow input could not be timed, because {why}")),
-            solo.result,
-        )));
+        let finding = Diagnostic::unknown(Code::Time, message)
+            .help("try again, with a longer `foresee --time`")
+            .briefly(format!("time: a slow input could not be timed, because {why}"));
+        return Ok(Some(Failure::new(finding, solo.result)));
     }
     // Later runs get more time before they are stopped.
     let record = &mut *search.record();
@@ -220,7 +215,7 @@ fn reach_of_open_size(search: &Search, worker: &mut Worker) -> Result<Option<Dia
     let stretched = Generator::new(description.fitted(&suite::samples(search.judge.problem), Some(STRETCH)));
     let mut shape = stretched.typical();
     shape.budget = STRETCH as u64 * 2;
-    let cancel = &search.judge.context.cancel;
+    let cancel = search.cancel();
     let Ok(made) = stretched.make(&shape, &mut rng(search.seed), cancel) else {
         return Ok(cancel.check().map(|()| None)?);
     };

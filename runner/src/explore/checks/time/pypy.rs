@@ -15,20 +15,13 @@ const MOST_GAIN: f64 = 30.0;
 pub fn reconsider(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<()> {
     let judge = search.judge;
     let profile = &judge.problem.profile;
-    if judge.solution.lang != Lang::Python
-        || !profile.offers_pypy
-        || profile.pypy
-        || find.failure.finding.severity != Severity::Warning
-    {
+    let is_offered = judge.solution.lang == Lang::Python && profile.offers_pypy && !profile.pypy;
+    if !is_offered || find.failure.finding.severity != Severity::Warning {
         return Ok(());
     }
     let mut run = None;
     if let Some(problem) = judge::with_pypy(judge.problem) {
-        let variant = Variant {
-            limits: Some(judge.limits.with_time(search.time_limit())),
-            without_checker: true,
-            ..Variant::default()
-        };
+        let variant = Variant::limits_only(judge.limits.with_time(search.time_limit()));
         if let Some(pypy) = Judge::of(judge.context, &problem, judge.solution.source(), variant)?.ready() {
             let case = search.stage(worker, &find.input)?;
             run = Some(pypy.case(worker, &case, &judge.context.cancel));
@@ -38,7 +31,7 @@ pub fn reconsider(search: &Search, worker: &mut Worker, find: &mut Find) -> Resu
     let is_hopeless = find.input.kind() == InputKind::Small
         || find.failure.times_limit.is_some_and(|times| times > MOST_GAIN);
     let with_pypy = match run {
-        Some(run) if run.verdict() == Verdict::Accepted => format!(", which took {}", Time(cpu_of(&run))),
+        Some(run) if run.is_accepted() => format!(", which took {}", Time(cpu_of(&run))),
         Some(run) if run.verdict() == Verdict::TimeLimit => {
             finding.message += "\nPyPy is too slow for it too";
             return Ok(());
@@ -48,9 +41,8 @@ pub fn reconsider(search: &Search, worker: &mut Worker, find: &mut Find) -> Resu
     };
     finding.message = format!("too slow for CPython: choose PyPy{with_pypy}\n{}", finding.message);
     finding.severity = Severity::Unknown;
-    finding.help = Some(
-        "choose PyPy on the judge. With `pypy3` installed, `--pypy true` runs every check with it".into(),
-    );
+    let help = "choose PyPy on the judge. With `pypy3` installed, `--pypy true` runs every check with it";
+    finding.help = Some(help.into());
     find.failure.shown_by = ShownBy::Nothing;
     Ok(())
 }

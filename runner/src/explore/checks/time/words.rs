@@ -25,8 +25,7 @@ pub fn too_slow(search: &Search, input: &Input, growth: Option<&Growth>, run: Ca
         _ if was_stopped => Cause::Busy,
         _ => Cause::NearMiss,
     };
-    let finding =
-        Diagnostic::warning(Code::Time, message).at(run.ruling.place.clone()).advised(search.advice(cause));
+    let finding = search.warning(Code::Time, cause, message).at(run.ruling.place.clone());
     let follows_from_size = growth.is_some_and(|growth| {
         growth.is_typical && matches!(growth.fit.law, Law::Power(power) if power > 1.5)
     });
@@ -58,33 +57,22 @@ fn with_law(input: &Input, growth: &Growth, measured: &str, was_stopped: bool, l
 
 fn largest_timed(growth: &Growth) -> String {
     let anchor = growth.fit.anchor;
-    format!(
-        "{} at {}",
-        Time(Duration::from_secs_f64(anchor.seconds + growth.baseline)),
-        growth.at(anchor.size)
-    )
+    let time = Time(Duration::from_secs_f64(anchor.seconds + growth.baseline));
+    format!("{time} at {}", growth.at(anchor.size))
 }
 
 pub fn reach(search: &Search, input: &Input, growth: &Growth) -> Diagnostic {
     let limit = search.time_limit();
     let estimate = format!("{} is enough up to {}", Time(limit), growth.at(growth.size_within(limit)));
-    let law = growth.words();
-    let message = format!(
-        "{law} on \"{}\"\nmeasured: {}\nestimated: {estimate}",
-        input.made.manner,
-        largest_timed(growth)
-    );
+    let (law, measured) = (growth.words(), largest_timed(growth));
+    let message = format!("{law} on \"{}\"\nmeasured: {measured}\nestimated: {estimate}", input.made.manner);
     Diagnostic::unknown(Code::Time, message).briefly(format!("time: {law}, so {estimate}"))
 }
 
 pub fn near_limit(search: &Search, cost: &Cost) -> Diagnostic {
     let how = if cost.time > cost.limits.time { "past" } else { "near" };
-    let message = format!(
-        "time is {how} the limit: {} of {} on {}",
-        Time(cost.time),
-        Time(cost.limits.time),
-        cost.title
-    );
+    let (time, limit) = (Time(cost.time), Time(cost.limits.time));
+    let message = format!("time is {how} the limit: {time} of {limit} on {}", cost.title);
     Diagnostic::warning(Code::Time, message).help(match search.judge.problem.profile.speed {
         Some(_) => "that limit is scaled to the judge's speed",
         None => "the judge's machine may be slower than this one; `runner calibrate` measures it",
@@ -106,21 +94,14 @@ pub fn slowest(time: Duration, limit: Duration, title: &str, law: Option<&str>) 
 
 /// `None` if another finding says why they did not run.
 pub fn shapes_missed(search: &Search) -> Option<Diagnostic> {
-    if [Code::Crash, Code::Overflow, Code::Memory, Code::Stack, Code::Output]
-        .into_iter()
-        .any(|code| search.has_stopped_at(code))
-    {
+    let stops = [Code::Crash, Code::Overflow, Code::Memory, Code::Stack, Code::Output];
+    if stops.into_iter().any(|code| search.has_stopped_at(code)) {
         return None;
     }
-    let message = format!(
-        "time: only {} of the {} main large inputs ran",
-        search.record().main_shapes_run,
-        search.main_shape_count()
-    );
-    Some(
-        Diagnostic::unknown(Code::Time, message)
-            .help("`runner foresee` has more time, and its `--time` gives more still"),
-    )
+    let ran = search.record().main_shapes_run;
+    let message = format!("time: only {ran} of the {} main large inputs ran", search.main_shape_count());
+    let help = "`runner foresee` has more time, and its `--time` gives more still";
+    Some(Diagnostic::unknown(Code::Time, message).help(help))
 }
 
 /// To the two digits that an estimate can claim.
