@@ -25,9 +25,9 @@ pub struct Text {
     pub quirks: Quirks,
 }
 
-trait Source: Read + Seek {}
+trait ReadAndSeek: Read + Seek {}
 
-impl<T: Read + Seek> Source for T {}
+impl<T: Read + Seek> ReadAndSeek for T {}
 
 impl Text {
     pub fn open(path: &Path, clean: bool) -> Result<Text> {
@@ -47,7 +47,7 @@ impl Text {
         Text { path: path.into(), held: Some(file), clean: false, quirks: Quirks::default() }
     }
 
-    fn source(&self) -> io::Result<Box<dyn Source + '_>> {
+    fn source(&self) -> io::Result<Box<dyn ReadAndSeek + '_>> {
         let named =
             |error: io::Error| io::Error::other(format!("cannot open {}: {error}", self.path.display()));
         Ok(match self.held.as_ref() {

@@ -11,7 +11,7 @@ use crate::explore::{self, Inputs, List, Search};
 use crate::files::NewFiles;
 use crate::judge::{Judge, Pool, Variant};
 use crate::model::{
-    Catch, Diagnostic, Find, Hunt, HuntEnd, Problem, SavedTest, Shrinking, TestCase, with_help,
+    Catch, Diagnostic, FailingInput, Hunt, HuntEnd, Problem, SavedTest, Shrinking, TestCase, with_help,
 };
 use crate::suite::{self, save};
 
@@ -87,8 +87,8 @@ pub fn hunt(
     Ok(Built::Ready(hunt))
 }
 
-fn plain(find: explore::Find) -> Find {
-    Find { input: find.input.made.text, answer: find.failure.answer, result: find.failure.run }
+fn plain(find: explore::Find) -> FailingInput {
+    FailingInput { input: find.input.made.text, answer: find.failure.answer, result: find.failure.run }
 }
 
 fn save_find(
@@ -128,7 +128,7 @@ fn save_find(
 }
 
 /// Its input is no test, since nothing can answer it.
-fn blame_reference(problem: &Problem, crash: Box<Find>, hunt: &mut Hunt) -> Result<()> {
+fn blame_reference(problem: &Problem, crash: Box<FailingInput>, hunt: &mut Hunt) -> Result<()> {
     let reference = problem.reference.clone().unwrap_or_default();
     let name = save::next_name(&problem.tests, &format!("reference-crash-seed-{}-", hunt.seed));
     let path = problem.tests.join(name + ".txt");

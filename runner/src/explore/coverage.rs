@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::Search;
-use super::questions::Candidate;
+use super::questions::SmallInput;
 use crate::judge::{Judge, Variant, Worker};
 use crate::languages::probes::{Probe, probes_in, with_probes};
 use crate::model::{Code, Diagnostic, Event, Place, TestCase, some_of, visible};
@@ -24,7 +24,7 @@ pub struct Coverage {
 
 impl Search<'_> {
     /// Also tells each candidate which probes it runs, as far as there is time.
-    pub(super) fn coverage(&self, worker: &mut Worker, candidates: &mut [Candidate]) -> Result<Coverage> {
+    pub(super) fn coverage(&self, worker: &mut Worker, candidates: &mut [SmallInput]) -> Result<Coverage> {
         let Some(probed) = with_probes(self.judge.solution.lang, &self.judge.pasted_text()) else {
             return Ok(Coverage::default());
         };
@@ -85,7 +85,7 @@ impl Coverage {
     /// A finding for each line that a small input runs, and one for the rest. The simplest candidates come first.
     pub fn findings(
         &self,
-        candidates: &[Candidate],
+        candidates: &[SmallInput],
         keep: impl Fn(&str) -> Result<std::path::PathBuf>,
     ) -> Result<Vec<Diagnostic>> {
         let (mut findings, mut told, mut never) = (Vec::new(), Vec::<&str>::new(), Vec::<&Place>::new());

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use super::checks::Failure;
-use super::sources::{Blueprint, Input, InputKind, Method};
+use super::sources::{Blueprint, Input, InputKind, InputOrigin};
 use super::trial::Attempt;
 use super::{Find, Search};
 use crate::clean_text::Text;
@@ -24,7 +24,8 @@ impl Search<'_> {
             let message = format!("test {} is not valid, so it cannot be shrunk: {flaw}", case.name);
             bail!(with_help(message, "fix the test or the description"));
         }
-        let blueprint = Blueprint::new(Method::File(case.input.clone(), case.name.clone()), InputKind::Small);
+        let blueprint =
+            Blueprint::new(InputOrigin::File(case.input.clone(), case.name.clone()), InputKind::Small);
         let input = Input { blueprint: Blueprint { is_answered: true, ..blueprint }, made, is_shrunk: false };
 
         let run = self.judge.case(worker, case, cancel);

@@ -50,7 +50,7 @@ fn check(check: impl Check + 'static, share: f64) -> ListedCheck {
 fn foresight_checks(measures_growth: bool) -> Vec<ListedCheck> {
     vec![
         check(checks::TimeLimit::new(measures_growth), ALL),
-        check(checks::Crash, ALL),
+        check(checks::CrashCheck, ALL),
         check(checks::Overflow, ALL),
         check(checks::WrongAnswer, ALL),
         check(checks::OutputForm::default(), 0.3),
@@ -61,7 +61,7 @@ fn foresight_checks(measures_growth: bool) -> Vec<ListedCheck> {
         check(checks::FewDigits::default(), ALL),
         check(checks::Rewritten, ALL),
         check(checks::Statement, ALL),
-        check(checks::Memory, ALL),
+        check(checks::MemoryCheck, ALL),
         check(checks::Stack, ALL),
         check(checks::DebugPrints, ALL),
     ]
@@ -101,7 +101,7 @@ impl List {
             stage(&sources::CLIMB, 0.0, 1.0),
         ];
         let mut checks = foresight_checks(false);
-        checks.push(check(checks::Reader, ALL));
+        checks.push(check(checks::ReaderCheck, ALL));
         checks.push(check(checks::Waiting, ALL));
         checks.push(check(checks::Reserved, ALL));
         List::foresight(judge, PASTE_TIME, stages, checks)

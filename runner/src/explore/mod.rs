@@ -73,7 +73,7 @@ pub struct Record {
     too_slow: Option<InputKind>,
     main_shapes_run: usize,
     /// Inputs that the user could be asked about.
-    candidates: Vec<questions::Candidate>,
+    candidates: Vec<questions::SmallInput>,
     /// The greatest length of an input that the reference has answered.
     longest_answered: u64,
     /// A large input was cut down to fit in a test.

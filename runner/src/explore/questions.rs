@@ -15,16 +15,16 @@ const MOST_FOR_LINES: usize = 2;
 /// Larger numbers are hard to work with by hand, and are taken only where there are no others.
 const EASY_NUMBER: f64 = 100.0;
 
-pub struct Candidate {
+pub struct SmallInput {
     pub input: String,
     output: String,
     /// The branches that it runs, where that was measured.
     pub probes: BTreeSet<usize>,
 }
 
-impl Candidate {
-    pub fn new(input: &str, output: &str) -> Candidate {
-        Candidate { input: input.into(), output: output.into(), probes: BTreeSet::new() }
+impl SmallInput {
+    pub fn new(input: &str, output: &str) -> SmallInput {
+        SmallInput { input: input.into(), output: output.into(), probes: BTreeSet::new() }
     }
 
     fn numbers(&self) -> impl Iterator<Item = f64> {
@@ -67,12 +67,12 @@ impl Candidate {
 
 impl Search<'_> {
     /// Without what the problem's tests have already. The easiest come first.
-    fn candidates(&self) -> Vec<Candidate> {
+    fn candidates(&self) -> Vec<SmallInput> {
         let mut candidates = std::mem::take(&mut self.record().candidates);
         let tests = suite::samples(self.judge.problem);
         let is_new = |input: &str| tests.iter().all(|test| test.trim_ascii() != input.trim().as_bytes());
         candidates.retain(|candidate| is_new(&candidate.input));
-        let mut sizes: Vec<_> = candidates.iter().map(Candidate::greatest).collect();
+        let mut sizes: Vec<_> = candidates.iter().map(SmallInput::greatest).collect();
         sizes.sort();
         let easy = sizes.get(2 * MOST_QUESTIONS).map_or(u64::MAX, |size| (EASY_NUMBER as u64).max(*size));
         candidates.retain(|candidate| candidate.greatest() <= easy);
@@ -91,7 +91,7 @@ impl Search<'_> {
             return Ok(Default::default());
         }
         let coverage = self.coverage(worker, &mut candidates)?;
-        candidates.sort_by_key(Candidate::effort);
+        candidates.sort_by_key(SmallInput::effort);
         let mut printed: Vec<_> = candidates.iter().flat_map(|it| it.output.split_whitespace()).collect();
         printed.sort();
         let commonest =
@@ -99,7 +99,7 @@ impl Search<'_> {
         let mut chooser = Chooser { all: &candidates, commonest, chosen: Vec::new() };
         chooser.choose(&coverage);
         let mut questions = Vec::new();
-        for (Candidate { input, output, .. }, why) in chooser.chosen {
+        for (SmallInput { input, output, .. }, why) in chooser.chosen {
             if self.inputs.flaw(worker, input.as_bytes(), self.cancel())?.is_none() {
                 questions.push(HandCheck { input: input.clone(), output: output.clone(), why });
             }
@@ -114,18 +114,18 @@ impl Search<'_> {
 }
 
 struct Chooser<'a> {
-    all: &'a [Candidate],
+    all: &'a [SmallInput],
     /// Of the words and numbers in their outputs.
     commonest: &'a str,
-    chosen: Vec<(&'a Candidate, String)>,
+    chosen: Vec<(&'a SmallInput, String)>,
 }
 
 impl<'a> Chooser<'a> {
-    fn free(&self) -> impl Iterator<Item = &'a Candidate> {
+    fn free(&self) -> impl Iterator<Item = &'a SmallInput> {
         self.all.iter().filter(|it| self.chosen.iter().all(|(known, _)| known.input != it.input))
     }
 
-    fn take(&mut self, candidate: Option<&'a Candidate>, why: impl Into<String>) {
+    fn take(&mut self, candidate: Option<&'a SmallInput>, why: impl Into<String>) {
         if self.chosen.len() < MOST_QUESTIONS {
             self.chosen.extend(candidate.map(|candidate| (candidate, why.into())));
         }
@@ -145,7 +145,7 @@ impl<'a> Chooser<'a> {
         let count_of = |kind: &str| self.all.iter().filter(|other| other.kind_of_output() == kind).count();
         let special = self.free().filter(|it| !it.kind_of_output().is_empty());
         let rarest = special.min_by_key(|it| count_of(it.kind_of_output()));
-        if let Some(kind) = rarest.map(Candidate::kind_of_output)
+        if let Some(kind) = rarest.map(SmallInput::kind_of_output)
             && 10 * count_of(kind) <= self.all.len()
         {
             let how_many = if count_of(kind) == 1 { "the only input" } else { "one of the few inputs" };
@@ -175,7 +175,7 @@ impl<'a> Chooser<'a> {
     }
 
     /// A new output counts most. The commonest one is mostly that of an input where nothing happens.
-    fn worth(&self, candidate: &Candidate) -> (bool, bool, usize) {
+    fn worth(&self, candidate: &SmallInput) -> (bool, bool, usize) {
         let is_new = self.chosen.iter().all(|(known, _)| known.output != candidate.output);
         let is_telling = candidate.output.split_whitespace().any(|token| token != self.commonest);
         (is_new, is_telling, 2 * candidate.probes.len() + candidate.variety())

@@ -26,7 +26,7 @@ const HOPELESS_UNANSWERED: u64 = 5;
 const MOST_REMEMBERED: usize = 1 << 20;
 
 /// How far one stage has got.
-struct Progress {
+struct StageProgress {
     start: Instant,
     end: Instant,
     tries: u64,
@@ -37,7 +37,7 @@ struct Progress {
     last_try: Duration,
 }
 
-struct Step {
+struct TriedInput {
     input: Input,
     /// `None` for an input that was tried before.
     attempt: Option<Attempt>,
@@ -72,8 +72,15 @@ impl Search<'_> {
     fn sweep(&self, source: &Source, time: Duration, pool: &mut Pool) -> Result<()> {
         let start = Instant::now();
         let last_try = Duration::ZERO;
-        let mut progress =
-            Progress { start, end: start + time, tries: 0, passed: 0, unanswered: 0, repeats: 0, last_try };
+        let mut progress = StageProgress {
+            start,
+            end: start + time,
+            tries: 0,
+            passed: 0,
+            unanswered: 0,
+            repeats: 0,
+            last_try,
+        };
         while !self.is_over(&progress) {
             self.judge.context.announce(Event::Doing(source.name));
             match self.try_side_by_side(source, &mut progress, pool)? {
@@ -85,7 +92,12 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn try_side_by_side(&self, source: &Source, progress: &mut Progress, pool: &mut Pool) -> Result<Pause> {
+    fn try_side_by_side(
+        &self,
+        source: &Source,
+        progress: &mut StageProgress,
+        pool: &mut Pool,
+    ) -> Result<Pause> {
         let cancel = self.cancel();
         let was_building = self.builds.are_running();
         let most_tries = self.list.most_tries.map_or(usize::MAX / 2, |tries| tries as usize);
@@ -115,7 +127,7 @@ impl Search<'_> {
         index: u64,
         worker: &mut Worker,
         cancel: &Cancel,
-    ) -> Result<Option<Step>> {
+    ) -> Result<Option<TriedInput>> {
         let start = Instant::now();
         let Some(blueprint) = (source.next)(self, index) else { return Ok(None) };
         if self.record().too_slow.is_some_and(|kind| kind <= blueprint.kind) {
@@ -125,10 +137,14 @@ impl Search<'_> {
         let may_skip = input.kind() != InputKind::Saved && !input.blueprint.is_answered;
         let is_repeat = may_skip && self.record().seen.contains(&(input.hash(), input.blueprint.is_checked));
         let attempt = if is_repeat { None } else { Some(self.attempt(worker, &input, cancel)?) };
-        Ok(Some(Step { input, attempt, took: start.elapsed() }))
+        Ok(Some(TriedInput { input, attempt, took: start.elapsed() }))
     }
 
-    fn take(&self, Step { input, attempt, took }: Step, progress: &mut Progress) -> ControlFlow<Pause> {
+    fn take(
+        &self,
+        TriedInput { input, attempt, took }: TriedInput,
+        progress: &mut StageProgress,
+    ) -> ControlFlow<Pause> {
         let record = &mut *self.record();
         progress.tries += 1;
         progress.last_try = took;
@@ -183,7 +199,7 @@ impl Search<'_> {
         costliest.note(input, run, limits.with_time(self.judge.problem.profile.time_here(limits.time)));
     }
 
-    fn is_over(&self, progress: &Progress) -> bool {
+    fn is_over(&self, progress: &StageProgress) -> bool {
         let is_hopeless = progress.tries >= HOPELESS_TRIES || progress.unanswered >= HOPELESS_UNANSWERED;
         let has_only_repeats = progress.repeats == progress.tries;
         Instant::now() + progress.last_try / 2 >= progress.end

@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use crate::model::{Cause, Lang};
 
-type Row = BTreeMap<String, String>;
+type AdviceByLanguage = BTreeMap<String, String>;
 
-static TABLE: LazyLock<HashMap<Cause, Row>> =
+static TABLE: LazyLock<HashMap<Cause, AdviceByLanguage>> =
     LazyLock::new(|| toml::from_str(include_str!("advice.toml")).expect("the built-in table is valid"));
 
 pub fn advice(cause: Cause, lang: Lang) -> Option<String> {

@@ -9,7 +9,7 @@ use super::{Judge, Variant, Worker, advice};
 use crate::compile::{Checks, Purpose, foreign_encoding};
 use crate::languages::{CheckedBuild, Runtime, java, starts_raw_backtrace};
 use crate::model::{
-    Call, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Place, Ruling, Stop, TestCase, Verdict,
+    BacktraceCall, CaseResult, Cause, Code, Diagnostic, Lang, Limits, Place, Ruling, Stop, TestCase, Verdict,
     with_help,
 };
 use crate::process::{self, Cancel};
@@ -31,13 +31,13 @@ impl Judge<'_> {
     pub(super) fn place_crash(&self, run: &Run, ruling: &mut Ruling) {
         let Some(words) = &run.last_words else { return };
         let origin = &self.solution.origin;
-        let mut calls: Vec<Call> = Vec::new();
+        let mut calls: Vec<BacktraceCall> = Vec::new();
         // Endless recursion lists a thousand frames, and each costs a look at the disk.
         for frame in words.frames.iter().take(100) {
             let Some(place) = origin.place(&frame.file, frame.line) else { continue };
             match calls.last_mut() {
                 Some(last) if last.place == place => last.function = frame.function.clone(),
-                _ => calls.push(Call { function: frame.function.clone(), place }),
+                _ => calls.push(BacktraceCall { function: frame.function.clone(), place }),
             }
         }
         calls.truncate(MOST_CALLS);

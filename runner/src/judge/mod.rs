@@ -27,7 +27,7 @@ pub use compare::compare;
 pub use many::{Parts, build_all, prepare_headers};
 pub use pool::{Builds, Pool};
 pub use round::{Detail, Round};
-pub use samples::Sample;
+pub use samples::StackSnapshot;
 pub use worker::Worker;
 
 use crate::check::program::Helper;

@@ -18,7 +18,7 @@ const SAMPLED_TIME: Duration = Duration::from_millis(900);
 
 /// One look at a running program.
 #[derive(Default)]
-pub struct Sample {
+pub struct StackSnapshot {
     /// The user's own lines, innermost first.
     pub places: Vec<Place>,
     /// The functions of a library that the first of them was in.
@@ -27,7 +27,7 @@ pub struct Sample {
 
 impl Judge<'_> {
     /// Empty where the language or this machine has no way to take them.
-    pub fn samples(&self, worker: &mut Worker, input: &Path) -> Vec<Sample> {
+    pub fn samples(&self, worker: &mut Worker, input: &Path) -> Vec<StackSnapshot> {
         let samples = match self.solution.lang {
             Lang::Python => self.python_samples(worker, input),
             Lang::Rust | Lang::C | Lang::Cpp if System::HERE == System::Linux => {
@@ -53,7 +53,7 @@ impl Judge<'_> {
         Ok(std::fs::read_to_string(path)?)
     }
 
-    fn python_samples(&self, worker: &mut Worker, input: &Path) -> Result<Vec<Sample>> {
+    fn python_samples(&self, worker: &mut Worker, input: &Path) -> Result<Vec<StackSnapshot>> {
         let text = format!(
             "import faulthandler, os\n\
              log = open(os.environ['RUNNER_SAMPLES'], 'w')\n\
@@ -68,14 +68,14 @@ impl Judge<'_> {
             places.entry(number).or_insert_with(|| self.place(number)).clone()
         };
         // Python's own functions have no frames, so any line may have been in one.
-        let sample = |dump: &str| Sample {
+        let sample = |dump: &str| StackSnapshot {
             places: dump.lines().filter_map(&mut place).collect(),
             library: "?".into(),
         };
         Ok(sampled.run_sampled(worker, input, None)?.split("Timeout").map(sample).collect())
     }
 
-    fn native_samples(&self, worker: &mut Worker, input: &Path) -> Result<Vec<Sample>> {
+    fn native_samples(&self, worker: &mut Worker, input: &Path) -> Result<Vec<StackSnapshot>> {
         let addr2line = process::find_program("addr2line").context("there is no addr2line")?;
         let (source, sampler) = (worker.launcher.path("sampler.c"), worker.launcher.path("sampler.so"));
         std::fs::write(&source, include_str!("sampler.c"))?;
@@ -96,7 +96,7 @@ impl Judge<'_> {
         let calls: HashMap<_, _> = addresses.into_iter().zip(inlined).collect();
 
         let sample = |line: &str| {
-            let mut sample = Sample::default();
+            let mut sample = StackSnapshot::default();
             for address in line.split_whitespace() {
                 let shared = [("(shared)".to_owned(), None)];
                 for (function, place) in calls.get(address).map_or(&shared[..], Vec::as_slice) {

@@ -5,16 +5,16 @@ use std::ops::Range;
 use super::words::{Lexeme, lexemes};
 use crate::model::Lang;
 
-pub struct Editor<'a> {
+pub struct SourceEditor<'a> {
     pub source: &'a str,
     pub lexemes: Vec<Lexeme<'a>>,
     /// Bytes of the source, and what takes their place.
     edits: Vec<(Range<usize>, String)>,
 }
 
-impl<'a> Editor<'a> {
-    pub fn new(lang: Lang, source: &'a str) -> Editor<'a> {
-        Editor { source, lexemes: lexemes(lang, source), edits: Vec::new() }
+impl<'a> SourceEditor<'a> {
+    pub fn new(lang: Lang, source: &'a str) -> SourceEditor<'a> {
+        SourceEditor { source, lexemes: lexemes(lang, source), edits: Vec::new() }
     }
 
     /// Empty for a quoted text, and past either end.
@@ -34,7 +34,7 @@ impl<'a> Editor<'a> {
     }
 
     /// `new` is asked about each lexeme.
-    pub fn replace(&mut self, new: impl Fn(&Editor<'a>, usize) -> Option<String>) {
+    pub fn replace(&mut self, new: impl Fn(&SourceEditor<'a>, usize) -> Option<String>) {
         self.edits =
             (0..self.lexemes.len()).filter_map(|at| Some((self.bytes(at), new(self, at)?))).collect();
     }

@@ -4,11 +4,11 @@
 pub struct Use {
     pub line: usize,
     pub what: String,
-    pub need: Need,
+    pub need: Requirement,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Need {
+pub enum Requirement {
     Unix,
     Windows,
     Nightly,

@@ -2,7 +2,7 @@
 //!
 //! The probes go into the text, so they need no tool and work on every system.
 
-use super::editor::Editor;
+use super::editor::SourceEditor;
 use crate::model::{Lang, contains_any};
 
 const MARK: &str = "@probe ";
@@ -33,7 +33,7 @@ pub fn probes_in(output: &[u8]) -> impl Iterator<Item = usize> {
 }
 
 pub fn with_probes(lang: Lang, source: &str) -> Option<Probed> {
-    let mut prober = Prober { editor: Editor::new(lang, source), probes: Vec::new(), function: None };
+    let mut prober = Prober { editor: SourceEditor::new(lang, source), probes: Vec::new(), function: None };
     let text = match lang {
         Lang::Rust => {
             prober.braces(lang);
@@ -82,7 +82,7 @@ fn nesting(word: &str) -> i32 {
 }
 
 struct Prober<'a> {
-    editor: Editor<'a>,
+    editor: SourceEditor<'a>,
     probes: Vec<Probe>,
     function: Option<usize>,
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::crash::{Frame, LastWords, Signs};
-use super::{CheckedBuild, Facts, Need, OTHER, Use};
+use super::{CheckedBuild, Facts, OTHER, Requirement, Use};
 use crate::model::Cause;
 use crate::process;
 
@@ -66,11 +66,11 @@ fn needs(text: &str) -> Vec<Use> {
         };
         for module in modules.iter().filter_map(|module| module.trim().split([' ', '.']).next()) {
             let need = if UNIX_ONLY.contains(&module) {
-                Need::Unix
+                Requirement::Unix
             } else if WINDOWS_ONLY.contains(&module) {
-                Need::Windows
+                Requirement::Windows
             } else if standard.as_ref().is_some_and(|all| all.split_whitespace().all(|name| name != module)) {
-                Need::Library
+                Requirement::Library
             } else {
                 continue;
             };

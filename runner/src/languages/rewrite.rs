@@ -1,7 +1,7 @@
 //! The same solution with one thing changed, such as wider numbers. If it then prints something
 //! else, that thing matters.
 
-use super::editor::Editor;
+use super::editor::SourceEditor;
 use crate::model::{Cause, Code, Lang, Version};
 
 /// Past this, a product of two numbers does not fit in a double.
@@ -27,7 +27,7 @@ pub struct Stakes {
 }
 
 /// The line of the first of these words, outside the preprocessor's lines and the aliases of a template.
-fn line_of(editor: &Editor, words: &[&str]) -> Option<usize> {
+fn line_of(editor: &SourceEditor, words: &[&str]) -> Option<usize> {
     let lines: Vec<_> = editor.source.lines().collect();
     let is_code = |line: &usize| {
         !["#", "using ", "typedef "].iter().any(|start| lines[line - 1].trim_start().starts_with(start))
@@ -37,7 +37,7 @@ fn line_of(editor: &Editor, words: &[&str]) -> Option<usize> {
 }
 
 pub fn rewrite(lang: Lang, source: &str, stakes: &Stakes) -> Option<Rewrite> {
-    let editor = Editor::new(lang, source);
+    let editor = SourceEditor::new(lang, source);
     let has_large = stakes.greatest_number >= LEAST_RISKY;
     let has_old_search = stakes.rust.is_some_and(|(judge, here)| judge < NEW_SEARCH && here >= NEW_SEARCH);
     match lang {
@@ -54,7 +54,7 @@ fn precise(text: String, line: usize, change: &'static str) -> Option<Rewrite> {
     Some(Rewrite { text, change, line, code: Code::Precision, cause: Cause::CoarseReal })
 }
 
-fn wider_c(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
+fn wider_c(mut editor: SourceEditor, has_large: bool) -> Option<Rewrite> {
     const FUNCTIONS: [&str; 9] = ["sqrt", "cbrt", "pow", "ceil", "floor", "round", "log", "log2", "log10"];
     let line = match line_of(&editor, &["float"]) {
         None if has_large => line_of(&editor, &FUNCTIONS).or(line_of(&editor, &["double"]))?,
@@ -87,7 +87,7 @@ fn with_long_formats(text: &str) -> String {
     rest.split('%').fold(start.into(), |text, part| text + "%" + &long(part))
 }
 
-fn wider_java(mut editor: Editor) -> Option<Rewrite> {
+fn wider_java(mut editor: SourceEditor) -> Option<Rewrite> {
     let is_sum = |at: usize| {
         ["*", "+"].contains(&editor.word(at)) && editor.word(at + 1) != "+" && editor.previous(at) != "+"
     };
@@ -113,7 +113,7 @@ fn wider_java(mut editor: Editor) -> Option<Rewrite> {
     Some(Rewrite { text: editor.text(), change, line, code: Code::Overflow, cause: Cause::Wrapped })
 }
 
-fn exact_python(editor: &Editor) -> Option<Rewrite> {
+fn exact_python(editor: &SourceEditor) -> Option<Rewrite> {
     let is_real = |at: &usize| match editor.word(*at) {
         "/" => editor.word(at + 1) != "/" && editor.previous(*at) != "/",
         "5" => editor.previous(*at) == ".",
@@ -125,14 +125,14 @@ fn exact_python(editor: &Editor) -> Option<Rewrite> {
 }
 
 /// Rust has no wider real than `f64`, so a root of a whole number is made exact, as far as an `f64` can say it.
-fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
+fn wider_rust(mut editor: SourceEditor, has_large: bool) -> Option<Rewrite> {
     if let Some(line) = line_of(&editor, &["f32"]) {
         editor.replace(|editor, at| {
             editor.word(at).ends_with("f32").then(|| editor.word(at).replace("f32", "f64"))
         });
         return precise(editor.text(), line, "with `f64`");
     }
-    let is_root = |editor: &Editor, at: usize| {
+    let is_root = |editor: &SourceEditor, at: usize| {
         (0..7).map(|step| editor.word(at + step)).eq(["as", "f64", ")", ".", "sqrt", "(", ")"])
     };
     let first = (0..editor.lexemes.len()).find(|&at| has_large && is_root(&editor, at))?;
@@ -145,7 +145,7 @@ fn wider_rust(mut editor: Editor, has_large: bool) -> Option<Rewrite> {
     precise(text, editor.lexemes[first].line, "with an exact root")
 }
 
-fn old_search(mut editor: Editor) -> Option<Rewrite> {
+fn old_search(mut editor: SourceEditor) -> Option<Rewrite> {
     editor.replace(|editor, at| {
         editor.word(at).starts_with("binary_search").then(|| format!("old_{}", editor.word(at)))
     });

@@ -12,7 +12,7 @@ pub struct Evidence {
     /// A copy of the output, kept when the excerpt hides some of it.
     pub full_output: Option<PathBuf>,
     /// The user's own calls that led to a crash, the innermost first.
-    pub backtrace: Vec<Call>,
+    pub backtrace: Vec<BacktraceCall>,
     /// The compiler's warnings that may explain the failure.
     pub warnings: Vec<Diagnostic>,
     pub transcript: Option<Transcript>,
@@ -53,7 +53,7 @@ pub struct Focus {
 }
 
 #[derive(Clone, Debug)]
-pub struct Call {
+pub struct BacktraceCall {
     pub function: String,
     pub place: Place,
 }

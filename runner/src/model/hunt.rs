@@ -25,7 +25,7 @@ pub enum HuntEnd {
     Interrupted,
     NothingChecked,
     Found(Box<Catch>),
-    ReferenceCrashed { reference: PathBuf, crash: Box<Find> },
+    ReferenceCrashed { reference: PathBuf, crash: Box<FailingInput> },
 }
 
 impl Hunt {
@@ -41,7 +41,7 @@ impl Hunt {
 }
 
 /// An input on which a program fails.
-pub struct Find {
+pub struct FailingInput {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub result: CaseResult,
@@ -49,7 +49,7 @@ pub struct Find {
 
 /// A find, after it was shrunk and saved.
 pub struct Catch {
-    pub find: Find,
+    pub find: FailingInput,
     pub answer: Option<Excerpt>,
     pub shrinking: Shrinking,
     pub saved: Option<SavedTest>,

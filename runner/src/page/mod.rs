@@ -13,7 +13,7 @@ use crate::statement::text::{Expr, Piece, Text, sections};
 use crate::statement::{Prose, read_short};
 pub use demands::Demands;
 pub use output_draft::draft_output;
-use samples::Sample;
+use samples::SampleTest;
 
 #[derive(Default)]
 pub struct Page {
@@ -25,7 +25,7 @@ pub struct Page {
     pub megabytes: Option<f64>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
-    pub samples: Vec<Sample>,
+    pub samples: Vec<SampleTest>,
     pub tolerance: Option<f64>,
     pub allows_any_answer: bool,
     pub allows_any_case: bool,
@@ -137,7 +137,7 @@ fn address(line: &str) -> Option<String> {
 }
 
 /// "An error of at most 10^-6", or "accurate to 4 decimal places".
-fn tolerance(text: &Text, samples: &[Sample]) -> Option<f64> {
+fn tolerance(text: &Text, samples: &[SampleTest]) -> Option<f64> {
     let answers = || samples.iter().filter_map(|sample| sample.answer.as_deref());
     let fractions = || answers().flat_map(str::split_whitespace).filter_map(|word| word.split_once('.'));
     // Where every answer has just that many places, they are a format.

@@ -12,7 +12,7 @@ const MOST_FIXED: usize = 4;
 /// A word with more has the parts of an answer in it.
 const LONGEST_WORD: usize = 30;
 
-struct Drafter<'a> {
+struct OutputDrafter<'a> {
     prose: &'a Prose,
     demands: Demands,
     input: Option<Description>,
@@ -30,7 +30,7 @@ pub fn draft_output(
 ) -> Option<String> {
     let prose = &Prose::of(statement);
     let description = input.and_then(|input| Description::parse(input).ok());
-    let drafter = Drafter { prose, demands: Demands::of(prose), input: description, samples, checker };
+    let drafter = OutputDrafter { prose, demands: Demands::of(prose), input: description, samples, checker };
     let fits_samples = |text: &String| {
         OutputFormat::parse(&FormatText::new(text, ""), input, checker).is_ok_and(|format| {
             samples.iter().all(|(input, answer)| format.flaw(input, answer.as_bytes()).is_none())
@@ -40,7 +40,7 @@ pub fn draft_output(
     drafter.candidates().into_iter().map(|text| text + "\n").find(fits_samples)
 }
 
-impl Drafter<'_> {
+impl OutputDrafter<'_> {
     fn tokens(&self) -> impl Iterator<Item = &str> {
         self.answers().flat_map(str::split_whitespace)
     }

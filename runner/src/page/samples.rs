@@ -6,12 +6,12 @@ use crate::statement::text::sections::{Section, table_width};
 const BUTTONS: &str =
     "copy content_copy копировать скопировать копіювати submit отправить відправити надіслати";
 
-pub struct Sample {
+pub struct SampleTest {
     pub input: String,
     pub answer: Option<String>,
 }
 
-pub fn read(sections: &[Section], doubts: &mut Vec<String>) -> Vec<Sample> {
+pub fn read(sections: &[Section], doubts: &mut Vec<String>) -> Vec<SampleTest> {
     let mut samples = Vec::new();
     let mut answered = 0;
     for section in sections {
@@ -24,7 +24,7 @@ pub fn read(sections: &[Section], doubts: &mut Vec<String>) -> Vec<Sample> {
             }
             answered = samples.len();
         } else if section.heading == Heading::SampleInput {
-            samples.push(Sample { input: cleaned(&data(section).0.join("\n")), answer: None });
+            samples.push(SampleTest { input: cleaned(&data(section).0.join("\n")), answer: None });
         } else if let (Heading::SampleOutput, Some(sample)) = (section.heading, samples.get_mut(answered)) {
             answered += 1;
             let (mut lines, is_fenced) = data(section);
@@ -72,7 +72,7 @@ fn cut_explanation(lines: &mut Vec<&str>) -> Option<String> {
 }
 
 /// Tabs part its cells, and a cell may have many lines.
-fn table(lines: &[&str]) -> Option<Vec<Sample>> {
+fn table(lines: &[&str]) -> Option<Vec<SampleTest>> {
     let is_numbered = table_width(lines[0])? == 3;
     let text = lines[1..].join("\n");
     let text = text.trim().split("\n\n").next()?;
@@ -84,7 +84,7 @@ fn table(lines: &[&str]) -> Option<Vec<Sample>> {
     let sample = |(number, row): (usize, &[&str])| {
         let answer =
             row[1].strip_suffix(&format!("\n{}", number + 2)).filter(|_| 2 * number + 2 < cells.len());
-        Sample { input: cleaned(row[0]), answer: Some(cleaned(answer.unwrap_or(row[1]))) }
+        SampleTest { input: cleaned(row[0]), answer: Some(cleaned(answer.unwrap_or(row[1]))) }
     };
     Some(cells.chunks(2).enumerate().map(sample).collect())
 }

@@ -34,31 +34,31 @@ pub fn style_of(verdict: Verdict) -> Style {
 }
 
 #[derive(Default)]
-pub struct Page(String);
+pub struct TerminalText(String);
 
-impl Page {
-    pub fn of_line(style: Style, text: impl AsRef<str>) -> Page {
-        let mut page = Page::default();
+impl TerminalText {
+    pub fn of_line(style: Style, text: impl AsRef<str>) -> TerminalText {
+        let mut page = TerminalText::default();
         page.line(style, text);
         page
     }
 
-    pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Page {
+    pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut TerminalText {
         let _ = write!(self.0, "{style}{}{style:#}", visible::prose(text.as_ref()));
         self
     }
 
-    pub fn line(&mut self, style: Style, text: impl AsRef<str>) -> &mut Page {
+    pub fn line(&mut self, style: Style, text: impl AsRef<str>) -> &mut TerminalText {
         self.put(style, text).0.push('\n');
         self
     }
 
-    pub fn blank(&mut self) -> &mut Page {
+    pub fn blank(&mut self) -> &mut TerminalText {
         self.line(PLAIN, "")
     }
 
     /// A label, then prose whose further lines hang under its first.
-    pub fn item(&mut self, style: Style, label: &str, text: &str) -> &mut Page {
+    pub fn item(&mut self, style: Style, label: &str, text: &str) -> &mut TerminalText {
         let indent = label.chars().count();
         self.put(style, label);
         let lines = text.lines().flat_map(|line| wrap(line, WIDTH.saturating_sub(indent)));
@@ -69,12 +69,12 @@ impl Page {
     }
 
     /// What the user should do next.
-    pub fn next_step(&mut self, text: &str) -> &mut Page {
+    pub fn next_step(&mut self, text: &str) -> &mut TerminalText {
         self.item(CYAN, "next: ", text)
     }
 
     /// A label and the message, and under the message whatever else there is to it.
-    pub fn diagnostic(&mut self, style: Style, label: &str, diagnostic: &Diagnostic) -> &mut Page {
+    pub fn diagnostic(&mut self, style: Style, label: &str, diagnostic: &Diagnostic) -> &mut TerminalText {
         self.item(style, label, &diagnostic.message);
         // A label such as `error: ` has its help under itself, and a checklist's under its text.
         let indent = if label.ends_with(": ") { label.len() - label.trim_start().len() } else { label.len() };
@@ -98,7 +98,7 @@ impl Page {
     }
 
     /// A diagnostic under the name of its severity.
-    pub fn labelled(&mut self, margin: &str, diagnostic: &Diagnostic) -> &mut Page {
+    pub fn labelled(&mut self, margin: &str, diagnostic: &Diagnostic) -> &mut TerminalText {
         let (style, label) = match diagnostic.severity {
             Severity::Ok | Severity::Note => (YELLOW, "note"),
             Severity::Unknown => (YELLOW, "unknown"),
@@ -108,7 +108,7 @@ impl Page {
         self.diagnostic(style, &format!("{margin}{label}: "), diagnostic)
     }
 
-    pub fn place(&mut self, margin: &str, place: &Place) -> &mut Page {
+    pub fn place(&mut self, margin: &str, place: &Place) -> &mut TerminalText {
         self.line(BOLD, format!("{margin}at {place}"));
         if !place.text.is_empty() {
             self.put(DIM, format!("{margin}{:>3} | ", place.line)).line(RED, clipped(place.text.trim()));
@@ -117,7 +117,7 @@ impl Page {
     }
 
     /// Somebody else's words, such as a compiler's, as they were laid out.
-    pub fn quote(&mut self, margin: &str, words: &str) -> &mut Page {
+    pub fn quote(&mut self, margin: &str, words: &str) -> &mut TerminalText {
         for line in words.trim_end().lines().take(QUOTED_LINES) {
             let style = if line.starts_with("error") { RED } else { PLAIN };
             self.line(style, format!("{margin}{}", clipped(line)).trim_end());
@@ -180,12 +180,12 @@ pub fn stdout_failure() -> Option<&'static io::Error> {
 
 /// An error or a note, on standard error.
 pub fn tell(diagnostic: &Diagnostic) {
-    Page::default().labelled("", diagnostic).tell();
+    TerminalText::default().labelled("", diagnostic).tell();
 }
 
 /// Words for whoever sits at the terminal.
 pub fn prompt(text: &str) {
-    Page::of_line(CYAN, text).tell();
+    TerminalText::of_line(CYAN, text).tell();
 }
 
 pub fn clipped(line: &str) -> String {

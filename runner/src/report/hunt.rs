@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::console::{CYAN, GREEN, PLAIN, Page, RED, YELLOW};
+use super::console::{CYAN, GREEN, PLAIN, RED, TerminalText, YELLOW};
 use super::{diff, text};
 use crate::model::{
     Catch, Code, Diagnostic, Hunt, HuntEnd, Replay, Severity, Shrinking, Size, Tally, Time, count, shown,
 };
 
 /// `solution` is what `--solution` named.
-pub fn page(hunt: &Hunt, replay: &Replay, solution: Option<&Path>) -> Page {
-    let mut page = Page::default();
+pub fn page(hunt: &Hunt, replay: &Replay, solution: Option<&Path>) -> TerminalText {
+    let mut page = TerminalText::default();
     let (style, label) = headline(hunt);
     page.put(style.bold(), label).line(PLAIN, format!(" in {}", searched(hunt)));
     match &hunt.end {

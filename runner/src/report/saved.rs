@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, Page, YELLOW};
+use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, TerminalText, YELLOW};
 use crate::model::{
     Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Question, Replay,
     SavedAnswer, SavedTest, Size, count, shown,
@@ -11,9 +11,9 @@ use crate::model::{
 /// A longer line of a draft does not push the notes of the others aside.
 const WIDEST_ALIGNED: usize = 40;
 
-pub fn files(made: &Made, next: &str) -> Page {
+pub fn files(made: &Made, next: &str) -> TerminalText {
     made.note.iter().for_each(console::tell);
-    let mut page = Page::default();
+    let mut page = TerminalText::default();
     for file in &made.files {
         page.put(GREEN, "made  ").line(PLAIN, shown(file, Path::new("")));
     }
@@ -24,30 +24,30 @@ pub fn files(made: &Made, next: &str) -> Page {
     page
 }
 
-pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Page {
+pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> TerminalText {
     let enter = folder.map(|folder| format!("`cd {}`, then ", (replay.quote)(&folder.to_string_lossy())));
     files(made, &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program))
 }
 
-pub fn problem(made: &Made, name: &str, replay: &Replay) -> Page {
+pub fn problem(made: &Made, name: &str, replay: &Replay) -> TerminalText {
     let program = replay.program;
     files(made, &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"))
 }
 
-pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
+pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> TerminalText {
     let name = &test.name;
     let answer = match test.answer {
         SavedAnswer::Saved => format!(" and {name}.out"),
         SavedAnswer::NotNeeded => String::new(),
         _ => format!(", with no answer: that goes in {name}.out"),
     };
-    let mut page = Page::default();
+    let mut page = TerminalText::default();
     page.put(GREEN, "saved ").line(PLAIN, shown(&test.input, Path::new("")) + &answer);
     page.next_step(&format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
     page
 }
 
-fn draft(page: &mut Page, margin: &str, draft: &Draft) {
+fn draft(page: &mut TerminalText, margin: &str, draft: &Draft) {
     let lines = draft.lines.iter().filter(|(_, origins)| !origins.is_empty());
     let width = lines.map(|(line, _)| line.chars().count()).max().unwrap_or(0).min(WIDEST_ALIGNED);
     for (line, origins) in &draft.lines {
@@ -67,8 +67,8 @@ fn draft(page: &mut Page, margin: &str, draft: &Draft) {
     }
 }
 
-pub fn question(question: &Question) -> Page {
-    let mut page = Page::default();
+pub fn question(question: &Question) -> TerminalText {
+    let mut page = TerminalText::default();
     match question.retry {
         Some(why) => page.item(YELLOW, "  ", why),
         None => page.blank().item(DIM, "| ", &question.sentence).item(BOLD, "", &question.text),
@@ -77,10 +77,10 @@ pub fn question(question: &Question) -> Page {
     page
 }
 
-pub fn described(described: &Described, replay: &Replay) -> Page {
+pub fn described(described: &Described, replay: &Replay) -> TerminalText {
     let path = shown(&described.path, Path::new(""));
     let name = (replay.quote)(&described.problem);
-    let mut page = Page::default();
+    let mut page = TerminalText::default();
     draft(&mut page, "  ", &described.draft);
     if !described.is_saved {
         let why = format!("{path} has a description already; `--replace` overwrites it");
@@ -114,7 +114,7 @@ pub fn finding(test: &SavedTest) -> Diagnostic {
 }
 
 pub fn generated(generated: &Generated) {
-    let mut page = Page::default();
+    let mut page = TerminalText::default();
     for test in &generated.tests {
         page.put(GREEN, "saved ").line(PLAIN, finding(test).message);
     }
@@ -129,17 +129,18 @@ pub fn generated(generated: &Generated) {
     if let Some(seed) = generated.seed
         && !generated.tests.is_empty()
     {
-        Page::of_line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
+        TerminalText::of_line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test")))
+            .print();
     }
 }
 
-pub fn contest(imported: usize, total: usize) -> Page {
-    Page::of_line(BOLD, format!("{imported} of {total} problems imported"))
+pub fn contest(imported: usize, total: usize) -> TerminalText {
+    TerminalText::of_line(BOLD, format!("{imported} of {total} problems imported"))
 }
 
-pub fn imported(imported: &Imported, replay: &Replay) -> Page {
+pub fn imported(imported: &Imported, replay: &Replay) -> TerminalText {
     let name = &imported.name;
-    let mut page = Page::default();
+    let mut page = TerminalText::default();
     page.put(BOLD, name).line(PLAIN, format!(", from {}", imported.format));
     for line in &imported.left_out {
         page.item(YELLOW, "  left out  ", line);
@@ -163,8 +164,8 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     page
 }
 
-pub fn calibrated(calibration: &Calibration) -> Page {
-    let mut page = Page::of_line(BOLD, &calibration.judge);
+pub fn calibrated(calibration: &Calibration) -> TerminalText {
+    let mut page = TerminalText::of_line(BOLD, &calibration.judge);
     for (name, value) in &calibration.facts {
         page.item(PLAIN, &format!("  {name:<17}"), value);
     }

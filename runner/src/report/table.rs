@@ -2,28 +2,28 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, DIM, PLAIN, Page, style_of};
+use super::console::{self, BOLD, DIM, PLAIN, TerminalText, style_of};
 use crate::model::{Outcome, ProblemResult, Sheet, TestCase, Verdict, points, shown, visible};
 
 /// With more tests than this, a cell is one letter.
 const WIDE_CELLS: usize = 14;
 
 /// One solution, under the name that the table gives it.
-struct Row<'a> {
+struct SolutionRow<'a> {
     name: String,
     result: &'a ProblemResult,
     tests: &'a [TestCase],
 }
 
-fn rows(sheet: &Sheet) -> impl Iterator<Item = Row<'_>> {
+fn rows(sheet: &Sheet) -> impl Iterator<Item = SolutionRow<'_>> {
     sheet.results.iter().map(|result| {
         let folder = sheet.class.as_deref().unwrap_or(Path::new(""));
         let name = result.solution.as_deref().map(|path| shown(path, folder)).unwrap_or_default();
-        Row { name, result, tests: &sheet.tests }
+        SolutionRow { name, result, tests: &sheet.tests }
     })
 }
 
-impl Row<'_> {
+impl SolutionRow<'_> {
     /// With no test run, the verdict of the whole stands for each.
     fn verdict(&self, index: usize) -> Verdict {
         self.result.cases().get(index).map_or(self.result.verdict(), |case| case.verdict())
@@ -46,10 +46,10 @@ impl Row<'_> {
     }
 }
 
-pub fn text(page: &mut Page, sheet: &Sheet) {
+pub fn text(page: &mut TerminalText, sheet: &Sheet) {
     let rows: &Vec<_> = &rows(sheet).collect();
     let tests: Vec<_> = sheet.tests.iter().map(|test| test.name.clone()).collect();
-    let name = |row: &Row| visible::data(row.name.as_bytes(), false);
+    let name = |row: &SolutionRow| visible::data(row.name.as_bytes(), false);
     let margin = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0);
     let is_wide = tests.len() <= WIDE_CELLS;
     let is_named = is_wide && tests.iter().all(|test| test.chars().count() <= 8);

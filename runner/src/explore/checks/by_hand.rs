@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Check, CheckResult};
-use crate::explore::questions::Candidate;
+use crate::explore::questions::SmallInput;
 use crate::explore::sources::InputKind;
 use crate::explore::trial::Trial;
 
@@ -31,7 +31,7 @@ impl Check for ByHand {
         {
             let candidates = &mut search.record().candidates;
             if candidates.len() < MOST_KEPT && candidates.iter().all(|known| known.input != text) {
-                candidates.push(Candidate::new(text, output));
+                candidates.push(SmallInput::new(text, output));
             }
         }
         Ok(CheckResult::Skipped)

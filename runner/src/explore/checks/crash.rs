@@ -13,9 +13,9 @@ use crate::suite::Answer;
 /// A brute force is written for inputs like this.
 const LARGEST_FOR_REFERENCE: usize = 2000;
 
-pub struct Crash;
+pub struct CrashCheck;
 
-impl Check for Crash {
+impl Check for CrashCheck {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         if !matches!(trial.run.verdict(), Verdict::RuntimeError | Verdict::MemoryLimit | Verdict::OutputLimit)
         {

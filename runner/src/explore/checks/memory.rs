@@ -7,9 +7,9 @@ use crate::explore::{Find, Search};
 use crate::judge::Worker;
 use crate::model::{Cause, Code, Diagnostic, Size};
 
-pub struct Memory;
+pub struct MemoryCheck;
 
-impl Check for Memory {
+impl Check for MemoryCheck {
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
         let tops = search.costliest(|all| &all.by_memory, 1);
         let Some(top) = tops.into_iter().find(|top| top.memory_share() > NEAR) else { return Ok(None) };

@@ -5,18 +5,19 @@ use anyhow::Result;
 use super::{Check, CheckResult, Failure, Passes};
 use crate::clean_text::read_bytes;
 use crate::explore::Search;
-use crate::explore::sources::Method;
+use crate::explore::sources::InputOrigin;
 use crate::explore::trial::Trial;
 use crate::model::{Cause, Code, Diagnostic, Lang, MIB, System, TestCase, Verdict};
 
 const MOST_TESTS: usize = 10;
 
-pub struct Reader;
+pub struct ReaderCheck;
 
-impl Check for Reader {
+impl Check for ReaderCheck {
     fn test(&self, trial: &mut Trial) -> Result<CheckResult> {
         let search = trial.search;
-        let is_early = matches!(trial.input.blueprint.method, Method::Saved(index) if index < MOST_TESTS);
+        let is_early =
+            matches!(trial.input.blueprint.method, InputOrigin::Saved(index) if index < MOST_TESTS);
         let Some(case) = trial.passed_test() else { return Ok(CheckResult::Skipped) };
         if !is_early || search.judge.problem.is_interactive() || search.has_found(Code::Reader) {
             return Ok(CheckResult::Skipped);
@@ -39,7 +40,7 @@ impl Check for Reader {
             return failure(trial, message, Cause::FragileReader);
         }
         // A file gives all its bytes to one read, and a pipe does not. That run is slow, so one test gets it.
-        let is_first = matches!(trial.input.blueprint.method, Method::Saved(0));
+        let is_first = matches!(trial.input.blueprint.method, InputOrigin::Saved(0));
         if is_first && search.judge.problem.input_file.is_none() {
             let verdict = trial.judge(search.judge, &TestCase { is_piped: true, ..case.clone() })?.verdict();
             if verdict.is_rejection() && verdict != Verdict::TimeLimit {

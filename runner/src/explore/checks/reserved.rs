@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Check, CheckResult, Failure, Passes};
 use crate::explore::Search;
-use crate::explore::sources::Method;
+use crate::explore::sources::InputOrigin;
 use crate::explore::trial::Trial;
 use crate::model::{Cause, Code, Diagnostic, Limits, MemoryRule, Size, System, Verdict};
 
@@ -58,7 +58,7 @@ fn may_count(search: &Search) -> bool {
 }
 
 fn is_among_largest(trial: &Trial) -> bool {
-    let Method::Saved(own) = trial.input.blueprint.method else { return false };
+    let InputOrigin::Saved(own) = trial.input.blueprint.method else { return false };
     let saved = &trial.search.saved;
     let rank = |index: usize| (saved[index].1.execution.and_then(|run| run.memory), index);
     (0..saved.len()).filter(|&other| rank(other) > rank(own)).take(MOST_TESTS).count() < MOST_TESTS

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Check, CheckResult, Failure};
 use crate::description::Scale;
 use crate::explore::inputs::rng;
-use crate::explore::sources::{Blueprint, InputKind, Method};
+use crate::explore::sources::{Blueprint, InputKind, InputOrigin};
 use crate::explore::trial::{Attempt, Trial};
 use crate::explore::{Find, Search};
 use crate::judge::{Judge, Variant, Worker};
@@ -42,8 +42,11 @@ impl Check for Rewritten {
                 // The judge's library is the real one. Any other rewrite that fails a test is itself wrong.
                 let message =
                     format!("{} it gets {} on test {}", against.rewrite.change, run.verdict(), case.name);
-                let input =
-                    search.make(worker, Blueprint::new(Method::Saved(index), InputKind::Saved), cancel)?;
+                let input = search.make(
+                    worker,
+                    Blueprint::new(InputOrigin::Saved(index), InputKind::Saved),
+                    cancel,
+                )?;
                 let failure = Failure::new(against.finding(search, message, ""), run);
                 return Ok((against.rewrite.code == Code::Version).then(|| Find::new(failure, input)));
             }
@@ -74,7 +77,7 @@ fn blueprint(search: &Search, index: u64, code: Code) -> Option<Blueprint> {
         _ if code == Code::Version => shapes.small(Scale { length: rng.u64(2..12), bits: 2 }, false, rng),
         _ => shapes.small(Scale { length: rng.u64(1..6), bits: 128 }, index % 4 != 1, rng),
     };
-    Some(Blueprint::new(Method::Shaped(shape, seed), InputKind::Small))
+    Some(Blueprint::new(InputOrigin::Shaped(shape, seed), InputKind::Small))
 }
 
 impl<'a> Against<'a> {

@@ -9,14 +9,14 @@ const GUESSES: usize = 6;
 #[derive(Clone)]
 pub struct Plain(Vec<Vec<String>>);
 
-enum List {
+enum CuttableList {
     Lines,
     Tokens { line: usize },
     Letters { line: usize, token: usize },
 }
 
 /// A number of the input: its line, its index in the line, and its value.
-type Number = (usize, usize, i128);
+type PlacedNumber = (usize, usize, i128);
 
 fn number(token: &str) -> Option<i128> {
     token.parse::<i64>().ok().filter(|value| value.to_string() == token).map(i128::from)
@@ -33,19 +33,19 @@ impl Plain {
     }
 
     /// Each with its length.
-    fn all_lists(&self) -> impl Iterator<Item = (List, usize)> {
+    fn all_lists(&self) -> impl Iterator<Item = (CuttableList, usize)> {
         let lines = self.0.iter().enumerate();
         let long_lines = lines.clone().filter(|(_, tokens)| tokens.len() > 1);
-        let tokens = long_lines.map(|(line, tokens)| (List::Tokens { line }, tokens.len()));
+        let tokens = long_lines.map(|(line, tokens)| (CuttableList::Tokens { line }, tokens.len()));
         let letters = lines.flat_map(|(line, tokens)| {
             let words = tokens.iter().enumerate().filter(|(_, text)| is_word(text));
-            words.map(move |(token, text)| (List::Letters { line, token }, text.len()))
+            words.map(move |(token, text)| (CuttableList::Letters { line, token }, text.len()))
         });
-        [(List::Lines, self.0.len())].into_iter().chain(tokens).chain(letters)
+        [(CuttableList::Lines, self.0.len())].into_iter().chain(tokens).chain(letters)
     }
 
     /// The numbers before a place, nearest first.
-    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = Number> {
+    fn numbers_before(&self, line: usize, token: usize) -> impl Iterator<Item = PlacedNumber> {
         let row = move |at: usize| {
             let tokens = self.0[at].iter().enumerate().take(if at == line { token } else { usize::MAX });
             tokens.rev().filter_map(move |(index, text)| Some((at, index, number(text)?)))
@@ -54,7 +54,7 @@ impl Plain {
     }
 
     /// This input, once with each of the counts lowered by each of the amounts, and once as it is.
-    fn recounted(&self, counts: &[Number], amounts: &[usize]) -> Vec<Vec<u8>> {
+    fn recounted(&self, counts: &[PlacedNumber], amounts: &[usize]) -> Vec<Vec<u8>> {
         let mut inputs = Vec::new();
         for &amount in amounts {
             for &(line, token, value) in counts.iter().filter(|(.., value)| *value >= amount as i128) {
@@ -72,7 +72,7 @@ impl Plain {
         shorter.0.drain(at..at + size);
         // The count heads the input or the case, and a case may be several lines.
         let mut heads: Vec<_> = self.numbers_before(at.min(1), 0).take(GUESSES).collect();
-        let reaches_the_cut = |&(line, _, value): &Number| {
+        let reaches_the_cut = |&(line, _, value): &PlacedNumber| {
             line > 0 && ((at + size - 1 - line) as i128..(self.0.len() - line) as i128).contains(&value)
         };
         heads.extend(self.numbers_before(at, 0).filter(reaches_the_cut).take(GUESSES));
@@ -117,18 +117,18 @@ impl Structure for Plain {
         let Some((list, length)) = self.all_lists().nth(list) else { return Vec::new() };
         let mut alone = self.clone();
         let (line, token) = match list {
-            List::Lines => return self.cut_lines(at, size),
-            List::Tokens { line } => {
+            CuttableList::Lines => return self.cut_lines(at, size),
+            CuttableList::Tokens { line } => {
                 alone.0[line].drain(at..at + size);
                 (line, at.min(1))
             }
-            List::Letters { line, token } => {
+            CuttableList::Letters { line, token } => {
                 alone.0[line][token].drain(at..at + size);
                 (line, token)
             }
         };
         // Lists of one length, such as the rows of a grid, may have to be cut alike.
-        let is_of_tokens = matches!(list, List::Tokens { .. });
+        let is_of_tokens = matches!(list, CuttableList::Tokens { .. });
         let mut alike = self.clone();
         for tokens in &mut alike.0[line..] {
             if !is_of_tokens {
@@ -146,8 +146,9 @@ impl Structure for Plain {
                 *text = (position - size as i128).max(at as i128).max(1).to_string();
             }
         }
-        let is_count =
-            |&(above, _, value): &Number| value == length as i128 - i128::from(is_of_tokens && above == line);
+        let is_count = |&(above, _, value): &PlacedNumber| {
+            value == length as i128 - i128::from(is_of_tokens && above == line)
+        };
         let counts: Vec<_> = self.numbers_before(line, token).filter(is_count).take(GUESSES).collect();
         [alone, alike, renumbered].iter().flat_map(|input| input.recounted(&counts, &[size])).collect()
     }

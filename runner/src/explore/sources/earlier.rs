@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{Blueprint, Input, InputKind, Method, Source};
+use super::{Blueprint, Input, InputKind, InputOrigin, Source};
 use crate::compile::Context;
 use crate::description::Shape;
 use crate::explore::Search;
@@ -37,8 +37,8 @@ fn earlier(search: &Search, index: u64) -> Option<Blueprint> {
         serde_json::from_slice(&fs::read(path.with_extension("desc")).ok()?).unwrap_or_default();
     let is_current = label.description == search.inputs.description_hash;
     let method = match label.shaped {
-        Some((shape, seed)) if is_current => Method::Shaped(shape, seed),
-        _ => Method::File(path.clone(), label.name),
+        Some((shape, seed)) if is_current => InputOrigin::Shaped(shape, seed),
+        _ => InputOrigin::File(path.clone(), label.name),
     };
     let is_small = path.metadata().ok()?.len() <= LARGEST_SMALL;
     let blueprint = Blueprint::new(method, if is_small { InputKind::Small } else { InputKind::Large });

@@ -1,6 +1,6 @@
 //! The largest inputs, the likeliest to hurt first.
 
-use super::{Blueprint, InputKind, Method, Source};
+use super::{Blueprint, InputKind, InputOrigin, Source};
 use crate::description::{Scale, Shape};
 use crate::explore::Search;
 use crate::explore::inputs::rng;
@@ -23,13 +23,13 @@ impl Search<'_> {
 fn shaped(shape: &Shape, seed: u64) -> Blueprint {
     let mut shape = shape.clone();
     shape.budget = BUDGET;
-    Blueprint::new(Method::Shaped(shape, seed), InputKind::Large)
+    Blueprint::new(InputOrigin::Shaped(shape, seed), InputKind::Large)
 }
 
 fn from_list(search: &Search, shapes: &[Shape], stream: u64, index: u64) -> Option<Blueprint> {
     let seed = search.seed_of(stream, index);
     if search.inputs.has_generator() {
-        return Some(Blueprint::new(Method::Generator(seed), InputKind::Large));
+        return Some(Blueprint::new(InputOrigin::Generator(seed), InputKind::Large));
     }
     Some(shaped(shapes.get(index as usize)?, seed))
 }

@@ -29,13 +29,13 @@ pub static SAVED: Source = Source { name: "trying the tests in other ways", next
 fn saved(search: &Search, index: u64) -> Option<Blueprint> {
     let index = index as usize;
     search.saved.get(index)?;
-    Some(Blueprint::new(Method::Saved(index), InputKind::Saved).checked())
+    Some(Blueprint::new(InputOrigin::Saved(index), InputKind::Saved).checked())
 }
 
 /// An input that is still to be made. The same blueprint always gives the same input.
 #[derive(Clone)]
 pub struct Blueprint {
-    pub method: Method,
+    pub method: InputOrigin,
     pub kind: InputKind,
     /// The checked build gets it too.
     pub is_checked: bool,
@@ -48,7 +48,7 @@ pub struct Blueprint {
 }
 
 #[derive(Clone)]
-pub enum Method {
+pub enum InputOrigin {
     /// The index of a saved test.
     Saved(usize),
     /// With a seed.
@@ -75,7 +75,7 @@ pub struct Input {
 }
 
 impl Blueprint {
-    pub fn new(method: Method, kind: InputKind) -> Blueprint {
+    pub fn new(method: InputOrigin, kind: InputKind) -> Blueprint {
         Blueprint { method, kind, is_checked: false, is_answered: false, is_main: false, earlier_find: None }
     }
 
@@ -85,7 +85,7 @@ impl Blueprint {
 
     /// With its seed.
     pub fn shape(&self) -> Option<(&Shape, u64)> {
-        if let Method::Shaped(shape, seed) = &self.method { Some((shape, *seed)) } else { None }
+        if let InputOrigin::Shaped(shape, seed) = &self.method { Some((shape, *seed)) } else { None }
     }
 }
 
@@ -103,7 +103,7 @@ impl Input {
     }
 
     pub fn generator_argument(&self) -> Option<u64> {
-        if let Method::Generator(argument) = self.blueprint.method { Some(argument) } else { None }
+        if let InputOrigin::Generator(argument) = self.blueprint.method { Some(argument) } else { None }
     }
 
     /// What a message calls it.
@@ -125,10 +125,10 @@ impl Input {
 impl<'a> Search<'a> {
     pub(super) fn make(&self, worker: &mut Worker, blueprint: Blueprint, cancel: &Cancel) -> Result<Input> {
         let made = match &blueprint.method {
-            Method::Saved(index) => Made { name: self.saved[*index].0.name.clone(), ..Made::default() },
-            Method::Shaped(shape, seed) => self.inputs.make_shaped(shape, *seed, cancel)?,
-            Method::Generator(argument) => self.inputs.run_generator(worker, *argument, cancel)?,
-            Method::File(path, name) => {
+            InputOrigin::Saved(index) => Made { name: self.saved[*index].0.name.clone(), ..Made::default() },
+            InputOrigin::Shaped(shape, seed) => self.inputs.make_shaped(shape, *seed, cancel)?,
+            InputOrigin::Generator(argument) => self.inputs.run_generator(worker, *argument, cancel)?,
+            InputOrigin::File(path, name) => {
                 Made { text: std::fs::read(path)?, name: name.clone(), ..Made::default() }
             }
         };
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn saved_test(&self, input: &Input) -> Option<(&'a TestCase, &'a CaseResult)> {
-        if let Method::Saved(index) = input.blueprint.method { Some(self.saved[index]) } else { None }
+        if let InputOrigin::Saved(index) = input.blueprint.method { Some(self.saved[index]) } else { None }
     }
 
     /// The seed of an input. Each source has a `stream` of its own, so that no two give the same inputs.

@@ -1,6 +1,6 @@
 //! Small inputs, where most faults show.
 
-use super::{Blueprint, InputKind, Method, Source};
+use super::{Blueprint, InputKind, InputOrigin, Source};
 use crate::description::Scale;
 use crate::explore::Search;
 use crate::explore::inputs::rng;
@@ -46,7 +46,7 @@ fn small(search: &Search, stream: u64, index: u64) -> Option<Blueprint> {
             if index % 2 == 1 { shapes.with_cases(&shape, rng.u64(3..=4)) } else { shape }
         }
     };
-    Some(Blueprint::new(Method::Shaped(shape, seed), InputKind::Small))
+    Some(Blueprint::new(InputOrigin::Shaped(shape, seed), InputKind::Small))
 }
 
 fn tiny(search: &Search, index: u64) -> Option<Blueprint> {
@@ -57,7 +57,7 @@ fn tiny(search: &Search, index: u64) -> Option<Blueprint> {
     let seed = search.seed_of(6, index);
     let rng = &mut rng(!seed);
     let shape = shapes.small(Scale { length: rng.u64(2..=8), bits: rng.u32(1..=5) }, false, rng);
-    Some(Blueprint::new(Method::Shaped(shape, seed), InputKind::Small))
+    Some(Blueprint::new(InputOrigin::Shaped(shape, seed), InputKind::Small))
 }
 
 /// Most stay small. Every fourth may be as long as a ceiling that doubles every forty.
@@ -65,7 +65,7 @@ fn growing(search: &Search, index: u64) -> Option<Blueprint> {
     let seed = search.seed_of(0, index);
     let answered = |method| Some(Blueprint { is_answered: true, ..Blueprint::new(method, InputKind::Small) });
     if search.inputs.has_generator() {
-        return answered(Method::Generator(seed));
+        return answered(InputOrigin::Generator(seed));
     }
     let rng = &mut rng(!seed);
     let length = if index % 4 == 3 {
@@ -83,5 +83,5 @@ fn growing(search: &Search, index: u64) -> Option<Blueprint> {
     let tally = &search.record().tally;
     let length = length.min(tally.length_cap.unwrap_or(u64::MAX));
     let scale = Scale { length, bits: bits.min(tally.bits_cap.unwrap_or(128)) };
-    answered(Method::Shaped(search.inputs.described()?.small(scale, is_mixed, rng), seed))
+    answered(InputOrigin::Shaped(search.inputs.described()?.small(scale, is_mixed, rng), seed))
 }

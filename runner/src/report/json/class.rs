@@ -3,29 +3,29 @@
 use serde::Serialize;
 use serde_json::Number;
 
-use super::{Finding, Group, error_text, finding, groups, number, path};
+use super::{Finding, GroupJson, error_text, finding, groups, number, path};
 use crate::model::{self, Outcome, ProblemResult, Task};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct ClassJson<'a> {
     version: u32,
-    students: Vec<Student<'a>>,
-    unmatched: Vec<Unmatched<'a>>,
+    students: Vec<StudentJson<'a>>,
+    unmatched: Vec<UnmatchedFileJson<'a>>,
     findings: Vec<Finding<'a>>,
 }
 
 #[derive(Serialize)]
-struct Student<'a> {
+struct StudentJson<'a> {
     name: &'a str,
     rank: usize,
     points: Number,
     max_points: Number,
-    problems: Vec<Cell<'a>>,
+    problems: Vec<StudentResultJson<'a>>,
 }
 
 /// With no file for the problem, `verdict` and `solution` are `null`.
 #[derive(Serialize)]
-struct Cell<'a> {
+struct StudentResultJson<'a> {
     name: &'a str,
     verdict: Option<&'static str>,
     points: Number,
@@ -34,32 +34,32 @@ struct Cell<'a> {
     message: Option<String>,
     /// The test that gives the verdict.
     test: Option<&'a str>,
-    groups: Vec<Group<'a>>,
+    groups: Vec<GroupJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Unmatched<'a> {
+struct UnmatchedFileJson<'a> {
     file: &'a str,
     student: Option<&'a str>,
     reason: &'a str,
 }
 
 pub fn print(class: &model::Class) {
-    let students = class.students.iter().map(|student| Student {
+    let students = class.students.iter().map(|student| StudentJson {
         name: &student.name,
         rank: student.rank,
         points: number(student.points()),
         max_points: number(class.max_points()),
         problems: class.results_of(student).map(|(task, result)| cell(task, result)).collect(),
     });
-    let unmatched = class.unmatched.iter().map(|file| Unmatched {
+    let unmatched = class.unmatched.iter().map(|file| UnmatchedFileJson {
         file: &file.file,
         student: file.student.as_deref(),
         reason: &file.reason,
     });
     let findings =
         class.problems.iter().filter_map(|task| task.fault.as_ref()).chain(&class.notes).map(finding);
-    super::print(&Document {
+    super::print(&ClassJson {
         version: 1,
         students: students.collect(),
         unmatched: unmatched.collect(),
@@ -67,9 +67,9 @@ pub fn print(class: &model::Class) {
     });
 }
 
-fn cell<'a>(task: &'a Task, result: Option<&'a ProblemResult>) -> Cell<'a> {
+fn cell<'a>(task: &'a Task, result: Option<&'a ProblemResult>) -> StudentResultJson<'a> {
     let deciding = result.and_then(ProblemResult::deciding_case);
-    Cell {
+    StudentResultJson {
         name: &task.name,
         verdict: result.map(|result| result.verdict().code()),
         points: number(result.map_or(0.0, |result| result.points().0)),

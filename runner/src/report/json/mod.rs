@@ -16,10 +16,10 @@ use crate::model::{
 
 /// Every command's document. Each fills the parts that it has.
 #[derive(Default, Serialize)]
-struct Document<'a> {
+struct ReportJson<'a> {
     version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    problems: Option<Vec<Problem<'a>>>,
+    problems: Option<Vec<ProblemJson<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     findings: Option<Vec<Finding<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,7 +34,7 @@ struct Document<'a> {
 }
 
 #[derive(Serialize)]
-struct Problem<'a> {
+struct ProblemJson<'a> {
     name: &'a str,
     verdict: &'static str,
     solution: Option<String>,
@@ -44,7 +44,7 @@ struct Problem<'a> {
     passed: usize,
     /// Those of `passed` whose output was checked.
     checked: usize,
-    tests: Vec<Test<'a>>,
+    tests: Vec<TestJson<'a>>,
     findings: Vec<Finding<'a>>,
     #[serde(flatten)]
     score: Option<Points<'a>>,
@@ -54,11 +54,11 @@ struct Problem<'a> {
 struct Points<'a> {
     points: Number,
     max_points: Number,
-    groups: Vec<Group<'a>>,
+    groups: Vec<GroupJson<'a>>,
 }
 
 #[derive(Serialize)]
-struct Group<'a> {
+struct GroupJson<'a> {
     name: &'a str,
     points: Number,
     max_points: Number,
@@ -78,10 +78,10 @@ fn number(points: f64) -> Number {
     }
 }
 
-fn groups<'a>(result: &'a ProblemResult) -> Vec<Group<'a>> {
+fn groups<'a>(result: &'a ProblemResult) -> Vec<GroupJson<'a>> {
     let cases = result.cases();
     let untried = if cases.is_empty() { result.verdict() } else { Verdict::Accepted };
-    let group = |group: &'a GroupScore| Group {
+    let group = |group: &'a GroupScore| GroupJson {
         name: &group.name,
         points: number(group.points),
         max_points: number(group.max_points),
@@ -94,7 +94,7 @@ fn groups<'a>(result: &'a ProblemResult) -> Vec<Group<'a>> {
 }
 
 #[derive(Serialize)]
-struct Test<'a> {
+struct TestJson<'a> {
     name: &'a str,
     verdict: &'static str,
     cpu_ms: Option<f64>,
@@ -135,7 +135,7 @@ pub fn print_results(results: &[&ProblemResult]) {
     let none_judged = results.iter().all(|result| matches!(result.outcome, Outcome::NotJudged(_)));
     let problems: Vec<_> = results.iter().copied().map(problem).collect();
     let error = if none_judged { problems.first().and_then(|first| first.message.clone()) } else { None };
-    write(Document { problems: Some(problems), error, ..Document::default() });
+    write(ReportJson { problems: Some(problems), error, ..ReportJson::default() });
 }
 
 pub fn print_verifications(all: &[Verification]) {
@@ -144,29 +144,29 @@ pub fn print_verifications(all: &[Verification]) {
         let problem = Some(&*verification.problem);
         findings.extend(verification.findings().map(|found| Finding { problem, ..finding(found) }));
     }
-    write(Document { findings: Some(findings), ..Document::default() });
+    write(ReportJson { findings: Some(findings), ..ReportJson::default() });
 }
 
 pub fn print_inspection(inspection: &Inspection, is_refused: bool) {
     let text = if is_refused { None } else { Some(&*inspection.text) };
-    write(Document { text: Some(text), ..with_findings(&inspection.findings) });
+    write(ReportJson { text: Some(text), ..with_findings(&inspection.findings) });
 }
 
 pub fn print_foresight(foresight: &Foresight) {
     let document = with_findings(&foresight.findings);
-    write(Document { seed: Some(foresight.seed), questions: Some(&foresight.questions), ..document });
+    write(ReportJson { seed: Some(foresight.seed), questions: Some(&foresight.questions), ..document });
 }
 
 pub fn print_hunt(hunt: &Hunt) {
     let error = hunt.error.as_ref().map(error_text);
-    write(Document { seed: Some(hunt.seed), error, ..with_findings(&hunt::findings(hunt)) });
+    write(ReportJson { seed: Some(hunt.seed), error, ..with_findings(&hunt::findings(hunt)) });
 }
 
 pub fn print_generated(generated: &Generated) {
     let error = generated.error.as_ref().map(Diagnostic::of);
     let tests: Vec<_> = generated.tests.iter().map(saved::finding).collect();
     let document = with_findings(tests.iter().chain(&generated.notes).chain(&error));
-    write(Document { seed: generated.seed, error: error.as_ref().map(error_text), ..document });
+    write(ReportJson { seed: generated.seed, error: error.as_ref().map(error_text), ..document });
 }
 
 pub fn print_refusal(refusal: &Refusal) {
@@ -175,15 +175,19 @@ pub fn print_refusal(refusal: &Refusal) {
 
 /// Nothing could be done, so every list that a script may look for is there, and empty.
 pub fn print_error(error: &Diagnostic) {
-    write(Document { problems: Some(Vec::new()), error: Some(error_text(error)), ..with_findings([error]) });
+    write(ReportJson {
+        problems: Some(Vec::new()),
+        error: Some(error_text(error)),
+        ..with_findings([error])
+    });
 }
 
-fn with_findings<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> Document<'static> {
-    Document { findings: Some(all.into_iter().map(finding).collect()), ..Document::default() }
+fn with_findings<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> ReportJson<'static> {
+    ReportJson { findings: Some(all.into_iter().map(finding).collect()), ..ReportJson::default() }
 }
 
-fn write(document: Document) {
-    print(&Document { version: 1, ..document });
+fn write(document: ReportJson) {
+    print(&ReportJson { version: 1, ..document });
 }
 
 fn print(document: &impl Serialize) {
@@ -233,9 +237,9 @@ fn finding(diagnostic: &Diagnostic) -> Finding<'static> {
     }
 }
 
-fn problem(result: &ProblemResult) -> Problem<'_> {
+fn problem(result: &ProblemResult) -> ProblemJson<'_> {
     let fault = result.fault();
-    Problem {
+    ProblemJson {
         name: &result.name,
         verdict: result.verdict().code(),
         solution: result.solution.as_deref().map(path),
@@ -260,14 +264,14 @@ fn problem(result: &ProblemResult) -> Problem<'_> {
     }
 }
 
-fn test(case: &CaseResult) -> Test<'_> {
+fn test(case: &CaseResult) -> TestJson<'_> {
     let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
     let (exit_code, signal) = match case.execution.map(|run| run.exit) {
         Some(Exit::Code(code)) => (Some(code), None),
         Some(Exit::Signal(signal)) => (None, Some(signal)),
         None => (None, None),
     };
-    Test {
+    TestJson {
         name: &case.name,
         verdict: case.verdict().code(),
         cpu_ms: case.execution.and_then(|run| run.cpu).map(millis),

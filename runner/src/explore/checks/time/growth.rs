@@ -62,7 +62,7 @@ impl Growth {
 }
 
 /// One shape at any share of its size.
-struct Ladder<'a> {
+struct GrowthTimer<'a> {
     judge: Judge<'a>,
     generator: &'a Generator,
     shape: &'a Shape,
@@ -92,7 +92,7 @@ pub fn measure(
     for mut sizes in [sizes, others].into_iter().filter(|sizes| !sizes.is_empty()) {
         sizes.sort_by_key(|number| -number.value);
         let judge = search.judge_within(CAP);
-        let mut ladder = Ladder { judge, generator, shape, seed, sizes, worker, baseline: 0.0, until };
+        let mut ladder = GrowthTimer { judge, generator, shape, seed, sizes, worker, baseline: 0.0, until };
         if let Some(growth) = ladder.measure()? {
             return Ok(Some(growth));
         }
@@ -100,7 +100,7 @@ pub fn measure(
     Ok(None)
 }
 
-impl Ladder<'_> {
+impl GrowthTimer<'_> {
     fn full(&self) -> f64 {
         self.sizes[0].value as f64
     }

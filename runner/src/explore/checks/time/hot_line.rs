@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::clean_text::read_settings;
 use crate::explore::{Find, Search};
-use crate::judge::{Sample, Worker};
+use crate::judge::{StackSnapshot, Worker};
 use crate::model::{Code, Event, Place, Severity};
 
 const FEWEST_SAMPLES: usize = 10;
@@ -24,7 +24,7 @@ struct SlowCall {
 }
 
 impl SlowCall {
-    fn is_in(&self, Place { text, .. }: &Place, Sample { library, .. }: &Sample) -> bool {
+    fn is_in(&self, Place { text, .. }: &Place, StackSnapshot { library, .. }: &StackSnapshot) -> bool {
         // The `in` of a loop is no search.
         let code = if text.contains("for ") { text.replacen(" in ", " ", 1) } else { text.clone() };
         !library.is_empty() && self.signs.iter().any(|sign| code.contains(sign) || library.contains(sign))
@@ -45,8 +45,8 @@ pub fn add_to(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<(
     let input = search.stage(worker, &find.input)?.input;
     let mut samples = search.judge.samples(worker, &input);
     samples.retain(|sample| !sample.places.is_empty());
-    let mut sources = Sources::default();
-    let mut by_line: BTreeMap<_, Vec<(&Place, &Sample)>> = BTreeMap::new();
+    let mut sources = SourceLines::default();
+    let mut by_line: BTreeMap<_, Vec<(&Place, &StackSnapshot)>> = BTreeMap::new();
     for sample in &samples {
         let place = sources.blamed(sample);
         by_line.entry((&place.path, place.line)).or_default().push((place, sample));
@@ -69,11 +69,11 @@ pub fn add_to(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<(
 }
 
 #[derive(Default)]
-struct Sources(HashMap<PathBuf, Vec<String>>);
+struct SourceLines(HashMap<PathBuf, Vec<String>>);
 
-impl Sources {
+impl SourceLines {
     /// The innermost line that is repeated. A small helper is not to blame for being called so often.
-    fn blamed<'a>(&mut self, sample: &'a Sample) -> &'a Place {
+    fn blamed<'a>(&mut self, sample: &'a StackSnapshot) -> &'a Place {
         let places = &sample.places;
         let recurses = |place: &Place| {
             places.windows(2).filter(|pair| pair[0] == *place && pair[1] == *place).count() > 1

@@ -14,7 +14,7 @@ use anyhow::Result;
 use super::{Check, CheckResult, Failure, NEAR, Passes};
 use crate::description::Generator;
 use crate::explore::inputs::rng;
-use crate::explore::sources::{Blueprint, Input, InputKind, Method};
+use crate::explore::sources::{Blueprint, Input, InputKind, InputOrigin};
 use crate::explore::trial::Trial;
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
@@ -220,7 +220,7 @@ fn reach_of_open_size(search: &Search, worker: &mut Worker) -> Result<Option<Dia
         return Ok(cancel.check().map(|()| None)?);
     };
     let growth = growth::measure(search, worker, &stretched, &shape, search.seed, &made.numbers)?;
-    let blueprint = Blueprint::new(Method::Shaped(shape, search.seed), InputKind::Large);
+    let blueprint = Blueprint::new(InputOrigin::Shaped(shape, search.seed), InputKind::Large);
     let input = Input { blueprint, made, is_shrunk: false };
     let finding = match growth {
         Some(growth) => words::reach(search, &input, &growth),
