@@ -43,12 +43,8 @@ pub fn run(args: &Args) -> Result<Status> {
     let workspace = Workspace::find(None)?;
     let name = problem_named(&workspace, args.problem.as_deref())?;
     let problem = workspace.problem(&name, &args.settings)?;
-    let order = Order {
-        count: args.count,
-        seed: args.seed.unwrap_or_else(random_seed),
-        largest: args.max,
-        group: args.group.clone(),
-    };
+    let seed = args.seed.unwrap_or_else(random_seed);
+    let order = Order { count: args.count, seed, largest: args.max, group: args.group.clone() };
     let progress = Progress::default();
     let context = workspace.context(&progress);
     let generated = if args.answers {

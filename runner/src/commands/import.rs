@@ -50,12 +50,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     Ok(if failures == 0 { Status::Accepted } else { Status::NotJudged })
 }
 
-pub(super) fn bring_in(
-    package: Package,
-    name: Option<&str>,
-    asker: Option<Asker>,
-    replay: &Replay,
-) -> Result<()> {
+pub fn bring_in(package: Package, name: Option<&str>, asker: Option<Asker>, replay: &Replay) -> Result<()> {
     let progress = Progress::default();
     let imported = import::install(package, name, &progress, asker)?;
     progress.clear();

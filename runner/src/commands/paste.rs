@@ -43,7 +43,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
         json::print_inspection(&inspection, is_refused);
         return Ok(status);
     }
-    let show = |page: console::TerminalText| if args.stdout { page.tell() } else { page.print() };
+    let show = |page: console::Printout| if args.stdout { page.tell() } else { page.print() };
     let shows_tips = !is_refused && !args.verbose && submit::is_first_advice(&context, &inspection);
     show(checklist::inspection(&inspection, View { is_verbose: args.verbose, shows_tips }, given));
     let delivery = if is_refused {

@@ -42,12 +42,8 @@ pub struct Args {
 
 pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     process::catch_interrupts();
-    let options = Options {
-        choice: &args.choice,
-        case: args.case.as_deref(),
-        fail_fast: args.fail_fast,
-        debug: args.debug,
-    };
+    let Args { fail_fast, debug, .. } = *args;
+    let options = Options { choice: &args.choice, case: args.case.as_deref(), fail_fast, debug };
     let mut rounds = Rounds::new(options, Pool::new(args.jobs));
     if !args.watch {
         return round(args, replay, &mut rounds, Cancel::default());

@@ -38,13 +38,13 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
     let mut pool = Pool::new(args.jobs);
     let mut all = Vec::new();
     for target in &targets.all {
-        let show = |page: console::TerminalText| {
+        let show = |page: console::Printout| {
             progress.clear();
             if !args.output.is_json() {
                 page.print();
             }
         };
-        show(console::TerminalText::of_line(console::BOLD, &target.name));
+        show(console::Printout::of_line(console::BOLD, &target.name));
         all.push(verify(&context, target, &mut pool, &|check| show(checklist::verified(check, replay)))?);
     }
     if args.output.is_json() {

@@ -16,22 +16,17 @@ use crate::suite::Cases;
 const SHARE: f64 = 0.08;
 const FEWEST_RUNS: usize = 12;
 
-#[derive(Default)]
-pub struct Coverage {
-    /// The probes that no test with an answer runs, each with its line.
-    pub unreached: Vec<(usize, Place)>,
-}
+/// The probes that no test with an answer runs, each with its line.
+pub type Unreached = Vec<(usize, Place)>;
 
 impl Search<'_> {
     /// Also tells each candidate which probes it runs, as far as there is time.
-    pub(super) fn coverage(&self, worker: &mut Worker, candidates: &mut [SmallInput]) -> Result<Coverage> {
+    pub(super) fn coverage(&self, worker: &mut Worker, candidates: &mut [SmallInput]) -> Result<Unreached> {
         let Some(probed) = with_probes(self.judge.solution.lang, &self.judge.pasted_text()) else {
-            return Ok(Coverage::default());
+            return Ok(Vec::new());
         };
         self.judge.context.announce(Event::Doing("looking for lines that no test runs"));
-        let Some(twin) = self.judge.of_text(probed.text, Variant::default())? else {
-            return Ok(Coverage::default());
-        };
+        let Some(twin) = self.judge.of_text(probed.text, Variant::default())? else { return Ok(Vec::new()) };
         let in_time = || {
             let end = Instant::now() + self.list.share(SHARE);
             move |index: usize| index < FEWEST_RUNS || Instant::now() < end
@@ -67,7 +62,7 @@ impl Search<'_> {
                 unreached.extend(own.map(|place| (number, place)));
             }
         }
-        Ok(Coverage { unreached })
+        Ok(unreached)
     }
 }
 
@@ -81,38 +76,35 @@ fn run(twin: &Judge, worker: &mut Worker, case: &TestCase) -> Result<Option<BTre
     Ok(worker.output_bytes().map(|output| probes_in(&output).collect()))
 }
 
-impl Coverage {
-    /// A finding for each line that a small input runs, and one for the rest. The simplest candidates come first.
-    pub fn findings(
-        &self,
-        candidates: &[SmallInput],
-        keep: impl Fn(&str) -> Result<std::path::PathBuf>,
-    ) -> Result<Vec<Diagnostic>> {
-        let (mut findings, mut told, mut never) = (Vec::new(), Vec::<&str>::new(), Vec::<&Place>::new());
-        for (number, place) in &self.unreached {
-            match candidates.iter().find(|candidate| candidate.probes.contains(number)) {
-                // The lines of one branch come together.
-                Some(candidate) if told.contains(&&*candidate.input) => {}
-                Some(candidate) => {
-                    told.push(&candidate.input);
-                    let is_its = |(number, _): &&(usize, Place)| candidate.probes.contains(number);
-                    let lines = lines_in_words(self.unreached.iter().filter(is_its).map(|(_, place)| place));
-                    let input = visible::quoted(candidate.input.trim_end().as_bytes());
-                    let message = format!("no test with an answer runs {lines}. The input {input} does");
-                    let finding = Diagnostic::unknown(Code::Unreached, message).at(Some(place.clone()));
-                    findings.push(finding.on(keep(&candidate.input)?));
-                }
-                None => never.push(place),
+/// A finding for each line that a small input runs, and one for the rest. The simplest candidates come first.
+pub fn findings(
+    unreached: &Unreached,
+    candidates: &[SmallInput],
+    keep: impl Fn(&str) -> Result<std::path::PathBuf>,
+) -> Result<Vec<Diagnostic>> {
+    let (mut findings, mut told, mut never) = (Vec::new(), Vec::<&str>::new(), Vec::<&Place>::new());
+    for (number, place) in unreached {
+        match candidates.iter().find(|candidate| candidate.probes.contains(number)) {
+            // The lines of one branch come together.
+            Some(candidate) if told.contains(&&*candidate.input) => {}
+            Some(candidate) => {
+                told.push(&candidate.input);
+                let is_its = |(number, _): &&(usize, Place)| candidate.probes.contains(number);
+                let lines = lines_in_words(unreached.iter().filter(is_its).map(|(_, place)| place));
+                let input = visible::quoted(candidate.input.trim_end().as_bytes());
+                let message = format!("no test with an answer runs {lines}. The input {input} does");
+                let finding = Diagnostic::unknown(Code::Unreached, message).at(Some(place.clone()));
+                findings.push(finding.on(keep(&candidate.input)?));
             }
+            None => never.push(place),
         }
-        if let Some(first) = never.first() {
-            let lines = lines_in_words(never.iter().copied());
-            let message =
-                format!("no test with an answer runs {lines}, and no small input was found that does");
-            findings.push(Diagnostic::unknown(Code::Unreached, message).at(Some((*first).clone())));
-        }
-        Ok(findings)
     }
+    if let Some(first) = never.first() {
+        let lines = lines_in_words(never.iter().copied());
+        let message = format!("no test with an answer runs {lines}, and no small input was found that does");
+        findings.push(Diagnostic::unknown(Code::Unreached, message).at(Some((*first).clone())));
+    }
+    Ok(findings)
 }
 
 fn lines_in_words<'a>(places: impl Iterator<Item = &'a Place>) -> String {

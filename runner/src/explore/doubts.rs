@@ -56,10 +56,8 @@ impl<'a> Inputs<'a> {
 
     /// With a draft from statement.md, if nothing else makes inputs.
     pub fn or_drafted(mut self) -> Result<Inputs<'a>> {
-        if !self.can_make()
-            && self.problem.interactor.is_none()
-            && let Some(statement) = statement::saved(&self.problem.tests)?
-        {
+        let needs_draft = !self.can_make() && !self.problem.is_interactive();
+        if needs_draft && let Some(statement) = statement::saved(&self.problem.tests)? {
             self.draft(Some(&statement))?;
         }
         Ok(self)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::Search;
-use super::coverage::Coverage;
+use super::coverage::{self, Unreached};
 use crate::judge::Worker;
 use crate::model::{Diagnostic, HandCheck, REVIEWED, visible};
 use crate::suite::{self, save};
@@ -90,14 +90,14 @@ impl Search<'_> {
         if self.judge.problem.is_interactive() || self.inputs.has_answers() {
             return Ok(Default::default());
         }
-        let coverage = self.coverage(worker, &mut candidates)?;
+        let unreached = self.coverage(worker, &mut candidates)?;
         candidates.sort_by_key(SmallInput::effort);
         let mut printed: Vec<_> = candidates.iter().flat_map(|it| it.output.split_whitespace()).collect();
         printed.sort();
         let commonest =
             printed.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or("", |same| same[0]);
         let mut chooser = Chooser { all: &candidates, commonest, chosen: Vec::new() };
-        chooser.choose(&coverage);
+        chooser.choose(&unreached);
         let mut questions = Vec::new();
         for (SmallInput { input, output, .. }, why) in chooser.chosen {
             if self.inputs.flaw(worker, input.as_bytes(), self.cancel())?.is_none() {
@@ -109,7 +109,7 @@ impl Search<'_> {
             let folder = folder.join(format!("{:016x}", xxhash_rust::xxh3::xxh3_64(input.as_bytes())));
             Ok(save::save_once(&folder, "", input.as_bytes(), None)?.input)
         };
-        Ok((questions, coverage.findings(&candidates, keep)?))
+        Ok((questions, coverage::findings(&unreached, &candidates, keep)?))
     }
 }
 
@@ -131,8 +131,8 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    fn choose(&mut self, coverage: &Coverage) {
-        for (number, place) in &coverage.unreached {
+    fn choose(&mut self, unreached: &Unreached) {
+        for (number, place) in unreached {
             let is_run = self.chosen.iter().any(|(known, _)| known.probes.contains(number));
             if self.chosen.len() < MOST_FOR_LINES && !is_run {
                 let runners = self.free().filter(|it| it.probes.contains(number));

@@ -84,10 +84,8 @@ impl<'a> Search<'a> {
                 input.blueprint.is_answered && self.inputs.has_answers() && trial.run.limits_only;
             return Ok(if lacks_answer { Attempt::Unanswered } else { Attempt::Passed(Box::new(trial.run)) });
         };
-        if !is_validated_first
-            && input.kind() != InputKind::Saved
-            && let Some(flaw) = self.inputs.flaw(worker, &input.made.text, cancel)?
-        {
+        let is_unvalidated = !is_validated_first && input.kind() != InputKind::Saved;
+        if is_unvalidated && let Some(flaw) = self.inputs.flaw(worker, &input.made.text, cancel)? {
             return Ok(Attempt::Discarded(flaw));
         }
         Ok(Attempt::Failed(check, failure))

@@ -34,10 +34,8 @@ mod tests {
             (&[Lang::Pascal], &["writeln", "longint", "int64"]),
         ];
         for (cause, row) in TABLE.iter() {
-            assert!(
-                row.keys().all(|key| key == "all" || key == "then" || Lang::named(key).key() == key),
-                "{cause:?}"
-            );
+            let is_known = |key: &String| key == "all" || key == "then" || Lang::named(key).key() == key;
+            assert!(row.keys().all(is_known), "{cause:?}");
             for lang in Lang::KNOWN.into_iter().chain([Lang::Other]) {
                 let text = advice(*cause, lang).unwrap_or_default();
                 let foreign = own_words.iter().filter(|(owners, _)| !owners.contains(&lang));

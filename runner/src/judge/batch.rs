@@ -13,7 +13,7 @@ use super::{Files, Judge, Worker};
 use crate::check::excerpt;
 use crate::clean_text::Text;
 use crate::compile::hash_into;
-use crate::model::{CaseResult, Cause, Execution, Ruling, TestCase, Verdict};
+use crate::model::{CaseResult, Cause, Execution, Ruling, Verdict};
 use crate::process::{self, Cancel, Launch};
 
 const PIPE_PAUSE: Duration = Duration::from_millis(120);
@@ -21,11 +21,10 @@ const PIPE_PAUSE: Duration = Duration::from_millis(120);
 pub(super) fn judge(
     judge: &Judge,
     worker: &mut Worker,
-    case: &TestCase,
     files: &Files,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
-    let problem = judge.problem;
+    let (problem, case) = (judge.problem, files.case);
     let limits = judge.limits_for(case);
     let folder = worker.launcher.fresh_folder()?;
     // The solution only ever sees a copy, so it cannot damage the test.
@@ -42,7 +41,7 @@ pub(super) fn judge(
     };
     let launch = judge.launch(&folder, limits);
     let execution = if case.is_piped {
-        run_on_pipe(worker, &launch, streams, cancel)?
+        run_piped(worker, &launch, streams, cancel)?
     } else {
         worker.launcher.run(&launch, streams, cancel)?
     };
@@ -66,9 +65,7 @@ pub(super) fn judge(
         (Some(ruling), ..) => ruling,
         (None, None, _) => Ruling::plain(Verdict::Accepted),
         (None, _, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),
-        (None, Some(check), Some(output)) => {
-            check.rule(files.texts(case, output), &mut worker.launcher, cancel)?
-        }
+        (None, Some(check), Some(output)) => check.rule(files.texts(output), &mut worker.launcher, cancel)?,
     };
     if let Some(name) = stray
         && ruling.cause == Some(Cause::NoOutput)
@@ -98,23 +95,12 @@ pub(super) fn judge(
     judge.place_crash(&run, &mut ruling);
     worker.last_output = output;
     let stderr = judge.shown_stderr(worker.stderr())?;
-    Ok(CaseResult {
-        execution: Some(execution),
-        stderr,
-        stderr_bytes: run.stderr_bytes,
-        output_bytes,
-        output_hash,
-        ..CaseResult::new(case, ruling)
-    })
+    let result = CaseResult { execution: Some(execution), ..CaseResult::new(case, ruling) };
+    Ok(CaseResult { stderr, stderr_bytes: run.stderr_bytes, output_bytes, output_hash, ..result })
 }
 
 /// Gives half of the input, and the rest once the solution has had time to read.
-fn run_on_pipe(
-    worker: &mut Worker,
-    launch: &Launch,
-    streams: [File; 3],
-    cancel: &Cancel,
-) -> Result<Execution> {
+fn run_piped(worker: &mut Worker, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> Result<Execution> {
     let [mut input, output, errors] = streams;
     let mut text = Vec::new();
     input.read_to_end(&mut text)?;

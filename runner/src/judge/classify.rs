@@ -24,12 +24,7 @@ pub struct Run {
 impl Run {
     /// In a checked build a failed check counts however the program then ends, since a thread's
     /// panic is often swallowed. In Java every exception is such a check.
-    pub fn new(
-        program: &Program,
-        execution: Execution,
-        output_bytes: u64,
-        log: &mut File,
-    ) -> io::Result<Run> {
+    pub fn new(program: &Program, execution: Execution, printed: u64, log: &mut File) -> io::Result<Run> {
         let facts = program.facts();
         let stderr = process::head_and_tail(log, 64 << 10)?;
         let stderr_bytes = if stderr.is_empty() { 0 } else { log.metadata()?.len() };
@@ -40,7 +35,7 @@ impl Run {
         };
         let last_words =
             (facts.last_words)(&stderr).filter(|words| has_died(&execution) || failed_check(words));
-        Ok(Run { execution, facts, output_bytes, stderr_bytes, stderr, last_words })
+        Ok(Run { execution, facts, output_bytes: printed, stderr_bytes, stderr, last_words })
     }
 
     fn died_saying(&self, phrase: &str) -> bool {

@@ -20,7 +20,7 @@ use crate::check::Check;
 use crate::check::program::{Helper, stated_worth};
 use crate::clean_text::Text;
 use crate::model::{
-    CaseResult, Cause, Checker, Limits, Protocol, Ruling, Speaker, Stop, TestCase, Transcript, Verdict,
+    CaseResult, Cause, Checker, Limits, Protocol, Ruling, Speaker, Stop, Transcript, Verdict,
 };
 use crate::process::{self, Cancel, Captured};
 
@@ -36,10 +36,10 @@ pub(super) fn judge(
     interactor: &Helper,
     check: &Check,
     worker: &mut Worker,
-    case: &TestCase,
     files: &Files,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
+    let case = files.case;
     let limits = judge.limits_for(case);
     let (launcher, partner) = worker.pair()?;
     let call = interactor.stage(partner, &case.terms, Some(&files.input), files.answer.as_ref())?;
@@ -84,8 +84,8 @@ pub(super) fn judge(
                 let run = Captured { execution, log: process::head_and_tail(&mut their_log, 32 << 10)? };
                 Ok((interactor.ruling(&call.hear(&run), stated_worth(&case.terms)), execution.stopped))
             });
-            let earns = |ruling: &Ruling| ruling.verdict == Verdict::Accepted || ruling.partial.is_some();
-            if !ruling.as_ref().is_ok_and(|(ruling, _)| earns(ruling)) {
+
+            if !ruling.as_ref().is_ok_and(|(ruling, _)| earns_points(ruling)) {
                 stop_solution.cancel();
             }
             drop(tell_end);
@@ -107,10 +107,7 @@ pub(super) fn judge(
     let ((their_ruling, their_stop), left_unread) = theirs?;
 
     let run = Run::new(&judge.solution, execution, sent, &mut our_log)?;
-    let stands_alone = their_ruling.verdict != Verdict::Accepted
-        && their_ruling.partial.is_none()
-        && their_stop.is_none()
-        && left_unread;
+    let stands_alone = !earns_points(&their_ruling) && their_stop.is_none() && left_unread;
     let was_waiting =
         was_idle(&execution) || (execution.stopped == Some(Stop::Wall) && execution.cpu.is_none());
     let mut ruling = match classify(&limits, &run) {
@@ -121,7 +118,7 @@ pub(super) fn judge(
         Some(ours) if was_waiting => Ruling { cause: Some(Cause::Deadlock), ..ours },
         Some(ours) => ours,
         None if their_ruling.verdict != Verdict::Accepted || case.limits_only => their_ruling,
-        None => check_notes(judge, check, worker, &notes, case, files, cancel)?,
+        None => check_notes(judge, check, worker, &notes, files, cancel)?,
     };
     if ruling.verdict != Verdict::Accepted {
         ruling.evidence.transcript = Some(transcript.lock().unwrap().clone());
@@ -131,13 +128,16 @@ pub(super) fn judge(
     Ok(CaseResult { execution: Some(execution), stderr, ..CaseResult::new(case, ruling) })
 }
 
+fn earns_points(ruling: &Ruling) -> bool {
+    ruling.verdict == Verdict::Accepted || ruling.partial.is_some()
+}
+
 /// A testlib interactor may leave the last word to the checker, through its output file.
 fn check_notes(
     judge: &Judge,
     check: &Check,
     worker: &mut Worker,
     notes: &std::path::Path,
-    case: &TestCase,
     files: &Files,
     cancel: &Cancel,
 ) -> Result<Ruling> {
@@ -152,7 +152,7 @@ fn check_notes(
     if !is_wanted || judge.problem.protocol == Protocol::Icpc {
         return Ok(Ruling::plain(Verdict::Accepted));
     }
-    let ruling = check.rule(files.texts(case, &output), &mut worker.launcher, cancel)?;
+    let ruling = check.rule(files.texts(&output), &mut worker.launcher, cancel)?;
     if ruling.verdict != Verdict::Unchecked {
         return Ok(ruling);
     }

@@ -25,10 +25,8 @@ impl Judge<'_> {
         let timed_out = Arc::new(AtomicBool::new(false));
         let mut limits = self.limits;
 
-        let place = problem
-            .input_file
-            .as_ref()
-            .map_or_else(|| worker.launcher.path("input"), |name| folder.join(name));
+        let named = problem.input_file.as_ref().map(|name| folder.join(name));
+        let place = named.unwrap_or_else(|| worker.launcher.path("input"));
         let stdin = if input.is_some() || problem.input_file.is_some() {
             match input {
                 Some(path) => Text::open(path, problem.clean_tests)?.save_as(&place)?,

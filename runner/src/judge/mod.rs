@@ -78,16 +78,17 @@ impl Variant {
     }
 }
 
-/// The files of one test, open.
-struct Files {
+/// One test, with its files open.
+struct Files<'a> {
+    case: &'a TestCase,
     input: Text,
     answer: Option<Text>,
 }
 
-impl Files {
+impl Files<'_> {
     /// What a checker gets.
-    fn texts<'a>(&'a self, case: &'a TestCase, output: &'a Text) -> Texts<'a> {
-        Texts { terms: &case.terms, input: Some(&self.input), output, answer: self.answer.as_ref() }
+    fn texts<'a>(&'a self, output: &'a Text) -> Texts<'a> {
+        Texts { terms: &self.case.terms, input: Some(&self.input), output, answer: self.answer.as_ref() }
     }
 }
 
@@ -166,10 +167,8 @@ impl<'a> Judge<'a> {
     /// Judges it another way. A build that differs may not compile.
     pub fn variant(&self, variant: Variant) -> Result<Built<Judge<'a>>> {
         let helpers = if variant.without_checker { None } else { self.helpers.clone() };
-        let whole = Variant {
-            purpose: variant.purpose,
-            ..Variant::limits_only(variant.limits.unwrap_or(self.limits))
-        };
+        let limits = variant.limits.unwrap_or(self.limits);
+        let whole = Variant { purpose: variant.purpose, ..Variant::limits_only(limits) };
         Ok(match Judge::prepare(self.context, self.problem, self.recipe.clone(), whole)? {
             Built::Ready(judge) => {
                 Built::Ready(Judge { helpers, hashes_output: self.hashes_output, ..judge })
@@ -231,9 +230,8 @@ impl<'a> Judge<'a> {
 
     /// Whatever keeps a test from being judged becomes its `JE`, and stops no other.
     pub fn case(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> CaseResult {
-        let result = self
-            .try_case(worker, case, cancel)
-            .unwrap_or_else(|error| CaseResult::new(case, Ruling::fault(Diagnostic::of(&error))));
+        let as_fault = |error| CaseResult::new(case, Ruling::fault(Diagnostic::of(&error)));
+        let result = self.try_case(worker, case, cancel).unwrap_or_else(as_fault);
         if !result.verdict().is_failure() {
             return result;
         }
@@ -243,10 +241,8 @@ impl<'a> Judge<'a> {
         if !self.disk_was_full.load(Relaxed) {
             return result;
         }
-        let error = with_help(
-            "the disk that holds the run folders is full",
-            "free some space there, or name another folder in TMPDIR (TEMP on Windows)",
-        );
+        let help = "free some space there, or name another folder in TMPDIR (TEMP on Windows)";
+        let error = with_help("the disk that holds the run folders is full", help);
         CaseResult::new(case, Ruling::fault(error))
     }
 
@@ -255,13 +251,13 @@ impl<'a> Judge<'a> {
             anyhow::bail!(Diagnostic::clone(fault));
         }
         let open = |path: &Path| Text::open(path, self.problem.clean_tests);
-        let files =
-            Files { input: open(&case.input)?, answer: case.answer.as_deref().map(open).transpose()? };
+        let input = open(&case.input)?;
+        let files = Files { case, input, answer: case.answer.as_deref().map(open).transpose()? };
         let mut result = match self.helpers.as_deref() {
             Some(Helpers { interactor: Some(interactor), check }) => {
-                interactive::judge(self, interactor, check, worker, case, &files, cancel)?
+                interactive::judge(self, interactor, check, worker, &files, cancel)?
             }
-            _ => batch::judge(self, worker, case, &files, cancel)?,
+            _ => batch::judge(self, worker, &files, cancel)?,
         };
         if !result.is_accepted() {
             self.name_java_overflow(worker, case, &mut result, cancel);
@@ -329,9 +325,7 @@ impl Helpers {
             compile::helper(context, "interactor", &recipe)
                 .map(|program| Helper::new("interactor", program, problem))
         };
-        Ok(Helpers {
-            check: Check::prepare(context, problem)?,
-            interactor: problem.interactor.as_deref().map(build).transpose()?,
-        })
+        let check = Check::prepare(context, problem)?;
+        Ok(Helpers { check, interactor: problem.interactor.as_deref().map(build).transpose()? })
     }
 }

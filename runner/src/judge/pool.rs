@@ -107,14 +107,12 @@ mod tests {
     fn a_build_keeps_its_core_from_the_workers() {
         let mut pool = Pool::new(3.try_into().ok());
         let (finish, may_finish) = mpsc::channel::<()>();
-        let (_, during) = pool.beside(
-            move || may_finish.recv(),
-            |pool| {
-                let during = pool.free_jobs();
-                drop(finish);
-                during
-            },
-        );
+        let work = |pool: &mut Pool| {
+            let during = pool.free_jobs();
+            drop(finish);
+            during
+        };
+        let (_, during) = pool.beside(move || may_finish.recv(), work);
         assert_eq!((during, pool.free_jobs()), (2, 3));
     }
 }

@@ -2,7 +2,7 @@
 
 use super::crash::{LastWords, Signs, frame_at};
 use super::words::words_by_line;
-use super::{Facts, OTHER, Requirement, Runtime, Use};
+use super::{Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 
 /// C lets a function end without its value, as long as nobody uses that.
@@ -111,13 +111,13 @@ fn needs(text: &str) -> Vec<Use> {
             ["#", "if" | "ifdef" | "ifndef", ..] => {
                 conditions += 1;
                 if words.iter().any(|word| ["_WIN32", "WIN32", "__linux__", "__unix__"].contains(word)) {
-                    add("#if", Requirement::OtherSystem);
+                    add("#if", JudgeNeed::OtherSystem);
                 }
             }
             ["#", "endif", ..] => conditions = conditions.saturating_sub(1),
             ["#", "include", "<", ..] => names = vec![words[3..].concat().replace('>', "")],
             ["#", "pragma", "GCC", "target", ..] if conditions == 0 => {
-                add("#pragma GCC target", Requirement::Processor)
+                add("#pragma GCC target", JudgeNeed::Processor)
             }
             _ => {}
         }
@@ -130,15 +130,15 @@ fn needs(text: &str) -> Vec<Use> {
                 other.and_then(|at| words.get(at)).is_some_and(|word| ["long", "double"].contains(word))
             };
             if UNIX_ONLY.contains(&&**name) {
-                add(name, Requirement::Unix);
+                add(name, JudgeNeed::Unix);
             } else if WINDOWS_ONLY.contains(&&**name) {
-                add(name, Requirement::Windows);
+                add(name, JudgeNeed::Windows);
             } else if is_header && OUTSIDE_HEADERS.iter().any(|start| name.starts_with(start)) {
-                add(name, Requirement::Library);
+                add(name, JudgeNeed::Library);
             } else if name == "system" && words.get(at + 1) == Some(&"(") {
-                add(name, Requirement::Shell);
+                add(name, JudgeNeed::Shell);
             } else if name == "long" && !beside(at.checked_sub(1)) && !beside(Some(at + 1)) {
-                add(name, Requirement::WideLong);
+                add(name, JudgeNeed::WideLong);
             }
         }
     }

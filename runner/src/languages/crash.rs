@@ -29,10 +29,8 @@ impl LastWords {
 
 /// Where the long part of a crash report begins, which our own short backtrace replaces.
 pub fn starts_raw_backtrace(line: &str) -> bool {
-    line == "stack backtrace:"
-        || line.starts_with("AddressSanitizer:")
-        || line.starts_with("=====================")
-        || line.starts_with("    #0 0x")
+    let starts = ["AddressSanitizer:", "=====================", "    #0 0x"];
+    line == "stack backtrace:" || starts.iter().any(|start| line.starts_with(start))
 }
 
 /// `FILE:LINE` or `FILE:LINE:COLUMN`.

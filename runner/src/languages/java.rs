@@ -2,7 +2,7 @@
 
 use super::crash::{LastWords, Signs, frame_at};
 use super::words::{is_letter, words, words_by_line};
-use super::{CheckedBuild, Facts, OTHER, Requirement, Runtime, Use};
+use super::{CheckedBuild, Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 
 pub(super) const FACTS: Facts = Facts {
@@ -47,10 +47,10 @@ fn needs(text: &str) -> Vec<Use> {
     let mut uses = Vec::new();
     for (line, words) in (1..).zip(words_by_line(text)) {
         if words.first() == Some(&"package") {
-            uses.push(Use { line, what: "`package`".into(), need: Requirement::NoPackage });
+            uses.push(Use { line, what: "`package`".into(), need: JudgeNeed::NoPackage });
         }
         if class != "Main" && words.windows(2).any(|pair| pair == ["class", class]) {
-            uses.push(Use { line, what: format!("`{class}`"), need: Requirement::MainClass });
+            uses.push(Use { line, what: format!("`{class}`"), need: JudgeNeed::MainClass });
         }
     }
     uses

@@ -18,7 +18,7 @@ pub mod words;
 
 pub use crash::{LastWords, starts_raw_backtrace};
 pub use literals::Literals;
-pub use needs::{Requirement, Use};
+pub use needs::{JudgeNeed, Use};
 pub use rewrite::{Rewrite, Stakes, rewrite};
 pub use table::{Language, LanguageTable, Languages, Marks};
 

@@ -4,11 +4,11 @@
 pub struct Use {
     pub line: usize,
     pub what: String,
-    pub need: Requirement,
+    pub need: JudgeNeed,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Requirement {
+pub enum JudgeNeed {
     Unix,
     Windows,
     Nightly,

@@ -1,7 +1,7 @@
 //! Free Pascal.
 
 use super::crash::{Frame, LastWords};
-use super::{Facts, OTHER, Requirement, Runtime, Use};
+use super::{Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 
 pub(super) const FACTS: Facts = Facts {
@@ -61,9 +61,9 @@ fn needs(text: &str) -> Vec<Use> {
         let Some((_, units)) = code.split_once("uses ") else { continue };
         for unit in units.split(';').next().unwrap_or_default().split(',').map(str::trim) {
             let need = match unit {
-                "unix" | "baseunix" => Requirement::Unix,
-                "windows" => Requirement::Windows,
-                "crt" | "graph" => Requirement::Library,
+                "unix" | "baseunix" => JudgeNeed::Unix,
+                "windows" => JudgeNeed::Windows,
+                "crt" | "graph" => JudgeNeed::Library,
                 _ => continue,
             };
             uses.push(Use { line, what: format!("the unit `{unit}`"), need });

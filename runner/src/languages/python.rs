@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::crash::{Frame, LastWords, Signs};
-use super::{CheckedBuild, Facts, OTHER, Requirement, Use};
+use super::{CheckedBuild, Facts, JudgeNeed, OTHER, Use};
 use crate::model::Cause;
 use crate::process;
 
@@ -66,11 +66,11 @@ fn needs(text: &str) -> Vec<Use> {
         };
         for module in modules.iter().filter_map(|module| module.trim().split([' ', '.']).next()) {
             let need = if UNIX_ONLY.contains(&module) {
-                Requirement::Unix
+                JudgeNeed::Unix
             } else if WINDOWS_ONLY.contains(&module) {
-                Requirement::Windows
+                JudgeNeed::Windows
             } else if standard.as_ref().is_some_and(|all| all.split_whitespace().all(|name| name != module)) {
-                Requirement::Library
+                JudgeNeed::Library
             } else {
                 continue;
             };

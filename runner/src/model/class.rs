@@ -82,9 +82,8 @@ impl Class {
     }
 
     pub fn status(&self) -> Status {
-        if self.unmatched.iter().any(|file| file.weight == Weight::Loss)
-            || self.problems.iter().any(|task| task.fault.is_some())
-        {
+        let has_loss = self.unmatched.iter().any(|file| file.weight == Weight::Loss);
+        if has_loss || self.problems.iter().any(|task| task.fault.is_some()) {
             return Status::NotJudged;
         }
         let results = self.students.iter().flat_map(|student| student.results.iter().flatten());

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Status;
 
 /// What a diagnostic is about. Scripts rely on the names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Code {
     Time,
     Memory,
@@ -49,6 +49,7 @@ pub enum Code {
     /// A file or a key that has no effect.
     Unused,
     /// The arguments, the settings, a helper or the machine.
+    #[default]
     Setup,
 }
 
@@ -88,7 +89,7 @@ impl Code {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Ok,
     /// Worth knowing, and no fault.
@@ -96,6 +97,7 @@ pub enum Severity {
     /// It could not be checked.
     Unknown,
     Warning,
+    #[default]
     Error,
 }
 
@@ -115,7 +117,7 @@ impl fmt::Display for Place {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diagnostic {
     pub code: Code,
     pub severity: Severity,
@@ -133,9 +135,10 @@ pub struct Diagnostic {
 }
 
 /// How a short report shows a finding that is no warning and no error.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Brief {
     /// By its code if it is `ok`, and by its first line if not.
+    #[default]
     Usual,
     Words(String),
     /// A command that helps with every problem of this judge, and so is shown only once.
@@ -145,17 +148,7 @@ pub enum Brief {
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Diagnostic {
-        Diagnostic {
-            code,
-            severity,
-            message: message.into(),
-            place: None,
-            quote: String::new(),
-            help: None,
-            input: None,
-            replay: None,
-            brief: Brief::Usual,
-        }
+        Diagnostic { code, severity, message: message.into(), ..Diagnostic::default() }
     }
 
     pub fn ok(code: Code, message: impl Into<String>) -> Diagnostic {

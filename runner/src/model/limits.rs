@@ -88,10 +88,8 @@ impl FromStr for Size {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (unit, name) = [(1 << 30, "GiB"), (MIB, "MiB"), (1 << 10, "KiB")]
-            .into_iter()
-            .find(|(unit, _)| self.0 >= *unit)
-            .unwrap_or((1, "B"));
+        let units = [(1 << 30, "GiB"), (MIB, "MiB"), (1 << 10, "KiB")];
+        let (unit, name) = units.into_iter().find(|(unit, _)| self.0 >= *unit).unwrap_or((1, "B"));
         match self.0 % unit {
             0 => f.pad(&format!("{} {name}", self.0 / unit)),
             _ => f.pad(&format!("{:.1} {name}", self.0 as f64 / unit as f64)),
@@ -107,10 +105,10 @@ impl FromStr for Time {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Time, String> {
+        let wrong =
+            |_| format!("`{text}` is not a time: write a number and a unit, as in \"2s\" or \"500ms\"");
         let time =
-            humantime::parse_duration(&with_decimal_point(text)?.to_ascii_lowercase()).map_err(|_| {
-                format!("`{text}` is not a time: write a number and a unit, as in \"2s\" or \"500ms\"")
-            })?;
+            humantime::parse_duration(&with_decimal_point(text)?.to_ascii_lowercase()).map_err(wrong)?;
         if !(Duration::from_millis(1)..=Duration::from_secs(24 * 3600)).contains(&time) {
             return Err(format!("`{text}` is out of range: a time is above zero, from 1ms to 24h"));
         }

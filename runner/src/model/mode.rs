@@ -75,9 +75,9 @@ impl FromStr for Checker {
             ("icpc", flags) => Mode::Icpc(flags.parse()?),
             _ if is_program => return Ok(Checker::Program(text.into())),
             _ => {
+                let remedy = super::suggest(text, ["lines", "exact", "tokens", "float:1e-6", "icpc"]);
                 return Err(format!(
-                    "`{text}` is neither a mode nor a source file such as checker.rs; {}",
-                    super::suggest(text, ["lines", "exact", "tokens", "float:1e-6", "icpc"])
+                    "`{text}` is neither a mode nor a source file such as checker.rs; {remedy}"
                 ));
             }
         };

@@ -8,7 +8,7 @@ use super::{
     Code, Diagnostic, Execution, Limits, Quirk, Refusal, Ruling, Score, Status, TestCase, Verdict, mean_share,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct CaseResult {
     pub name: String,
     pub input: PathBuf,
@@ -28,19 +28,8 @@ pub struct CaseResult {
 
 impl CaseResult {
     pub fn new(case: &TestCase, ruling: Ruling) -> CaseResult {
-        CaseResult {
-            name: case.name.clone(),
-            input: case.input.clone(),
-            ruling,
-            limits_only: case.limits_only,
-            groups: case.terms.groups.clone(),
-            execution: None,
-            stderr: String::new(),
-            stderr_bytes: 0,
-            output_bytes: 0,
-            output_hash: None,
-            quirks: BTreeSet::new(),
-        }
+        let (name, input, groups) = (case.name.clone(), case.input.clone(), case.terms.groups.clone());
+        CaseResult { name, input, ruling, limits_only: case.limits_only, groups, ..CaseResult::default() }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -76,13 +65,8 @@ pub enum Outcome {
 
 impl ProblemResult {
     pub fn not_judged(name: &str, solution: Option<&Path>, error: &anyhow::Error) -> ProblemResult {
-        ProblemResult {
-            name: name.into(),
-            solution: solution.map(Path::to_owned),
-            outcome: Outcome::NotJudged(Diagnostic::of(error)),
-            score: None,
-            notes: Vec::new(),
-        }
+        let (solution, outcome) = (solution.map(Path::to_owned), Outcome::NotJudged(Diagnostic::of(error)));
+        ProblemResult { name: name.into(), solution, outcome, score: None, notes: Vec::new() }
     }
 
     pub fn cases(&self) -> &[CaseResult] {
@@ -119,10 +103,9 @@ impl ProblemResult {
 
     /// The test that gives the problem its verdict, unless all passed.
     pub fn deciding_case(&self) -> Option<&CaseResult> {
-        self.with_verdict(Verdict::JudgeError)
-            .next()
-            .or_else(|| self.cases().iter().find(|case| case.verdict().is_rejection()))
-            .or_else(|| self.with_verdict(Verdict::Unchecked).next())
+        let first = |verdict| self.with_verdict(verdict).next();
+        let rejected = self.cases().iter().find(|case| case.verdict().is_rejection());
+        first(Verdict::JudgeError).or(rejected).or(first(Verdict::Unchecked))
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -164,10 +164,8 @@ impl std::str::FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Version, String> {
-        text.strip_prefix("1.")
-            .and_then(|rest| rest.split(['.', '-']).next()?.parse().ok())
-            .map(Version)
-            .ok_or_else(|| format!("`{text}` is not a Rust version: write it as in \"1.78\""))
+        let minor = text.strip_prefix("1.").and_then(|rest| rest.split(['.', '-']).next()?.parse().ok());
+        minor.map(Version).ok_or_else(|| format!("`{text}` is not a Rust version: write it as in \"1.78\""))
     }
 }
 

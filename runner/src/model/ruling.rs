@@ -2,7 +2,7 @@
 
 use super::{Cause, Code, Diagnostic, Evidence, Place, Severity, Verdict};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Ruling {
     pub verdict: Verdict,
     pub cause: Option<Cause>,
@@ -31,19 +31,7 @@ pub struct FailingCase {
 
 impl Ruling {
     pub fn plain(verdict: Verdict) -> Ruling {
-        Ruling {
-            verdict,
-            cause: None,
-            message: None,
-            last_words: None,
-            help: None,
-            place: None,
-            failing_case: None,
-            warning: None,
-            lenient: false,
-            partial: None,
-            evidence: Box::default(),
-        }
+        Ruling { verdict, ..Ruling::default() }
     }
 
     pub fn new(verdict: Verdict, cause: Cause, message: impl Into<String>) -> Ruling {

@@ -101,11 +101,9 @@ impl Score {
         }
         let mut is_scored = groups.iter().map(|group| group.points.is_some());
         scores.retain(|_| is_scored.next() == Some(true));
-        Some(Score {
-            points: scores.iter().map(|group| group.points).sum(),
-            max_points: rounded(scores.iter().map(|group| group.max_points).sum()),
-            groups: scores,
-        })
+        let points = scores.iter().map(|group| group.points).sum();
+        let max_points = rounded(scores.iter().map(|group| group.max_points).sum());
+        Some(Score { points, max_points, groups: scores })
     }
 }
 

@@ -7,12 +7,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 pub fn seeded() -> ProptestConfig {
-    ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
+    let rng_seed = RngSeed::Fixed(1);
+    ProptestConfig { cases: 2000, rng_seed, failure_persistence: None, ..Default::default() }
 }
 
 pub fn bytes_of(alphabet: &'static [u8]) -> impl Strategy<Value = Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Verdict {
     Accepted,
     WrongAnswer,
@@ -13,6 +13,7 @@ pub enum Verdict {
     RuntimeError,
     CompileError,
     JudgeError,
+    #[default]
     Skipped,
     Unchecked,
 }

@@ -105,9 +105,8 @@ fn words(output: &Text) -> Vec<(String, String)> {
     for at in output.whole() {
         let sentence = output.sentence(at);
         let written = output.written(at..at + 1);
-        let is_capital = written.starts_with(char::is_uppercase)
-            && written.len() > 1
-            && written.chars().all(char::is_alphabetic);
+        let is_word = written.len() > 1 && written.chars().all(char::is_alphabetic);
+        let is_capital = is_word && written.starts_with(char::is_uppercase);
         let stands_out = || written == written.to_uppercase() || follows_print(output, at);
         let word = match output.piece(at) {
             Some(Piece::Quoted(text)) => text.clone(),

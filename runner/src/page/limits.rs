@@ -14,11 +14,9 @@ const LABELS: [(&str, &str); 2] =
     [("Time: Время: Час:", " time limit "), ("Memory: Память: Пам'ять:", " memory limit ")];
 
 /// Seconds and megabytes.
-pub fn read<'a>(
-    lines: impl Iterator<Item = &'a str>,
-    doubts: &mut Vec<String>,
-) -> (Option<f64>, Option<f64>) {
-    let lines: Vec<_> = lines.filter(|line| line.contains(char::is_alphabetic)).map(spaced).collect();
+pub fn read(lines: &[&str], doubts: &mut Vec<String>) -> (Option<f64>, Option<f64>) {
+    let lines: Vec<_> =
+        lines.iter().copied().filter(|line| line.contains(char::is_alphabetic)).map(spaced).collect();
     // A value may stand on the line below its label. A longer text may have a formula that swallows the label.
     let pairs = (0..lines.len()).map(|at| lines[at..lines.len().min(at + 2)].join(" ; "));
     let with_numbers = pairs.filter(|pair| pair.contains(char::is_numeric));

@@ -41,16 +41,17 @@ impl Page {
         sections.iter().find(|section| matches!(section.heading, Heading::Input | Heading::SampleInput))?;
         let first =
             statement.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("http"))?;
-        let lines = || statement.lines().map(str::trim).filter(|line| line.len() < 120).take(2000);
+        let lines: Vec<_> =
+            statement.lines().map(str::trim).filter(|line| line.len() < 120).take(2000).collect();
         let prose = Prose::of(statement);
         let mut doubts = Vec::new();
         let samples = samples::read(&sections, &mut doubts);
-        let head = lines().take(60).collect::<Vec<_>>().join(" ");
-        let (seconds, megabytes) = limits::read(lines(), &mut doubts);
+        let head = lines[..lines.len().min(60)].join(" ");
+        let (seconds, megabytes) = limits::read(&lines, &mut doubts);
+        let mut links = lines.iter().copied().take(5).filter(|line| line.starts_with("http"));
         let mut page = Page {
             title: if sections[0].text().trim().is_empty() { String::new() } else { title(first) },
-            url: address(first)
-                .or_else(|| lines().take(5).filter(|line| line.starts_with("http")).find_map(address)),
+            url: address(first).or_else(|| links.find_map(address)),
             judge: judge(&head),
             seconds,
             megabytes,
@@ -62,9 +63,8 @@ impl Page {
             is_interactive: prose.says(Sense::Interactive),
             ..Page::default()
         };
-        let described = sections
-            .iter()
-            .filter(|section| !matches!(section.heading, Heading::SampleInput | Heading::SampleOutput));
+        let is_sample = |heading| matches!(heading, Heading::SampleInput | Heading::SampleOutput);
+        let described = sections.iter().filter(|section| !is_sample(section.heading));
         described.flat_map(|section| &section.lines).take(2000).for_each(|line| page.take_file_names(line));
         Some(page)
     }

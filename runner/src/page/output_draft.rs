@@ -119,11 +119,10 @@ impl OutputDrafter<'_> {
     /// Every sample has one token, and the statement speaks of no more.
     fn is_one_answer(&self) -> bool {
         let output = &self.prose.output;
-        let has_more = self.says(&[Sense::Each, Sense::Separated, Sense::Spaces])
-            || output.whole().any(|at| {
-                matches!(output.piece(at), Some(Piece::Ordinal(Some(2) | None) | Piece::Listed(_)))
-                    && self.says(&[Sense::Lines])
-            });
+        let is_later =
+            |at| matches!(output.piece(at), Some(Piece::Ordinal(Some(2) | None) | Piece::Listed(_)));
+        let has_more_lines = self.says(&[Sense::Lines]) && output.whole().any(is_later);
+        let has_more = has_more_lines || self.says(&[Sense::Each, Sense::Separated, Sense::Spaces]);
         let is_refusal = |answer: &str| ["-1", "0", "no"].contains(&&*answer.trim().to_lowercase());
         let is_shown = self.samples.len() > 2 && !self.answers().any(is_refusal);
         self.tokens().count() == self.samples.len() && !self.has_cases() && (!has_more || is_shown)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, TerminalText, WIDTH, YELLOW, clipped_to};
+use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Printout, RED, WIDTH, YELLOW, clipped_to};
 use super::text;
 use crate::model::{
     Brief, Code, Delivery, Diagnostic, Foresight, Inspection, Replay, Severity, Status, Time, Verified, count,
@@ -42,18 +42,18 @@ fn headline(finding: &Diagnostic) -> String {
     }
 }
 
-pub fn finding(page: &mut TerminalText, finding: &Diagnostic) {
+pub fn finding(page: &mut Printout, finding: &Diagnostic) {
     let (style, label) = label(finding.severity);
     page.diagnostic(style, &label, &Diagnostic { message: headline(finding), ..finding.clone() });
 }
 
-fn row(page: &mut TerminalText, severity: Severity, text: &str) {
+fn row(page: &mut Printout, severity: Severity, text: &str) {
     let (style, label) = label(severity);
     page.put(style, label).line(PLAIN, clipped_to(text, ROOM));
 }
 
 /// A row for each unknown and each note, as far as there are `rows`.
-fn doubts(page: &mut TerminalText, findings: &[Diagnostic], rows: usize) {
+fn doubts(page: &mut Printout, findings: &[Diagnostic], rows: usize) {
     let mut doubts = Vec::new();
     let mut has_doubtful_failure = false;
     let is_doubt = |found: &&Diagnostic| matches!(found.severity, Severity::Unknown | Severity::Note);
@@ -79,7 +79,7 @@ fn doubts(page: &mut TerminalText, findings: &[Diagnostic], rows: usize) {
 }
 
 /// The passed checks in one row, those with figures first.
-fn passes(page: &mut TerminalText, findings: &[Diagnostic]) {
+fn passes(page: &mut Printout, findings: &[Diagnostic]) {
     let passed: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Ok).collect();
     let mut names: Vec<&str> = Vec::new();
     for finding in &passed {
@@ -117,8 +117,8 @@ fn is_trouble(finding: &&Diagnostic) -> bool {
     finding.severity >= Severity::Warning
 }
 
-pub fn foresight(foresight: &Foresight, is_verbose: bool) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn foresight(foresight: &Foresight, is_verbose: bool) -> Printout {
+    let mut page = Printout::default();
     let inputs = count(foresight.inputs, "input");
     let tried = format!(": {inputs} in {}, seed {}", Time(foresight.elapsed), foresight.seed);
     page.put(BOLD, format!("{} for {}", foresight.problem, foresight.judge));
@@ -133,8 +133,8 @@ pub fn foresight(foresight: &Foresight, is_verbose: bool) -> TerminalText {
 }
 
 /// `solution` is what `--solution` named.
-pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) -> Printout {
+    let mut page = Printout::default();
     let findings = &inspection.findings;
     page.line(BOLD, clipped_to(&format!("{} for {}", inspection.problem, inspection.judge), WIDTH));
     let errors = findings.partition_point(|found| found.severity == Severity::Error);
@@ -170,8 +170,8 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
 }
 
 /// The last lines of `paste`.
-pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Printout {
+    let mut page = Printout::default();
     let label = match delivery {
         Delivery::Refused | Delivery::NoClipboard(_) => "not copied: ",
         Delivery::Printed => "printed: ",
@@ -219,8 +219,8 @@ fn tried(inspection: &Inspection) -> String {
     }
 }
 
-pub fn verified(check: &Verified, replay: &Replay) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn verified(check: &Verified, replay: &Replay) -> Printout {
+    let mut page = Printout::default();
     finding(&mut page, &check.finding);
     if let Some(result) = &check.result {
         let replay = |case: &str| replay.test(Some(&result.name), result.solution.as_deref(), Some(case));

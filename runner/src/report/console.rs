@@ -34,31 +34,31 @@ pub fn style_of(verdict: Verdict) -> Style {
 }
 
 #[derive(Default)]
-pub struct TerminalText(String);
+pub struct Printout(String);
 
-impl TerminalText {
-    pub fn of_line(style: Style, text: impl AsRef<str>) -> TerminalText {
-        let mut page = TerminalText::default();
+impl Printout {
+    pub fn of_line(style: Style, text: impl AsRef<str>) -> Printout {
+        let mut page = Printout::default();
         page.line(style, text);
         page
     }
 
-    pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut TerminalText {
+    pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Printout {
         let _ = write!(self.0, "{style}{}{style:#}", visible::prose(text.as_ref()));
         self
     }
 
-    pub fn line(&mut self, style: Style, text: impl AsRef<str>) -> &mut TerminalText {
+    pub fn line(&mut self, style: Style, text: impl AsRef<str>) -> &mut Printout {
         self.put(style, text).0.push('\n');
         self
     }
 
-    pub fn blank(&mut self) -> &mut TerminalText {
+    pub fn blank(&mut self) -> &mut Printout {
         self.line(PLAIN, "")
     }
 
     /// A label, then prose whose further lines hang under its first.
-    pub fn item(&mut self, style: Style, label: &str, text: &str) -> &mut TerminalText {
+    pub fn item(&mut self, style: Style, label: &str, text: &str) -> &mut Printout {
         let indent = label.chars().count();
         self.put(style, label);
         let lines = text.lines().flat_map(|line| wrap(line, WIDTH.saturating_sub(indent)));
@@ -69,12 +69,12 @@ impl TerminalText {
     }
 
     /// What the user should do next.
-    pub fn next_step(&mut self, text: &str) -> &mut TerminalText {
+    pub fn next_step(&mut self, text: &str) -> &mut Printout {
         self.item(CYAN, "next: ", text)
     }
 
     /// A label and the message, and under the message whatever else there is to it.
-    pub fn diagnostic(&mut self, style: Style, label: &str, diagnostic: &Diagnostic) -> &mut TerminalText {
+    pub fn diagnostic(&mut self, style: Style, label: &str, diagnostic: &Diagnostic) -> &mut Printout {
         self.item(style, label, &diagnostic.message);
         // A label such as `error: ` has its help under itself, and a checklist's under its text.
         let indent = if label.ends_with(": ") { label.len() - label.trim_start().len() } else { label.len() };
@@ -98,7 +98,7 @@ impl TerminalText {
     }
 
     /// A diagnostic under the name of its severity.
-    pub fn labelled(&mut self, margin: &str, diagnostic: &Diagnostic) -> &mut TerminalText {
+    pub fn labelled(&mut self, margin: &str, diagnostic: &Diagnostic) -> &mut Printout {
         let (style, label) = match diagnostic.severity {
             Severity::Ok | Severity::Note => (YELLOW, "note"),
             Severity::Unknown => (YELLOW, "unknown"),
@@ -108,7 +108,7 @@ impl TerminalText {
         self.diagnostic(style, &format!("{margin}{label}: "), diagnostic)
     }
 
-    pub fn place(&mut self, margin: &str, place: &Place) -> &mut TerminalText {
+    pub fn place(&mut self, margin: &str, place: &Place) -> &mut Printout {
         self.line(BOLD, format!("{margin}at {place}"));
         if !place.text.is_empty() {
             self.put(DIM, format!("{margin}{:>3} | ", place.line)).line(RED, clipped(place.text.trim()));
@@ -117,7 +117,7 @@ impl TerminalText {
     }
 
     /// Somebody else's words, such as a compiler's, as they were laid out.
-    pub fn quote(&mut self, margin: &str, words: &str) -> &mut TerminalText {
+    pub fn quote(&mut self, margin: &str, words: &str) -> &mut Printout {
         for line in words.trim_end().lines().take(QUOTED_LINES) {
             let style = if line.starts_with("error") { RED } else { PLAIN };
             self.line(style, format!("{margin}{}", clipped(line)).trim_end());
@@ -180,12 +180,12 @@ pub fn stdout_failure() -> Option<&'static io::Error> {
 
 /// An error or a note, on standard error.
 pub fn tell(diagnostic: &Diagnostic) {
-    TerminalText::default().labelled("", diagnostic).tell();
+    Printout::default().labelled("", diagnostic).tell();
 }
 
 /// Words for whoever sits at the terminal.
 pub fn prompt(text: &str) {
-    TerminalText::of_line(CYAN, text).tell();
+    Printout::of_line(CYAN, text).tell();
 }
 
 pub fn clipped(line: &str) -> String {

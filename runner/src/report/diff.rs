@@ -6,15 +6,15 @@ use anstyle::Style;
 use similar::DiffOp;
 use similar::algorithms::{Capture, lcs};
 
-use super::console::{BOLD, DIM, GREEN, PLAIN, RED, TerminalText};
+use super::console::{BOLD, DIM, GREEN, PLAIN, Printout, RED};
 use crate::model::{Excerpt, ExcerptLine, Size, count, visible};
 
-pub fn plain(page: &mut TerminalText, title: &str, excerpt: &Excerpt) {
+pub fn plain(page: &mut Printout, title: &str, excerpt: &Excerpt) {
     draw(page, title, excerpt, &BTreeSet::new(), RED);
 }
 
 /// The answer, then the output, with the lines that the other lacks in colour.
-pub fn pair(page: &mut TerminalText, answer: &Excerpt, output: &Excerpt) {
+pub fn pair(page: &mut Printout, answer: &Excerpt, output: &Excerpt) {
     let changes = changes(&lines(answer), &lines(output));
     draw(page, "expected", answer, &changes.iter().flat_map(DiffOp::old_range).collect(), GREEN);
     draw(page, "output", output, &changes.iter().flat_map(DiffOp::new_range).collect(), RED);
@@ -31,7 +31,7 @@ fn lines(excerpt: &Excerpt) -> Vec<&[u8]> {
     excerpt.lines.iter().map(|line| &line.bytes[..]).collect()
 }
 
-fn draw(page: &mut TerminalText, title: &str, excerpt: &Excerpt, changed: &BTreeSet<usize>, colour: Style) {
+fn draw(page: &mut Printout, title: &str, excerpt: &Excerpt, changed: &BTreeSet<usize>, colour: Style) {
     page.put(BOLD, format!("  {title}"));
     let hidden = excerpt.total_lines - excerpt.lines.len() as u64;
     let size = format!("{}, {}", count(excerpt.total_lines, "line"), Size(excerpt.total_bytes));

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use super::console::{CYAN, GREEN, PLAIN, RED, TerminalText, YELLOW};
+use super::console::{CYAN, GREEN, PLAIN, Printout, RED, YELLOW};
 use super::{diff, text};
 use crate::model::{
     Catch, Code, Diagnostic, Hunt, HuntEnd, Replay, Severity, Shrinking, Size, Tally, Time, count, shown,
 };
 
 /// `solution` is what `--solution` named.
-pub fn page(hunt: &Hunt, replay: &Replay, solution: Option<&Path>) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn page(hunt: &Hunt, replay: &Replay, solution: Option<&Path>) -> Printout {
+    let mut page = Printout::default();
     let (style, label) = headline(hunt);
     page.put(style.bold(), label).line(PLAIN, format!(" in {}", searched(hunt)));
     match &hunt.end {
@@ -89,11 +89,8 @@ fn searched(hunt: &Hunt) -> String {
     let tally = &hunt.tally;
     let tries = if tally.tries == 1 { "try" } else { "tries" };
     let (number, distinct, time) = (tally.tries, tally.distinct, Time(tally.elapsed));
-    format!(
-        "{number} {tries} ({distinct} distinct) in {time}, {:.0} a second, seed {}",
-        rate(tally),
-        hunt.seed
-    )
+    let (rate, seed) = (rate(tally), hunt.seed);
+    format!("{number} {tries} ({distinct} distinct) in {time}, {rate:.0} a second, seed {seed}")
 }
 
 fn shrinking(catch: &Catch, tally: &Tally) -> String {

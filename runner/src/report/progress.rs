@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::console::{DIM, TerminalText};
+use super::console::{DIM, Printout};
 use crate::model::{Event, Listener, Size, visible};
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Progress {
 
     /// A line that stays, above the live one.
     fn aside(&self, text: &str) {
-        let tell = || TerminalText::of_line(DIM, text).tell();
+        let tell = || Printout::of_line(DIM, text).tell();
         self.0.lock().unwrap().as_ref().map_or_else(tell, |bar| bar.suspend(tell));
     }
 

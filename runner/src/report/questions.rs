@@ -1,11 +1,11 @@
 //! The inputs that `foresee` asks the user to check by hand.
 
-use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, TerminalText, YELLOW};
+use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Printout, YELLOW};
 use crate::model::{Foresight, HandCheck, SavedTest, count};
 
 /// `command` goes through them.
-pub fn list(foresight: &Foresight, command: &str) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn list(foresight: &Foresight, command: &str) -> Printout {
+    let mut page = Printout::default();
     if foresight.questions.is_empty() {
         return page;
     }
@@ -18,13 +18,13 @@ pub fn list(foresight: &Foresight, command: &str) -> TerminalText {
     page
 }
 
-fn caution(page: &mut TerminalText, foresight: &Foresight) {
+fn caution(page: &mut Printout, foresight: &Foresight) {
     if foresight.is_doubtful {
         page.line(YELLOW, "Skip an input that the statement does not allow.");
     }
 }
 
-fn show(page: &mut TerminalText, label: &str, question: &HandCheck) {
+fn show(page: &mut Printout, label: &str, question: &HandCheck) {
     page.put(BOLD, label).line(PLAIN, &question.why);
     for (name, text) in [("input", &question.input), ("output", &question.output)] {
         let lines = if text.trim().is_empty() { "(nothing)" } else { text }.lines();
@@ -34,29 +34,29 @@ fn show(page: &mut TerminalText, label: &str, question: &HandCheck) {
     }
 }
 
-pub fn one(foresight: &Foresight, index: usize) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn one(foresight: &Foresight, index: usize) -> Printout {
+    let mut page = Printout::default();
     let label = format!("{} of {}: ", index + 1, foresight.questions.len());
     show(page.blank(), &label, &foresight.questions[index]);
     caution(&mut page, foresight);
     page
 }
 
-pub fn prompt(words: &str) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn prompt(words: &str) -> Printout {
+    let mut page = Printout::default();
     page.put(CYAN, words);
     page
 }
 
-pub fn saved(test: &SavedTest) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn saved(test: &SavedTest) -> Printout {
+    let mut page = Printout::default();
     page.put(GREEN, "saved ").line(PLAIN, format!("as test {}", test.name));
     page
 }
 
 /// `command` judges the tests.
-pub fn ending(saved: usize, wrong: usize, command: &str) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn ending(saved: usize, wrong: usize, command: &str) -> Printout {
+    let mut page = Printout::default();
     page.blank().line(PLAIN, format!("{} saved, and the solution fails {wrong}", count(saved, "test")));
     if wrong > 0 {
         page.next_step(&format!("fix the solution, then run `{command}`"));

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, TerminalText, YELLOW};
+use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, Printout, YELLOW};
 use crate::model::{
     Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Question, Replay,
     SavedAnswer, SavedTest, Size, count, shown,
@@ -11,9 +11,9 @@ use crate::model::{
 /// A longer line of a draft does not push the notes of the others aside.
 const WIDEST_ALIGNED: usize = 40;
 
-pub fn files(made: &Made, next: &str) -> TerminalText {
+pub fn files(made: &Made, next: &str) -> Printout {
     made.note.iter().for_each(console::tell);
-    let mut page = TerminalText::default();
+    let mut page = Printout::default();
     for file in &made.files {
         page.put(GREEN, "made  ").line(PLAIN, shown(file, Path::new("")));
     }
@@ -24,30 +24,30 @@ pub fn files(made: &Made, next: &str) -> TerminalText {
     page
 }
 
-pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> TerminalText {
+pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Printout {
     let enter = folder.map(|folder| format!("`cd {}`, then ", (replay.quote)(&folder.to_string_lossy())));
     files(made, &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program))
 }
 
-pub fn problem(made: &Made, name: &str, replay: &Replay) -> TerminalText {
+pub fn problem(made: &Made, name: &str, replay: &Replay) -> Printout {
     let program = replay.program;
     files(made, &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"))
 }
 
-pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> TerminalText {
+pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Printout {
     let name = &test.name;
     let answer = match test.answer {
         SavedAnswer::Saved => format!(" and {name}.out"),
         SavedAnswer::NotNeeded => String::new(),
         _ => format!(", with no answer: that goes in {name}.out"),
     };
-    let mut page = TerminalText::default();
+    let mut page = Printout::default();
     page.put(GREEN, "saved ").line(PLAIN, shown(&test.input, Path::new("")) + &answer);
     page.next_step(&format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
     page
 }
 
-fn draft(page: &mut TerminalText, margin: &str, draft: &Draft) {
+fn draft(page: &mut Printout, margin: &str, draft: &Draft) {
     let lines = draft.lines.iter().filter(|(_, origins)| !origins.is_empty());
     let width = lines.map(|(line, _)| line.chars().count()).max().unwrap_or(0).min(WIDEST_ALIGNED);
     for (line, origins) in &draft.lines {
@@ -67,8 +67,8 @@ fn draft(page: &mut TerminalText, margin: &str, draft: &Draft) {
     }
 }
 
-pub fn question(question: &Question) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn question(question: &Question) -> Printout {
+    let mut page = Printout::default();
     match question.retry {
         Some(why) => page.item(YELLOW, "  ", why),
         None => page.blank().item(DIM, "| ", &question.sentence).item(BOLD, "", &question.text),
@@ -77,10 +77,10 @@ pub fn question(question: &Question) -> TerminalText {
     page
 }
 
-pub fn described(described: &Described, replay: &Replay) -> TerminalText {
+pub fn described(described: &Described, replay: &Replay) -> Printout {
     let path = shown(&described.path, Path::new(""));
     let name = (replay.quote)(&described.problem);
-    let mut page = TerminalText::default();
+    let mut page = Printout::default();
     draft(&mut page, "  ", &described.draft);
     if !described.is_saved {
         let why = format!("{path} has a description already; `--replace` overwrites it");
@@ -114,7 +114,7 @@ pub fn finding(test: &SavedTest) -> Diagnostic {
 }
 
 pub fn generated(generated: &Generated) {
-    let mut page = TerminalText::default();
+    let mut page = Printout::default();
     for test in &generated.tests {
         page.put(GREEN, "saved ").line(PLAIN, finding(test).message);
     }
@@ -129,18 +129,17 @@ pub fn generated(generated: &Generated) {
     if let Some(seed) = generated.seed
         && !generated.tests.is_empty()
     {
-        TerminalText::of_line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test")))
-            .print();
+        Printout::of_line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
     }
 }
 
-pub fn contest(imported: usize, total: usize) -> TerminalText {
-    TerminalText::of_line(BOLD, format!("{imported} of {total} problems imported"))
+pub fn contest(imported: usize, total: usize) -> Printout {
+    Printout::of_line(BOLD, format!("{imported} of {total} problems imported"))
 }
 
-pub fn imported(imported: &Imported, replay: &Replay) -> TerminalText {
+pub fn imported(imported: &Imported, replay: &Replay) -> Printout {
     let name = &imported.name;
-    let mut page = TerminalText::default();
+    let mut page = Printout::default();
     page.put(BOLD, name).line(PLAIN, format!(", from {}", imported.format));
     for line in &imported.left_out {
         page.item(YELLOW, "  left out  ", line);
@@ -164,14 +163,13 @@ pub fn imported(imported: &Imported, replay: &Replay) -> TerminalText {
     page
 }
 
-pub fn calibrated(calibration: &Calibration) -> TerminalText {
-    let mut page = TerminalText::of_line(BOLD, &calibration.judge);
+pub fn calibrated(calibration: &Calibration) -> Printout {
+    let mut page = Printout::of_line(BOLD, &calibration.judge);
     for (name, value) in &calibration.facts {
         page.item(PLAIN, &format!("  {name:<17}"), value);
     }
     page.put(GREEN, "saved ").line(PLAIN, format!("in {}", shown(&calibration.path, Path::new(""))));
-    page.next_step(
-        "solutions are now built in that way, and `paste` and `foresee` scale their time warnings",
-    );
+    let next = "solutions are now built in that way, and `paste` and `foresee` scale their time warnings";
+    page.next_step(next);
     page
 }

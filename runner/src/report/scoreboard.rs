@@ -1,6 +1,6 @@
 //! A graded class as text and as CSV.
 
-use super::console::{self, BOLD, DIM, PLAIN, TerminalText, YELLOW, style_of};
+use super::console::{self, BOLD, DIM, PLAIN, Printout, YELLOW, style_of};
 use super::table::inert;
 use crate::model::{
     Class, Outcome, ProblemResult, Student, Unmatched, Verdict, Weight, count, points, visible,
@@ -17,8 +17,8 @@ fn one_line(text: &str) -> String {
     visible::data(text.as_bytes(), false)
 }
 
-pub fn text(class: &Class) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn text(class: &Class) -> Printout {
+    let mut page = Printout::default();
     let names = class.students.iter().map(|student| one_line(&student.name).chars().count());
     let margin = names.max().unwrap_or(0).max("student".len());
     let width = |column: usize| {

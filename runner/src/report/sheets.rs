@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::console::{self, CYAN, DIM, PLAIN, TerminalText};
+use super::console::{self, CYAN, DIM, PLAIN, Printout};
 use super::{json, table, text};
 use crate::model::{Outcome, Replay, Sheet, shown};
 
@@ -43,7 +43,7 @@ impl SheetReport<'_> {
             return;
         }
         let name = self.names_problem.then_some(&*first.name);
-        let mut page = TerminalText::default();
+        let mut page = Printout::default();
         if sheet.class.is_some() {
             self.class(&mut page, sheet, name);
         } else if !matches!(first.outcome, Outcome::NotJudged(_)) {
@@ -53,7 +53,7 @@ impl SheetReport<'_> {
         page.print();
     }
 
-    fn class(&self, page: &mut TerminalText, sheet: &Sheet, name: Option<&str>) {
+    fn class(&self, page: &mut Printout, sheet: &Sheet, name: Option<&str>) {
         table::text(page, sheet);
         let mut said = HashSet::new();
         let notes = sheet.results.iter().flat_map(|result| &result.notes);
@@ -85,14 +85,12 @@ pub fn go_on() -> ControlFlow<()> {
 
 pub fn waiting() -> ControlFlow<()> {
     go_on()?;
-    TerminalText::of_line(DIM, "watching for changes; Ctrl-C stops").tell();
+    Printout::of_line(DIM, "watching for changes; Ctrl-C stops").tell();
     ControlFlow::Continue(())
 }
 
 pub fn changed(path: &Path) -> ControlFlow<()> {
-    TerminalText::default()
-        .blank()
-        .line(DIM, format!("──── {} changed ────", shown(path, Path::new(""))))
-        .tell();
+    let heading = format!("──── {} changed ────", shown(path, Path::new("")));
+    Printout::default().blank().line(DIM, heading).tell();
     go_on()
 }

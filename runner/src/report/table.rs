@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, DIM, PLAIN, TerminalText, style_of};
+use super::console::{self, BOLD, DIM, PLAIN, Printout, style_of};
 use crate::model::{Outcome, ProblemResult, Sheet, TestCase, Verdict, points, shown, visible};
 
 /// With more tests than this, a cell is one letter.
@@ -46,7 +46,7 @@ impl SolutionRow<'_> {
     }
 }
 
-pub fn text(page: &mut TerminalText, sheet: &Sheet) {
+pub fn text(page: &mut Printout, sheet: &Sheet) {
     let rows: &Vec<_> = &rows(sheet).collect();
     let tests: Vec<_> = sheet.tests.iter().map(|test| test.name.clone()).collect();
     let name = |row: &SolutionRow| visible::data(row.name.as_bytes(), false);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::IsTerminal;
 
-use super::console::{BOLD, CYAN, DIM, PLAIN, RED, TerminalText, YELLOW, clipped, style_of};
+use super::console::{BOLD, CYAN, DIM, PLAIN, Printout, RED, YELLOW, clipped, style_of};
 use super::diff;
 use crate::model::{
     BacktraceCall, CaseResult, Outcome, ProblemResult, Refusal, Size, Time, Transcript, Verdict, count,
@@ -18,7 +18,7 @@ const STDERR_LINES: usize = 10;
 pub type Replay<'a> = &'a dyn Fn(&str) -> String;
 
 /// `title` may be padded, so that the lines of several problems align.
-pub fn problem(page: &mut TerminalText, title: &str, result: &ProblemResult, replay: Replay) {
+pub fn problem(page: &mut Printout, title: &str, result: &ProblemResult, replay: Replay) {
     summary(page, title, result);
     groups(page, result);
     for note in &result.notes {
@@ -27,7 +27,7 @@ pub fn problem(page: &mut TerminalText, title: &str, result: &ProblemResult, rep
     details(page, result, replay);
 }
 
-pub fn summary(page: &mut TerminalText, title: &str, result: &ProblemResult) {
+fn summary(page: &mut Printout, title: &str, result: &ProblemResult) {
     let verdict = result.verdict();
     page.put(style_of(verdict), format!("{verdict:<3} ")).put(BOLD, title);
     let Outcome::Judged { limits, .. } = &result.outcome else {
@@ -47,7 +47,7 @@ pub fn summary(page: &mut TerminalText, title: &str, result: &ProblemResult) {
     page.blank();
 }
 
-pub fn groups(page: &mut TerminalText, result: &ProblemResult) {
+pub fn groups(page: &mut Printout, result: &ProblemResult) {
     let Some(score) = &result.score else { return };
     let width = score.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0).max(5);
     let row =
@@ -68,7 +68,7 @@ pub fn groups(page: &mut TerminalText, result: &ProblemResult) {
 }
 
 /// Nothing, for a pass.
-pub fn details(page: &mut TerminalText, result: &ProblemResult, replay: Replay) {
+pub fn details(page: &mut Printout, result: &ProblemResult, replay: Replay) {
     let checker = match &result.outcome {
         Outcome::Judged { checker, .. } => checker,
         Outcome::CompileError(refusal) => return compiler_words(page.blank(), refusal),
@@ -102,13 +102,13 @@ pub fn details(page: &mut TerminalText, result: &ProblemResult, replay: Replay) 
     page.blank();
 }
 
-pub fn compile_error(refusal: &Refusal) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn compile_error(refusal: &Refusal) -> Printout {
+    let mut page = Printout::default();
     compiler_words(page.line(RED.bold(), "CE, compile error"), refusal);
     page
 }
 
-fn compiler_words(page: &mut TerminalText, refusal: &Refusal) {
+fn compiler_words(page: &mut Printout, refusal: &Refusal) {
     page.quote("  ", &refusal.words);
     if let Some(help) = &refusal.help {
         page.item(CYAN, "  help: ", help);
@@ -117,8 +117,8 @@ fn compiler_words(page: &mut TerminalText, refusal: &Refusal) {
 }
 
 /// After `runner run`, whose output has been seen already.
-pub fn live_run(title: &str, result: &CaseResult) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn live_run(title: &str, result: &CaseResult) -> Printout {
+    let mut page = Printout::default();
     if result.verdict() != Verdict::Accepted {
         case(page.blank(), title, result, "");
     } else if let Some((time, memory)) = result.execution.and_then(|run| run.cpu.zip(run.memory))
@@ -129,8 +129,8 @@ pub fn live_run(title: &str, result: &CaseResult) -> TerminalText {
     page
 }
 
-pub fn comparison(result: &CaseResult, checker: &str) -> TerminalText {
-    let mut page = TerminalText::default();
+pub fn comparison(result: &CaseResult, checker: &str) -> Printout {
+    let mut page = Printout::default();
     case(&mut page, &result.name, result, checker);
     for note in result.ruling.warning.iter().chain(&quirks_note(&result.quirks).map(|note| note.message)) {
         page.item(YELLOW, "  note: ", note);
@@ -138,7 +138,7 @@ pub fn comparison(result: &CaseResult, checker: &str) -> TerminalText {
     page
 }
 
-pub fn case(page: &mut TerminalText, title: &str, case: &CaseResult, checker: &str) {
+pub fn case(page: &mut Printout, title: &str, case: &CaseResult, checker: &str) {
     let CaseResult { ruling, stderr, .. } = case;
     let verdict = ruling.verdict;
     let evidence = &ruling.evidence;
@@ -179,7 +179,7 @@ pub fn case(page: &mut TerminalText, title: &str, case: &CaseResult, checker: &s
 }
 
 /// The first call is the line that was just shown.
-fn backtrace(page: &mut TerminalText, calls: &[BacktraceCall]) {
+fn backtrace(page: &mut Printout, calls: &[BacktraceCall]) {
     for BacktraceCall { function, place } in calls.iter().skip(1) {
         let within = if function.is_empty() { String::new() } else { format!(", in {function}") };
         page.line(PLAIN, format!("  called from {place}{within}"));
@@ -187,7 +187,7 @@ fn backtrace(page: &mut TerminalText, calls: &[BacktraceCall]) {
     }
 }
 
-fn transcript(page: &mut TerminalText, transcript: &Transcript) {
+fn transcript(page: &mut Printout, transcript: &Transcript) {
     let remark = match transcript.dropped {
         _ if transcript.lines.is_empty() => " (empty: neither side sent anything)".into(),
         0 => String::new(),
@@ -206,7 +206,7 @@ pub fn stderr_lines(stderr: &str) -> Vec<&str> {
 }
 
 /// The first and the last lines of standard error.
-fn debug_prints(page: &mut TerminalText, stderr: &str) {
+fn debug_prints(page: &mut Printout, stderr: &str) {
     let lines = stderr_lines(stderr);
     if !lines.is_empty() {
         page.line(BOLD, "  stderr");

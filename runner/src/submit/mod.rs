@@ -199,9 +199,8 @@ fn tests(result: &ProblemResult, problem: &Problem) -> Vec<Diagnostic> {
     if let Some(earned) = &result.score {
         score += &format!(", for {} of {} points", points(earned.points), points(earned.max_points));
     }
-    let (others, unchecked): (Vec<_>, Vec<_>) = result
-        .with_verdict(Verdict::Unchecked)
-        .partition(|case| case.ruling.cause == Some(Cause::OtherAnswer));
+    let is_other = |case: &&CaseResult| case.ruling.cause == Some(Cause::OtherAnswer);
+    let (others, unchecked): (Vec<_>, Vec<_>) = result.with_verdict(Verdict::Unchecked).partition(is_other);
     let names = |cases: &[&CaseResult]| some_of(&Vec::from_iter(cases.iter().map(|case| &case.name)), 5);
     let mut findings = vec![match result.deciding_case().filter(|case| case.verdict().is_failure()) {
         Some(case) => {

@@ -1,7 +1,7 @@
 //! Findings on what the text needs and the judge may lack: a system, a library, a class name.
 
 use crate::compile::Bundle;
-use crate::languages::{self, Requirement, Use};
+use crate::languages::{self, JudgeNeed, Use};
 use crate::model::{Code, Diagnostic, Lang, Profile, System};
 
 /// One finding for each kind of need.
@@ -9,8 +9,7 @@ pub fn check(lang: Lang, bundle: &Bundle, profile: &Profile) -> Vec<Diagnostic> 
     let mut seen = Vec::new();
     let mut findings = Vec::new();
     for used in (languages::facts(lang).needs)(&bundle.text) {
-        let is_provided =
-            used.need == Requirement::Library && profile.has_library(used.what.trim_matches('`'));
+        let is_provided = used.need == JudgeNeed::Library && profile.has_library(used.what.trim_matches('`'));
         if !is_provided && !seen.contains(&used.need) {
             seen.push(used.need);
             findings.extend(finding(&used, profile).map(|finding| finding.at(bundle.place(used.line))));
@@ -28,44 +27,44 @@ fn finding(used: &Use, profile: &Profile) -> Option<Diagnostic> {
     let portable = "use only the standard library's portable parts";
     let is_windows = profile.system == Some(System::Windows);
     Some(match (used.need, profile.system.map(System::name)) {
-        (Requirement::Unix | Requirement::Windows, None) => {
-            let system = if used.need == Requirement::Unix { "Unix" } else { "Windows" };
+        (JudgeNeed::Unix | JudgeNeed::Windows, None) => {
+            let system = if used.need == JudgeNeed::Unix { "Unix" } else { "Windows" };
             unknown(format!("{what} needs {system}, and {judge}'s system is unknown")).help(portable)
         }
-        (Requirement::Unix | Requirement::Windows, Some(system))
-            if (used.need == Requirement::Unix) == is_windows =>
+        (JudgeNeed::Unix | JudgeNeed::Windows, Some(system))
+            if (used.need == JudgeNeed::Unix) == is_windows =>
         {
             error(format!("{what} does not exist on {system}, where {judge} builds")).help(portable)
         }
-        (Requirement::WideLong, _) if is_windows && System::HERE != System::Windows => {
+        (JudgeNeed::WideLong, _) if is_windows && System::HERE != System::Windows => {
             warning(format!("`long` has 64 bits here, and 32 on Windows, where {judge} builds"))
                 .help("write `long long`, or `int` if 32 bits are enough")
         }
-        (Requirement::OtherSystem, Some(system)) if is_windows != (System::HERE == System::Windows) => {
+        (JudgeNeed::OtherSystem, Some(system)) if is_windows != (System::HERE == System::Windows) => {
             let picks = format!("{what} picks other code on {system}, where {judge} builds");
             unknown(format!("{picks}, and that code was not tried")).help(portable)
         }
-        (Requirement::Unix | Requirement::Windows | Requirement::WideLong | Requirement::OtherSystem, _) => {
+        (JudgeNeed::Unix | JudgeNeed::Windows | JudgeNeed::WideLong | JudgeNeed::OtherSystem, _) => {
             return None;
         }
-        (Requirement::Nightly, _) => {
+        (JudgeNeed::Nightly, _) => {
             error(format!("{what} needs a nightly compiler, and judges have a stable one"))
                 .help("remove it, and do without the unstable feature")
         }
-        (Requirement::Library, _) => {
+        (JudgeNeed::Library, _) => {
             warning(format!("{what} is not in the standard library, and {judge} is not known to have it"))
                 .help("look for it on the judge's page about languages, or do without it")
         }
-        (Requirement::Processor, _) => {
+        (JudgeNeed::Processor, _) => {
             unknown(format!("whether {judge}'s processor has the instructions that {what} asks for"))
                 .help("if it lacks them, the program crashes")
         }
-        (Requirement::Shell, _) => warning(format!("{what} starts another program, and judges forbid that"))
+        (JudgeNeed::Shell, _) => warning(format!("{what} starts another program, and judges forbid that"))
             .help("remove it: a solution needs no pause at its end"),
-        (Requirement::NoPackage, _) => {
+        (JudgeNeed::NoPackage, _) => {
             error(format!("{what} hides the class from the judge")).help("remove that line")
         }
-        (Requirement::MainClass, _) => {
+        (JudgeNeed::MainClass, _) => {
             warning(format!("`main` is in the class {what}, and most judges start a class named `Main`"))
                 .help("rename it to `Main`")
         }

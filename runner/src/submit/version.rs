@@ -103,12 +103,10 @@ fn by_lint(context: &Context, profile: &Profile, program: &Program, bundle: &Bun
     let install = format!("`rustup toolchain install {version} --profile minimal`");
     let unchecked = || {
         let question = format!("whether it builds with Rust {version}");
-        Diagnostic::unknown(
-            Code::Version,
-            format!("{question}: neither that compiler nor clippy is installed"),
-        )
-        .help(format!("{install} gets the real one"))
-        .briefly(format!("{question}: clippy is not installed"))
+        let message = format!("{question}: neither that compiler nor clippy is installed");
+        Diagnostic::unknown(Code::Version, message)
+            .help(format!("{install} gets the real one"))
+            .briefly(format!("{question}: clippy is not installed"))
     };
     let Some(clippy) = process::find_program("clippy-driver") else { return Ok(unchecked()) };
 

@@ -34,11 +34,8 @@ impl Check for Asymmetry {
         let Some(description) = inputs.description() else { return Ok(CheckResult::Skipped) };
         let Some(output) = trial.output.clone() else { return Ok(CheckResult::Skipped) };
         let is_explained = EXPLANATIONS.into_iter().any(|code| search.has_found(code));
-        if is_explained
-            || input.kind() != InputKind::Small
-            || inputs.allows_any_answer
-            || inputs.has_answers()
-        {
+        let is_needless = is_explained || inputs.allows_any_answer || inputs.has_answers();
+        if is_needless || input.kind() != InputKind::Small {
             return Ok(CheckResult::Skipped);
         }
         let mut result = CheckResult::Skipped;

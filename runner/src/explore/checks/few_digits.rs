@@ -67,9 +67,8 @@ impl Check for FewDigits {
         let most_decimals = reals.iter().map(|real| real.decimals).max();
         let most_digits = reals.iter().map(|real| real.significant).max();
         let is_cut = |real: &Real| {
-            (Some(real.decimals) == most_decimals
-                || (Some(real.significant) == most_digits && real.significant == 6))
-                && real.error > tolerance
+            let has_six_digits = Some(real.significant) == most_digits && real.significant == 6;
+            (Some(real.decimals) == most_decimals || has_six_digits) && real.error > tolerance
         };
         let endings: HashSet<_> =
             reals.iter().filter(|real| is_cut(real)).filter_map(|real| real.text.chars().last()).collect();

@@ -93,6 +93,7 @@ pub enum CheckResult {
     Failed(Box<Failure>),
 }
 
+#[derive(Default)]
 pub struct Failure {
     pub finding: Diagnostic,
     /// The run that shows it.
@@ -110,8 +111,9 @@ pub struct Failure {
 }
 
 /// What shows a failure when its input is run again.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum ShownBy {
+    #[default]
     Verdict,
     /// No verdict is against it, so the user has to look at the output.
     Output,
@@ -120,16 +122,7 @@ pub enum ShownBy {
 
 impl Failure {
     pub fn new(finding: Diagnostic, run: CaseResult) -> Failure {
-        Failure {
-            finding,
-            run,
-            answer: None,
-            replay_flags: Vec::new(),
-            follows_from_size: false,
-            times_limit: None,
-            shown_by: ShownBy::Verdict,
-            blames_reference: false,
-        }
+        Failure { finding, run, ..Failure::default() }
     }
 
     fn result(self) -> Result<CheckResult> {

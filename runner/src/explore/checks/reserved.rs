@@ -34,12 +34,9 @@ impl Check for Reserved {
         }
         let what = if lacks_stack { ", with a thread's stack" } else { "" };
         let rule = if profile.memory.is_some() { "counts" } else { "may count" };
-        let message = format!(
-            "it reserves more memory than the limit of {} on test {}{what}. It touches little of it, but {} {rule} it all",
-            Size(limits.memory),
-            case.name,
-            profile.name
-        );
+        let (limit, test, judge) = (Size(limits.memory), &case.name, &profile.name);
+        let excess = format!("it reserves more memory than the limit of {limit} on test {test}{what}");
+        let message = format!("{excess}. It touches little of it, but {judge} {rule} it all");
         Failure::new(search.warning(Code::Memory, Cause::ReservedMemory, message), run).result()
     }
 

@@ -42,11 +42,8 @@ impl Check for Rewritten {
                 // The judge's library is the real one. Any other rewrite that fails a test is itself wrong.
                 let message =
                     format!("{} it gets {} on test {}", against.rewrite.change, run.verdict(), case.name);
-                let input = search.make(
-                    worker,
-                    Blueprint::new(InputOrigin::Saved(index), InputKind::Saved),
-                    cancel,
-                )?;
+                let blueprint = Blueprint::new(InputOrigin::Saved(index), InputKind::Saved);
+                let input = search.make(worker, blueprint, cancel)?;
                 let failure = Failure::new(against.finding(search, message, ""), run);
                 return Ok((against.rewrite.code == Code::Version).then(|| Find::new(failure, input)));
             }

@@ -22,13 +22,9 @@ impl Check for Waiting {
         let again = trial.run_again(judge)?;
         let Some(wall) = time_waited(&again, limit) else { return Ok(CheckResult::Passed) };
         let rule = if profile.clock.is_some() { "holds" } else { "may hold" };
-        let message = format!(
-            "{} takes {} by the clock, mostly waiting, and {} {rule} wall time to the limit of {}",
-            trial.input.title(),
-            Time(wall),
-            profile.name,
-            Time(limit)
-        );
+        let takes = format!("{} takes {} by the clock, mostly waiting", trial.input.title(), Time(wall));
+        let message =
+            format!("{takes}, and {} {rule} wall time to the limit of {}", profile.name, Time(limit));
         Failure::new(Diagnostic::warning(Code::Time, message).help("remove any sleep or pause"), again)
             .result()
     }

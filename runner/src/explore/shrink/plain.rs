@@ -83,9 +83,8 @@ impl Plain {
 
 /// A string of digits is one too, if it is no plain number or a long one.
 fn is_word(token: &str) -> bool {
-    token.len() > 1
-        && token.is_ascii()
-        && (number(token).is_none() || token.bytes().all(|byte| byte == b'0' || byte == b'1'))
+    let is_binary = token.bytes().all(|byte| byte == b'0' || byte == b'1');
+    token.len() > 1 && token.is_ascii() && (number(token).is_none() || is_binary)
 }
 
 impl Structure for Plain {

@@ -7,7 +7,7 @@ pub mod tokens;
 pub use scan::Scan;
 
 use super::crash::{LastWords, Signs, frame_at};
-use super::{Facts, OTHER, Requirement, Runtime, Use};
+use super::{Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 use tokens::matches;
 
@@ -62,16 +62,16 @@ fn last_words(stderr: &str) -> Option<LastWords> {
 
 fn needs(source: &str) -> Vec<Use> {
     let scan = Scan::of(source);
-    let patterns: [(&[&str], &str, Requirement); 9] = [
-        (&["#", "!", "[", "feature"], "`#![feature]`", Requirement::Nightly),
-        (&["os", "::", "unix|linux"], "`std::os::unix`", Requirement::Unix),
-        (&["os", "::", "{", "unix|linux|fd"], "`std::os::unix`", Requirement::Unix),
-        (&["os", "::", "fd"], "`std::os::fd`", Requirement::Unix),
-        (&["fn", "mmap|setrlimit|getchar_unlocked|putchar_unlocked"], "this C function", Requirement::Unix),
-        (&["os", "::", "windows"], "`std::os::windows`", Requirement::Windows),
-        (&["cfg|not", "(", "windows|unix|target_os|target_family"], "`cfg`", Requirement::OtherSystem),
-        (&["target_feature", "(", "enable"], "`target_feature`", Requirement::Processor),
-        (&["arch", "::", "x86_64|aarch64|asm"], "`std::arch`", Requirement::Processor),
+    let patterns: [(&[&str], &str, JudgeNeed); 9] = [
+        (&["#", "!", "[", "feature"], "`#![feature]`", JudgeNeed::Nightly),
+        (&["os", "::", "unix|linux"], "`std::os::unix`", JudgeNeed::Unix),
+        (&["os", "::", "{", "unix|linux|fd"], "`std::os::unix`", JudgeNeed::Unix),
+        (&["os", "::", "fd"], "`std::os::fd`", JudgeNeed::Unix),
+        (&["fn", "mmap|setrlimit|getchar_unlocked|putchar_unlocked"], "this C function", JudgeNeed::Unix),
+        (&["os", "::", "windows"], "`std::os::windows`", JudgeNeed::Windows),
+        (&["cfg|not", "(", "windows|unix|target_os|target_family"], "`cfg`", JudgeNeed::OtherSystem),
+        (&["target_feature", "(", "enable"], "`target_feature`", JudgeNeed::Processor),
+        (&["arch", "::", "x86_64|aarch64|asm"], "`std::arch`", JudgeNeed::Processor),
     ];
     let mut uses = Vec::new();
     for &at in &scan.certain {

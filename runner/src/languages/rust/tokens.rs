@@ -56,10 +56,7 @@ fn add(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<(),
             TokenTree::Ident(name) => tokens.push(token(name.to_string().replace("r#", ""), index)),
             TokenTree::Literal(literal) => tokens.push(token(literal.to_string(), index)),
             TokenTree::Punct(sign) => match tokens.last_mut() {
-                Some(last)
-                    if last.end == place.start
-                        && matches!((&*last.text, sign.as_char()), (":", ':') | ("-" | "=", '>')) =>
-                {
+                Some(last) if last.end == place.start && are_one_sign(&last.text, sign.as_char()) => {
                     last.text.push(sign.as_char());
                     last.end = place.end;
                 }
@@ -68,6 +65,10 @@ fn add(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<(),
         }
     }
     Ok(())
+}
+
+fn are_one_sign(first: &str, second: char) -> bool {
+    matches!((first, second), (":", ':') | ("-" | "=", '>'))
 }
 
 /// The text of a token, or nothing past either end.

@@ -7,11 +7,9 @@ use crate::model::{Class, ProblemResult, Task, Unmatched, Verdict, Weight, alpha
 const HARDEST_TESTS: usize = 5;
 
 pub fn scoreboard(class: &Class, title: &str) -> String {
-    let mut body = format!(
-        "<p class=\"lead\">{}, {}. <span class=\"hint\">A heading sorts, and a cell opens.</span></p>\n",
-        count(class.students.len(), "student"),
-        count(class.problems.len(), "problem")
-    );
+    let counts = [count(class.students.len(), "student"), count(class.problems.len(), "problem")].join(", ");
+    let hint = "<span class=\"hint\">A heading sorts, and a cell opens.</span>";
+    let mut body = format!("<p class=\"lead\">{counts}. {hint}</p>\n");
     let mut panels = String::new();
     body += "<div class=\"wide tall\" tabindex=\"0\"><table id=\"board\">\n<thead><tr>";
     // A browser leaves buttons out of a heading that it repeats on paper, so the words stand beside them.
@@ -20,21 +18,18 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
     let columns = class.problems.iter().map(|task| (&*task.name, task.max_points));
     for (name, most) in [("Total", class.max_points())].into_iter().chain(columns) {
         let name = text(name);
-        body += &format!(
-            "<th data-best=\"most\">{}<small>of {}</small><button aria-label=\"Sort by {name}\"></button></th>",
-            name.replace('_', "_<wbr>"),
-            points(most)
-        );
+        let (label, most) = (name.replace('_', "_<wbr>"), points(most));
+        body += &format!("<th data-best=\"most\">{label}<small>of {most}</small>");
+        body += &format!("<button aria-label=\"Sort by {name}\"></button></th>");
     }
     body += "</tr></thead>\n<tbody>\n";
     for (row, student) in class.students.iter().enumerate() {
         let total = points(student.points());
-        body += &format!(
-            "<tr><td data-value=\"{0}\">{0}</td><th class=\"name\" scope=\"row\" data-value=\"{1}\">{2}</th><td class=\"total\" data-value=\"{total}\">{total}</td>",
-            student.rank,
-            class.students.iter().filter(|other| alphabetical(&other.name, &student.name).is_lt()).count(),
-            text(&student.name)
-        );
+        let (rank, name) = (student.rank, text(&student.name));
+        let before = class.students.iter().filter(|other| alphabetical(&other.name, &student.name).is_lt());
+        body += &format!("<tr><td data-value=\"{rank}\">{rank}</td>");
+        body += &format!("<th class=\"name\" scope=\"row\" data-value=\"{}\">{name}</th>", before.count());
+        body += &format!("<td class=\"total\" data-value=\"{total}\">{total}</td>");
         for (column, (task, result)) in class.results_of(student).enumerate() {
             let Some(result) = result else {
                 body += "<td class=\"none\" data-value=\"-1\">–</td>";
@@ -51,9 +46,8 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
                 verdict.meaning()
             );
             let view = submission::view(&format!("{}: {}", student.name, task.name), task, result, true);
-            panels += &format!(
-                "<dialog id=\"{id}\"><div><form method=\"dialog\"><button>Close</button></form>\n{view}</div></dialog>\n"
-            );
+            let close = "<form method=\"dialog\"><button>Close</button></form>";
+            panels += &format!("<dialog id=\"{id}\"><div>{close}\n{view}</div></dialog>\n");
         }
         body += "</tr>\n";
     }
@@ -94,9 +88,8 @@ fn hardest_tests(class: &Class) -> String {
     if tables.is_empty() {
         return tables;
     }
-    format!(
-        "<section><h2>Tests that most students failed</h2>\n<div class=\"cards\">\n{tables}</div></section>\n"
-    )
+    let heading = "<h2>Tests that most students failed</h2>";
+    format!("<section>{heading}\n<div class=\"cards\">\n{tables}</div></section>\n")
 }
 
 /// `results` are those that ran.
@@ -116,14 +109,10 @@ fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
             times => Some(format!("{times} {kind}")),
         };
         let kinds: Vec<_> = Verdict::REJECTIONS.into_iter().filter_map(with_count).collect();
-        rows += &format!(
-            "<tr><th class=\"name\">{}</th><td>{}</td><td>{} of {}</td><td>{}</td></tr>\n",
-            text(name),
-            submission::bar(verdicts.len() as f64 / results.len() as f64, "bad"),
-            verdicts.len(),
-            results.len(),
-            kinds.join(", ")
-        );
+        let (failed, all) = (verdicts.len(), results.len());
+        let bar = submission::bar(failed as f64 / all as f64, "bad");
+        rows += &format!("<tr><th class=\"name\">{}</th><td>{bar}</td>", text(name));
+        rows += &format!("<td>{failed} of {all}</td><td>{}</td></tr>\n", kinds.join(", "));
     }
     if rows.is_empty() {
         return rows;

@@ -71,9 +71,8 @@ pub fn feedback(class: &Class, student: &Student) -> String {
     {
         let unsent = "No solution was found. Name the file after the problem.";
         let (name, step) = (text(&task.name), result.map_or(unsent.into(), submission::first_step));
-        body += &format!(
-            "<p class=\"words help\"><b>Fix first: <a href=\"#p{index}\">{name}</a>.</b> {step}</p>\n"
-        );
+        let link = format!("<a href=\"#p{index}\">{name}</a>");
+        body += &format!("<p class=\"words help\"><b>Fix first: {link}.</b> {step}</p>\n");
     }
     let (mut rows, mut sections) = (String::new(), String::new());
     for (index, (task, result)) in problems {

@@ -39,15 +39,9 @@ pub fn view(title: &str, task: &Task, result: &ProblemResult, is_for_coach: bool
     let verdict = result.verdict();
     let (earned, _) = result.points();
     let source = result.solution.as_ref().map(|path| path.display().to_string()).unwrap_or_default();
-    let mut html = format!(
-        "<h2>{}</h2>\n<p>{} {}: {} of {} points for <code>{}</code></p>\n",
-        text(title),
-        badge(verdict, earned),
-        verdict.meaning(),
-        points(earned),
-        points(task.max_points),
-        text(&source)
-    );
+    let mut html = format!("<h2>{}</h2>\n<p>{} {}: ", text(title), badge(verdict, earned), verdict.meaning());
+    let score = format!("{} of {} points", points(earned), points(task.max_points));
+    html += &format!("{score} for <code>{}</code></p>\n", text(&source));
     match &result.outcome {
         Outcome::NotJudged(error) if is_for_coach => {
             html += &(paragraph(&error.message) + &advice(error.help.as_deref(), None, true))
@@ -203,14 +197,10 @@ fn groups(result: &ProblemResult) -> String {
             (None, Some(needed)) => format!("it needs {}", text(needed)),
             (None, None) => badge(Verdict::Accepted, group.points),
         };
-        html += &format!(
-            "<tr><th class=\"name\">{}</th><td>{} of {} points</td><td>{} of {} passed</td><td class=\"name\">{why}</td></tr>\n",
-            text(&group.name),
-            points(group.points),
-            points(group.max_points),
-            group.passed,
-            group.tests.len()
-        );
+        html += &format!("<tr><th class=\"name\">{}</th>", text(&group.name));
+        html += &format!("<td>{} of {} points</td>", points(group.points), points(group.max_points));
+        html += &format!("<td>{} of {} passed</td>", group.passed, group.tests.len());
+        html += &format!("<td class=\"name\">{why}</td></tr>\n");
     }
     html + "</table></div>\n"
 }

@@ -124,8 +124,9 @@ impl GrowthTimer<'_> {
         for _ in 0..2 {
             let result = self.judge.case(self.worker, &case, cancel);
             cancel.check()?;
-            let Some(run) = result.execution.filter(|_| result.is_accepted()) else {
-                return Ok(None);
+            let run = match result.execution {
+                Some(run) if result.is_accepted() => run,
+                _ => return Ok(None),
             };
             least = least.min(run.time().as_secs_f64());
             if (self.baseline > 0.0 && least - self.baseline < FLOOR / 2.0) || Instant::now() > self.until {
@@ -203,7 +204,10 @@ impl GrowthTimer<'_> {
         for number in self.sizes.clone().into_iter().take(if self.sizes.len() > 1 { 4 } else { 0 }) {
             let size = (number.value as f64 * share).round();
             let half = self.shape_at(fit.anchor.size).with_size(number.var, (size / 2.0) as i128);
-            if let Some(seconds) = self.seconds(&half)?.filter(|_| size >= 2.0) {
+            let seconds = self.seconds(&half)?;
+            if size >= 2.0
+                && let Some(seconds) = seconds
+            {
                 powers.push((number, (fit.anchor.seconds / seconds.max(FLOOR / 4.0)).log2()));
             }
         }

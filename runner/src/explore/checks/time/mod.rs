@@ -67,9 +67,7 @@ impl Check for TimeLimit {
             search.record().too_slow = Some(kind);
             return Ok(false);
         }
-        let Some(failure) = confirm(search, worker, &find.input, &find.failure.run)? else {
-            return Ok(false);
-        };
+        let Some(failure) = confirm(search, worker, find)? else { return Ok(false) };
         find.failure = failure;
         pypy::reconsider(search, worker, find)?;
         hot_line::add_to(search, worker, find)?;
@@ -167,12 +165,8 @@ fn growth_of(search: &Search, worker: &mut Worker, input: &Input) -> Result<Opti
 }
 
 /// `None` if the input is slow, and still within the limit.
-fn confirm(
-    search: &Search,
-    worker: &mut Worker,
-    input: &Input,
-    stopped: &CaseResult,
-) -> Result<Option<Failure>> {
+fn confirm(search: &Search, worker: &mut Worker, find: &Find) -> Result<Option<Failure>> {
+    let (input, stopped) = (&find.input, &find.failure.run);
     let limit = search.time_limit();
     let growth = if is_idle(stopped) { None } else { growth_of(search, worker, input)? };
     if growth.as_ref().is_some_and(|growth| growth.seconds_at_full_size() > SURE * limit.as_secs_f64()) {
