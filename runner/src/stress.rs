@@ -67,9 +67,7 @@ pub fn hunt(
         error: None,
     };
     match find {
-        Some(find) if find.failure.blames_reference => {
-            blame_reference(problem, Box::new(plain(find)), &mut hunt)?
-        }
+        Some(find) if find.failure.blames_reference => blame_reference(problem, plain(find), &mut hunt)?,
         Some(find) => {
             // Whatever stopped the shrinking, the find is saved.
             hunt.error = outcome.err().as_ref().map(Diagnostic::of);
@@ -108,10 +106,9 @@ fn save_find(
     };
     let mut find = plain(find);
     let stem = if find.result.limits_only { "limits/stress-" } else { "stress-" };
+    let size = find.input.len() as u64;
     let saved = match start {
-        Some(case) if !was_shrunk && case.answer.is_some() => {
-            Ok(SavedTest::of(case, find.input.len() as u64))
-        }
+        Some(case) if !was_shrunk && case.answer.is_some() => Ok(SavedTest::of(case, size)),
         _ => save::save(&search.inputs.problem.tests, stem, &find.input[..], find.answer.as_deref()),
     };
     if let Ok(test) = &saved {
@@ -128,7 +125,7 @@ fn save_find(
 }
 
 /// Its input is no test, since nothing can answer it.
-fn blame_reference(problem: &Problem, crash: Box<FailingInput>, hunt: &mut Hunt) -> Result<()> {
+fn blame_reference(problem: &Problem, crash: FailingInput, hunt: &mut Hunt) -> Result<()> {
     let reference = problem.reference.clone().unwrap_or_default();
     let name = save::next_name(&problem.tests, &format!("reference-crash-seed-{}-", hunt.seed));
     let path = problem.tests.join(name + ".txt");
@@ -143,6 +140,6 @@ fn blame_reference(problem: &Problem, crash: Box<FailingInput>, hunt: &mut Hunt)
         hunt.seed
     );
     hunt.error = Some(with_help(message, help).on(path));
-    hunt.end = HuntEnd::ReferenceCrashed { reference, crash };
+    hunt.end = HuntEnd::ReferenceCrashed { reference, crash: Box::new(crash) };
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::add::typed;
 use crate::calibrate;
 use crate::model::{MIB, Replay, Status};
 use crate::report::progress::Progress;
@@ -29,9 +30,7 @@ pub fn run(args: &Args, replay: &Replay) -> Result<Status> {
             ));
             return Ok(Status::Accepted);
         }
-        [dash] if dash == "-" => {
-            String::from_utf8_lossy(&super::add::typed("line")?.bytes(MIB)?).into_owned()
-        }
+        [dash] if dash == "-" => String::from_utf8_lossy(&typed("line")?.bytes(MIB)?).into_owned(),
         words => words.join(" "),
     };
     let progress = Progress::default();

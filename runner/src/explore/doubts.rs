@@ -90,11 +90,11 @@ impl<'a> Inputs<'a> {
     }
 
     pub fn has_open_size(&self) -> bool {
-        !self.has_generator() && self.validation.description.as_ref().is_some_and(Description::has_open_size)
+        !self.has_generator() && self.description().is_some_and(Description::has_open_size)
     }
 
     pub fn open_bounds(&self) -> Vec<String> {
-        match &self.validation.description {
+        match self.description() {
             Some(description) if !self.has_generator() => description.open_bounds(),
             _ => Vec::new(),
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::checks::{self, Check, ListedCheck};
+use super::checks::{self, ListedCheck, check};
 use super::sources::{self, Source};
 use crate::judge::Judge;
 
@@ -39,11 +39,6 @@ pub(super) struct Stage {
 
 fn stage(source: &'static Source, least: f64, until: f64) -> Stage {
     Stage { source, least, until }
-}
-
-/// `share` is the most of the list's time that it may spend on generated inputs.
-fn check(check: impl Check + 'static, share: f64) -> ListedCheck {
-    ListedCheck::new(Box::new(check), share)
 }
 
 /// The first check that fails on an input speaks for it.

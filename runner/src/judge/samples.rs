@@ -28,11 +28,10 @@ pub struct StackSnapshot {
 impl Judge<'_> {
     /// Empty where the language or this machine has no way to take them.
     pub fn samples(&self, worker: &mut Worker, input: &Path) -> Vec<StackSnapshot> {
+        let is_linux = System::HERE == System::Linux;
         let samples = match self.solution.lang {
             Lang::Python => self.python_samples(worker, input),
-            Lang::Rust | Lang::C | Lang::Cpp if System::HERE == System::Linux => {
-                self.native_samples(worker, input)
-            }
+            Lang::Rust | Lang::C | Lang::Cpp if is_linux => self.native_samples(worker, input),
             _ => Ok(Vec::new()),
         };
         samples.unwrap_or_default()
@@ -68,10 +67,8 @@ impl Judge<'_> {
             places.entry(number).or_insert_with(|| self.place(number)).clone()
         };
         // Python's own functions have no frames, so any line may have been in one.
-        let sample = |dump: &str| StackSnapshot {
-            places: dump.lines().filter_map(&mut place).collect(),
-            library: "?".into(),
-        };
+        let mut places_in = |dump: &str| dump.lines().filter_map(&mut place).collect();
+        let sample = |dump| StackSnapshot { places: places_in(dump), library: "?".into() };
         Ok(sampled.run_sampled(worker, input, None)?.split("Timeout").map(sample).collect())
     }
 

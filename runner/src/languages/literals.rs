@@ -67,12 +67,12 @@ fn number(word: &str) -> Option<i128> {
 fn formula(words: &[&str]) -> Option<(i128, usize)> {
     let first = number(words.first()?)?;
     let exponent = |word| u32::try_from(number(word)?).ok();
+    let raised = |word| first.checked_pow(exponent(word)?);
+    let shifted = |word| first.checked_mul(2i128.checked_pow(exponent(word)?)?);
     let (value, length) = match words[1..] {
-        ["*", "*", power, ..] => (exponent(power).and_then(|power| first.checked_pow(power)), 4),
-        ["<", "<", shift, ..] => {
-            (exponent(shift).and_then(|shift| first.checked_mul(2i128.checked_pow(shift)?)), 4)
-        }
-        [".", "pow", "(", power, ")", ..] => (exponent(power).and_then(|power| first.checked_pow(power)), 6),
+        ["*", "*", power, ..] => (raised(power), 4),
+        ["<", "<", shift, ..] => (shifted(shift), 4),
+        [".", "pow", "(", power, ")", ..] => (raised(power), 6),
         _ => (None, 1),
     };
     let (value, mut length) = value.map_or((first, 1), |value| (value, length));

@@ -88,7 +88,7 @@ fn with_long_formats(text: &str) -> String {
 }
 
 fn wider_java(mut editor: SourceEditor) -> Option<Rewrite> {
-    let is_sum = |at: usize| {
+    let is_sum = |at| {
         ["*", "+"].contains(&editor.word(at)) && editor.word(at + 1) != "+" && editor.previous(at) != "+"
     };
     let is_product = |at: &usize| editor.word(*at) == "*" && editor.word(at + 1) != ";";

@@ -33,11 +33,8 @@ pub fn lexemes(lang: Lang, source: &str) -> Vec<Lexeme<'_>> {
         } else {
             // C++ groups digits with a quote.
             let goes_on = |c| is_letter(c) || (c == '\'' && first.is_ascii_digit() && lang.is_c_family());
-            let size = if is_letter(first) {
-                rest.find(|c| !goes_on(c)).unwrap_or(rest.len())
-            } else {
-                first.len_utf8()
-            };
+            let word_size = || rest.find(|c| !goes_on(c)).unwrap_or(rest.len());
+            let size = if is_letter(first) { word_size() } else { first.len_utf8() };
             if !first.is_whitespace() {
                 lexemes.push(Lexeme { text: &rest[..size], line, is_text: false });
             }

@@ -91,12 +91,10 @@ impl Problem {
 
     /// Whether it is marked as one, by the settings or by its name.
     pub fn is_sample(&self, test: &str) -> bool {
-        match &self.samples {
-            None => ["sample", "example"].iter().any(|start| test.to_lowercase().starts_with(start)),
-            Some(named) => {
-                named.iter().any(|pattern| pattern == test || fast_glob::glob_match(pattern, test))
-            }
-        }
+        let Some(named) = &self.samples else {
+            return ["sample", "example"].iter().any(|start| test.to_lowercase().starts_with(start));
+        };
+        named.iter().any(|pattern| pattern == test || fast_glob::glob_match(pattern, test))
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -63,12 +63,10 @@ impl Crate {
     pub fn dependency(&self) -> String {
         let version =
             toml::Value::from(if self.version == "*" { "*".into() } else { format!("={}", self.version) });
-        match &self.features[..] {
-            [] => version.to_string(),
-            features => {
-                format!("{{ version = {version}, features = {} }}", toml::Value::from(features.to_vec()))
-            }
+        if self.features.is_empty() {
+            return version.to_string();
         }
+        format!("{{ version = {version}, features = {} }}", toml::Value::from(self.features.clone()))
     }
 }
 

@@ -56,9 +56,6 @@ impl Replay {
 
 /// A value that starts with `-` would be read as a flag of its own.
 pub fn flag(name: &str, value: &str) -> Vec<String> {
-    if value.starts_with('-') {
-        vec![format!("--{name}={value}")]
-    } else {
-        vec![format!("--{name}"), value.into()]
-    }
+    let name = format!("--{name}");
+    if value.starts_with('-') { vec![format!("{name}={value}")] } else { vec![name, value.into()] }
 }

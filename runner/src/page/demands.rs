@@ -77,8 +77,8 @@ fn modulus(text: &Text) -> Option<(i128, String)> {
     text.find(text.whole(), &[Sense::Modulo, Sense::Absolute]).into_iter().rev().find_map(|at| {
         let reach = if text.is(at, &[Sense::Modulo]) { MOST_TOKENS_BETWEEN } else { 1 };
         let mut after = (at + 1..text.sentence(at).end).take(reach);
-        let modulus = after
-            .find_map(|at| text.amount(at)?.constant().filter(|it| (LEAST_MODULUS..1e15).contains(it)))?;
+        let is_likely = |number: &f64| (LEAST_MODULUS..1e15).contains(number);
+        let modulus = after.find_map(|at| text.amount(at)?.constant().filter(is_likely))?;
         Some((modulus as i128, text.written(text.sentence(at))))
     })
 }

@@ -35,14 +35,10 @@ impl SolutionRow<'_> {
         if let Some(earned) = &self.result.score {
             score += &format!(", {} of {} points", points(earned.points), points(earned.max_points));
         }
-        match apart {
-            0 => score,
-            _ => format!("{score}, and {} of {apart} for limits only", self.result.limits_only().passed),
+        if apart > 0 {
+            score += &format!(", and {} of {apart} for limits only", self.result.limits_only().passed);
         }
-    }
-
-    fn was_judged(&self) -> bool {
-        !matches!(self.result.outcome, Outcome::NotJudged(_))
+        score
     }
 }
 
@@ -77,7 +73,7 @@ pub fn text(page: &mut Printout, sheet: &Sheet) {
         for index in 0..tests.len() {
             let verdict = row.verdict(index);
             let text = match verdict {
-                _ if !row.was_judged() => "-",
+                _ if matches!(row.result.outcome, Outcome::NotJudged(_)) => "-",
                 Verdict::Accepted if !is_wide => ".",
                 Verdict::Skipped => "-",
                 Verdict::Unchecked => "?",

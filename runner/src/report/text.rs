@@ -103,8 +103,8 @@ pub fn details(page: &mut Printout, result: &ProblemResult, replay: Replay) {
 }
 
 pub fn compile_error(refusal: &Refusal) -> Printout {
-    let mut page = Printout::default();
-    compiler_words(page.line(RED.bold(), "CE, compile error"), refusal);
+    let mut page = Printout::of_line(RED.bold(), "CE, compile error");
+    compiler_words(&mut page, refusal);
     page
 }
 

@@ -80,8 +80,8 @@ impl<'a> Rounds<'a> {
             Err(error) => sheet.results.push(ProblemResult::not_judged(&target.name, None, error)),
             Ok(problem) => {
                 if let Err(error) = self.problem(context, problem, &mut sheet) {
-                    let source = problem.solution(self.options.choice.solution.as_deref()).ok();
-                    let source = source.filter(|_| sheet.class.is_none());
+                    let given = self.options.choice.solution.as_deref();
+                    let source = if sheet.class.is_none() { problem.solution(given).ok() } else { None };
                     sheet.results.push(ProblemResult::not_judged(&target.name, source, &error));
                 }
             }

@@ -13,16 +13,14 @@ const LARGE_OUTPUT: u64 = 50_000;
 pub fn size(bundle: &Bundle, profile: &Profile) -> Diagnostic {
     let size = bundle.text.len() as u64;
     let limit = profile.source_limit();
+    let pruned = match bundle.pruning {
+        Pruning::Items => "",
+        Pruning::Modules => " whole, since their used items do not build alone",
+        Pruning::None => " in full, because a smaller part does not build",
+    };
     let inlined = match bundle.inlined_files() {
         0 => String::new(),
-        modules => {
-            let pruned = match bundle.pruning {
-                Pruning::Items => "",
-                Pruning::Modules => " whole, since their used items do not build alone",
-                Pruning::None => " in full, because a smaller part does not build",
-            };
-            format!(" with {} inlined{pruned}", count(modules, "module"))
-        }
+        modules => format!(" with {} inlined{pruned}", count(modules, "module")),
     };
     let assumed = if profile.source_limit.is_none() { "an assumed" } else { "a" };
     let text = format!("size: {size} bytes{inlined}, against {assumed} limit of {limit}");

@@ -61,8 +61,7 @@ impl Check for Asymmetry {
     }
 
     fn summary(&self, _: &Search, passed: Passes) -> Vec<Diagnostic> {
-        let message = format!("the same answer in another order, on {}", passed.words());
-        Vec::from_iter((passed.total() > 0).then(|| Diagnostic::ok(Code::Asymmetry, message)))
+        passed.as_finding(Code::Asymmetry, "the same answer in another order")
     }
 }
 

@@ -55,11 +55,10 @@ impl Check for CarriedState {
     }
 
     fn summary(&self, _: &Search, passed: Passes) -> Vec<Diagnostic> {
-        if passed.total() == 0 || *self.has_cases.lock().unwrap() != Some(true) {
+        if *self.has_cases.lock().unwrap() != Some(true) {
             return Vec::new();
         }
-        let message = format!("each case gave the same alone as after others, on {}", passed.words());
-        vec![Diagnostic::ok(Code::CarriedState, message)]
+        passed.as_finding(Code::CarriedState, "each case gave the same alone as after others")
     }
 }
 

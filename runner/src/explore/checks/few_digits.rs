@@ -17,14 +17,7 @@ const FEWEST_ENDINGS: usize = 4;
 const MOST_TOKENS: usize = 50;
 
 #[derive(Default)]
-pub struct FewDigits(Mutex<Seen>);
-
-#[derive(Default)]
-struct Seen {
-    reals: Vec<Real>,
-    /// For each of them, the input and the run.
-    runs: Vec<(Blueprint, CaseResult)>,
-}
+pub struct FewDigits(Mutex<Vec<Real>>);
 
 struct Real {
     text: String,
@@ -32,16 +25,20 @@ struct Real {
     significant: usize,
     /// How far rounding may have moved it, as the checker measures that.
     error: f64,
+    /// The input that it was printed for.
+    blueprint: Blueprint,
+    run: CaseResult,
 }
 
 impl Real {
-    fn read(token: &str) -> Option<Real> {
+    fn read(token: &str, trial: &Trial) -> Option<Real> {
         let value: f64 = token.parse().ok().filter(|value: &f64| value.is_finite())?;
         let (digits, exponent) = token.split_once('e').unwrap_or((token, "0"));
         let decimals = digits.split_once('.')?.1.len() as i32 - exponent.parse::<i32>().ok()?;
         let significant = digits.trim_start_matches(['-', '0', '.']).replace('.', "").len();
         let error = 0.5 * 10f64.powi(-decimals) / value.abs().max(1.0);
-        Some(Real { text: token.into(), decimals, significant, error })
+        let (blueprint, run) = (trial.input.blueprint.clone(), trial.run.clone());
+        Some(Real { text: token.into(), decimals, significant, error, blueprint, run })
     }
 }
 
@@ -50,19 +47,16 @@ impl Check for FewDigits {
         let has_tolerance = trial.search.judge.problem.checker.tolerance().is_some();
         let is_wanted = has_tolerance && trial.input.kind() == InputKind::Small && !trial.input.is_shrunk;
         if is_wanted && let Some(output) = &trial.output {
-            let seen = &mut *self.0.lock().unwrap();
             let text = String::from_utf8_lossy(output);
-            for real in text.split_whitespace().take(MOST_TOKENS).filter_map(Real::read) {
-                seen.reals.push(real);
-                seen.runs.push((trial.input.blueprint.clone(), trial.run.clone()));
-            }
+            let tokens = text.split_whitespace().take(MOST_TOKENS);
+            self.0.lock().unwrap().extend(tokens.filter_map(|token| Real::read(token, trial)));
         }
         Ok(CheckResult::Skipped)
     }
 
     fn finish(&self, search: &Search, worker: &mut Worker) -> Result<Option<Find>> {
         let Some(tolerance) = search.judge.problem.checker.tolerance() else { return Ok(None) };
-        let Seen { reals, runs } = &*self.0.lock().unwrap();
+        let reals = self.0.lock().unwrap();
         // The longest ones show where the program cuts: after so many decimals, or so many digits.
         let most_decimals = reals.iter().map(|real| real.decimals).max();
         let most_digits = reals.iter().map(|real| real.significant).max();
@@ -72,14 +66,16 @@ impl Check for FewDigits {
         };
         let endings: HashSet<_> =
             reals.iter().filter(|real| is_cut(real)).filter_map(|real| real.text.chars().last()).collect();
-        let first = reals.iter().position(|real| is_cut(real) && !real.text.ends_with(['0', '5']));
-        let Some(at) = first.filter(|_| endings.len() >= FEWEST_ENDINGS) else { return Ok(None) };
-        let (blueprint, run) = runs[at].clone();
-        let input = search.make(worker, blueprint, search.cancel())?;
-        let (real, title) = (&reals[at].text, input.title());
+        let first = reals.iter().find(|real| is_cut(real) && !real.text.ends_with(['0', '5']));
+        let Some(Real { text, blueprint, run, .. }) = first else { return Ok(None) };
+        if endings.len() < FEWEST_ENDINGS {
+            return Ok(None);
+        }
+        let input = search.make(worker, blueprint.clone(), search.cancel())?;
+        let title = input.title();
         let message =
-            format!("it prints {real}, which has too few digits for an error of {tolerance:e}, on {title}");
-        let failure = Failure::new(search.warning(Code::Precision, Cause::FewDigits, message), run);
+            format!("it prints {text}, which has too few digits for an error of {tolerance:e}, on {title}");
+        let failure = Failure::new(search.warning(Code::Precision, Cause::FewDigits, message), run.clone());
         // The digits are as few on any input, so no doubt about the bounds touches it.
         let failure = Failure { shown_by: ShownBy::Output, follows_from_size: true, ..failure };
         Ok(Some(Find::new(failure, input)))

@@ -143,6 +143,12 @@ impl Passes {
         self.saved + self.small + self.large
     }
 
+    /// That `what` held on these inputs. Empty if there were none.
+    fn as_finding(self, code: Code, what: &str) -> Vec<Diagnostic> {
+        let message = format!("{what}, on {}", self.words());
+        if self.total() > 0 { vec![Diagnostic::ok(code, message)] } else { Vec::new() }
+    }
+
     /// "2 tests, 40 small inputs and 12 large inputs".
     fn words(self) -> String {
         let kinds = [(self.saved, "test"), (self.small, "small input"), (self.large, "large input")];
@@ -159,11 +165,12 @@ pub struct ListedCheck {
     used: Mutex<(Duration, Passes)>,
 }
 
-impl ListedCheck {
-    pub fn new(check: Box<dyn Check>, share: f64) -> ListedCheck {
-        ListedCheck { check, share, used: Mutex::default() }
-    }
+/// `share` is the most of the list's time that it may spend on generated inputs.
+pub fn check(check: impl Check + 'static, share: f64) -> ListedCheck {
+    ListedCheck { check: Box::new(check), share, used: Mutex::default() }
+}
 
+impl ListedCheck {
     pub fn passed(&self) -> Passes {
         self.used.lock().unwrap().1
     }

@@ -53,8 +53,7 @@ impl Check for OutputForm {
             let finding = Diagnostic { severity: Severity::Unknown, code: Code::Validation, ..fault.clone() };
             return vec![finding.briefly("output_format is not used, and `--verbose` says why")];
         }
-        let message = format!("the output has the right form, on {}", passed.words());
-        Vec::from_iter((passed.total() > 0).then(|| Diagnostic::ok(Code::OutputForm, message)))
+        passed.as_finding(Code::OutputForm, "the output has the right form")
     }
 }
 

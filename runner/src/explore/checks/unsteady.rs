@@ -58,8 +58,7 @@ impl Check for Unsteady {
     }
 
     fn summary(&self, _: &Search, passed: Passes) -> Vec<Diagnostic> {
-        let message = format!("the same output in two runs, on {}", passed.words());
-        if passed.total() > 0 { vec![Diagnostic::ok(Code::Unsteady, message)] } else { Vec::new() }
+        passed.as_finding(Code::Unsteady, "the same output in two runs")
     }
 }
 

@@ -82,23 +82,16 @@ impl Search<'_> {
 
     fn fresh_starts(&self, find: &Find) -> u64 {
         if self.inputs.has_generator() || find.failure.run.verdict() == Verdict::TimeLimit {
-            0
-        } else if self.list.is_stress {
-            FRESH_STARTS
-        } else {
-            FRESH_STARTS_IN_FORESIGHT
+            return 0;
         }
+        if self.list.is_stress { FRESH_STARTS } else { FRESH_STARTS_IN_FORESIGHT }
     }
 
     /// The solution or the reference.
     fn has_timed_out(&self, attempt: &Attempt) -> bool {
-        match attempt {
-            Attempt::Failed(_, failure) if failure.run.verdict() == Verdict::TimeLimit => true,
-            Attempt::Failed(_, failure) => {
-                self.list.is_stress && failure.run.limits_only && self.inputs.has_answers()
-            }
-            other => matches!(other, Attempt::Unanswered),
-        }
+        let Attempt::Failed(_, failure) = attempt else { return matches!(attempt, Attempt::Unanswered) };
+        let lacks_answer = self.list.is_stress && failure.run.limits_only && self.inputs.has_answers();
+        failure.run.verdict() == Verdict::TimeLimit || lacks_answer
     }
 
     /// The last input for which `fails` says yes is the smallest, and `None` from it means "stop now".

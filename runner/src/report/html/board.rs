@@ -37,14 +37,12 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
             };
             let earned = points(result.points().0);
             let (id, verdict) = (format!("s{row}p{column}"), result.verdict());
+            let tone = submission::tone(verdict, result.points().0);
+            let label = format!("{name}, {}: {earned} points, {}", text(&task.name), verdict.meaning());
             body += &format!(
-                "<td class=\"cell {}\" data-value=\"{earned}\">{earned}<small>{verdict}</small>\
-<button data-opens=\"{id}\" aria-label=\"{}, {}: {earned} points, {}\"></button></td>",
-                submission::tone(verdict, result.points().0),
-                text(&student.name),
-                text(&task.name),
-                verdict.meaning()
+                "<td class=\"cell {tone}\" data-value=\"{earned}\">{earned}<small>{verdict}</small>"
             );
+            body += &format!("<button data-opens=\"{id}\" aria-label=\"{label}\"></button></td>");
             let view = submission::view(&format!("{}: {}", student.name, task.name), task, result, true);
             let close = "<form method=\"dialog\"><button>Close</button></form>";
             panels += &format!("<dialog id=\"{id}\"><div>{close}\n{view}</div></dialog>\n");
@@ -104,11 +102,9 @@ fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
     tests.sort_by_key(|(_, verdicts)| std::cmp::Reverse(verdicts.len()));
     let mut rows = String::new();
     for (name, verdicts) in tests.iter().take(HARDEST_TESTS) {
-        let with_count = |kind: Verdict| match verdicts.iter().filter(|own| **own == kind).count() {
-            0 => None,
-            times => Some(format!("{times} {kind}")),
-        };
-        let kinds: Vec<_> = Verdict::REJECTIONS.into_iter().filter_map(with_count).collect();
+        let times = |kind| verdicts.iter().filter(|own| **own == kind).count();
+        let met = Verdict::REJECTIONS.into_iter().filter(|kind| verdicts.contains(kind));
+        let kinds: Vec<_> = met.map(|kind| format!("{} {kind}", times(kind))).collect();
         let (failed, all) = (verdicts.len(), results.len());
         let bar = submission::bar(failed as f64 / all as f64, "bad");
         rows += &format!("<tr><th class=\"name\">{}</th><td>{bar}</td>", text(name));

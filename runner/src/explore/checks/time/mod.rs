@@ -202,7 +202,7 @@ fn confirm(search: &Search, worker: &mut Worker, find: &Find) -> Result<Option<F
 
 /// With no bound on a size, what can be said is how large an input fits in the limit.
 fn reach_of_open_size(search: &Search, worker: &mut Worker) -> Result<Option<Diagnostic>> {
-    let description = match &search.inputs.validation.description {
+    let description = match search.inputs.description() {
         Some(description) if search.inputs.has_open_size() => description,
         _ => return Ok(None),
     };
