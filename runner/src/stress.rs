@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::check::excerpt;
 use crate::compile::{Built, Context};
@@ -11,7 +11,7 @@ use crate::explore::{self, Inputs, List, Search};
 use crate::files::NewFiles;
 use crate::judge::{Judge, Pool, Variant};
 use crate::model::{
-    Catch, Diagnostic, Find, Hunt, HuntEnd, Problem, SavedTest, Shrinking, TestCase, with_help,
+    Catch, Diagnostic, FailingInput, Hunt, HuntEnd, Problem, SavedTest, Shrinking, TestCase, with_help,
 };
 use crate::suite::{self, save};
 
@@ -33,15 +33,11 @@ pub fn hunt(
     pool: &mut Pool,
 ) -> Result<Built<Hunt>> {
     let inputs = Inputs::prepare(context, problem, pool.one()?)?.or_drafted()?;
-    match options.case {
-        None => inputs.needs_source()?,
-        Some(_) => ensure!(
-            inputs.validation.exists(),
-            with_help(
-                "the runner does not know which inputs are valid, so it cannot shrink one",
-                "add input_format or a validator to problem.toml"
-            )
-        ),
+    if options.case.is_none() {
+        inputs.needs_source()?;
+    } else if !inputs.validation.exists() {
+        let message = "the runner does not know which inputs are valid, so it cannot shrink one";
+        bail!(with_help(message, "add input_format or a validator to problem.toml"));
     }
     let judge = match Judge::of(context, problem, source, Variant::default())? {
         Built::Ready(judge) => judge,
@@ -71,9 +67,7 @@ pub fn hunt(
         error: None,
     };
     match find {
-        Some(find) if find.failure.blames_reference => {
-            blame_reference(problem, Box::new(plain(find)), &mut hunt)?
-        }
+        Some(find) if find.failure.blames_reference => blame_reference(problem, plain(find), &mut hunt)?,
         Some(find) => {
             // Whatever stopped the shrinking, the find is saved.
             hunt.error = outcome.err().as_ref().map(Diagnostic::of);
@@ -91,8 +85,8 @@ pub fn hunt(
     Ok(Built::Ready(hunt))
 }
 
-fn plain(find: explore::Find) -> Find {
-    Find { input: find.input.made.text, answer: find.failure.answer, result: find.failure.run }
+fn plain(find: explore::Find) -> FailingInput {
+    FailingInput { input: find.input.made.text, answer: find.failure.answer, result: find.failure.run }
 }
 
 fn save_find(
@@ -112,10 +106,9 @@ fn save_find(
     };
     let mut find = plain(find);
     let stem = if find.result.limits_only { "limits/stress-" } else { "stress-" };
+    let size = find.input.len() as u64;
     let saved = match start {
-        Some(case) if !was_shrunk && case.answer.is_some() => {
-            Ok(SavedTest::of(case, find.input.len() as u64))
-        }
+        Some(case) if !was_shrunk && case.answer.is_some() => Ok(SavedTest::of(case, size)),
         _ => save::save(&search.inputs.problem.tests, stem, &find.input[..], find.answer.as_deref()),
     };
     if let Ok(test) = &saved {
@@ -132,23 +125,21 @@ fn save_find(
 }
 
 /// Its input is no test, since nothing can answer it.
-fn blame_reference(problem: &Problem, crash: Box<Find>, hunt: &mut Hunt) -> Result<()> {
+fn blame_reference(problem: &Problem, crash: FailingInput, hunt: &mut Hunt) -> Result<()> {
     let reference = problem.reference.clone().unwrap_or_default();
     let name = save::next_name(&problem.tests, &format!("reference-crash-seed-{}-", hunt.seed));
     let path = problem.tests.join(name + ".txt");
     let mut files = NewFiles::default();
     files.write(&path, &crash.input[..])?;
     files.keep();
-    let message = format!(
-        "the reference {} is at fault, not the solution; its input is saved as {}",
-        reference.display(),
-        path.display()
-    );
+    let (program, file) = (reference.display(), path.display());
+    let message =
+        format!("the reference {program} is at fault, not the solution; its input is saved as {file}");
     let help = format!(
         "fix it, or narrow the inputs if this one breaks the statement; then search again with `--seed {}`",
         hunt.seed
     );
     hunt.error = Some(with_help(message, help).on(path));
-    hunt.end = HuntEnd::ReferenceCrashed { reference, crash };
+    hunt.end = HuntEnd::ReferenceCrashed { reference, crash: Box::new(crash) };
     Ok(())
 }

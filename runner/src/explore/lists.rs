@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::checks::{self, Check, ListedCheck};
+use super::checks::{self, ListedCheck, check};
 use super::sources::{self, Source};
 use crate::judge::Judge;
 
@@ -41,16 +41,11 @@ fn stage(source: &'static Source, least: f64, until: f64) -> Stage {
     Stage { source, least, until }
 }
 
-/// `share` is the most of the list's time that it may spend on generated inputs.
-fn check(check: impl Check + 'static, share: f64) -> ListedCheck {
-    ListedCheck::new(Box::new(check), share)
-}
-
 /// The first check that fails on an input speaks for it.
 fn foresight_checks(measures_growth: bool) -> Vec<ListedCheck> {
     vec![
         check(checks::TimeLimit::new(measures_growth), ALL),
-        check(checks::Crash, ALL),
+        check(checks::CrashCheck, ALL),
         check(checks::Overflow, ALL),
         check(checks::WrongAnswer, ALL),
         check(checks::OutputForm::default(), 0.3),
@@ -61,7 +56,7 @@ fn foresight_checks(measures_growth: bool) -> Vec<ListedCheck> {
         check(checks::FewDigits::default(), ALL),
         check(checks::Rewritten, ALL),
         check(checks::Statement, ALL),
-        check(checks::Memory, ALL),
+        check(checks::MemoryCheck, ALL),
         check(checks::Stack, ALL),
         check(checks::DebugPrints, ALL),
     ]
@@ -101,11 +96,9 @@ impl List {
             stage(&sources::CLIMB, 0.0, 1.0),
         ];
         let mut checks = foresight_checks(false);
-        checks.extend([
-            check(checks::Reader, ALL),
-            check(checks::Waiting, ALL),
-            check(checks::Reserved, ALL),
-        ]);
+        checks.push(check(checks::ReaderCheck, ALL));
+        checks.push(check(checks::Waiting, ALL));
+        checks.push(check(checks::Reserved, ALL));
         List::foresight(judge, PASTE_TIME, stages, checks)
     }
 

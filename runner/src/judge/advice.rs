@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use crate::model::{Cause, Lang};
 
-type Row = BTreeMap<String, String>;
+type AdviceByLanguage = BTreeMap<String, String>;
 
-static TABLE: LazyLock<HashMap<Cause, Row>> =
+static TABLE: LazyLock<HashMap<Cause, AdviceByLanguage>> =
     LazyLock::new(|| toml::from_str(include_str!("advice.toml")).expect("the built-in table is valid"));
 
 pub fn advice(cause: Cause, lang: Lang) -> Option<String> {
@@ -34,10 +34,8 @@ mod tests {
             (&[Lang::Pascal], &["writeln", "longint", "int64"]),
         ];
         for (cause, row) in TABLE.iter() {
-            assert!(
-                row.keys().all(|key| key == "all" || key == "then" || Lang::named(key).key() == key),
-                "{cause:?}"
-            );
+            let is_known = |key: &String| key == "all" || key == "then" || Lang::named(key).key() == key;
+            assert!(row.keys().all(is_known), "{cause:?}");
             for lang in Lang::KNOWN.into_iter().chain([Lang::Other]) {
                 let text = advice(*cause, lang).unwrap_or_default();
                 let foreign = own_words.iter().filter(|(owners, _)| !owners.contains(&lang));

@@ -10,10 +10,10 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::classify::{Run, classify};
 use super::{Files, Judge, Worker};
-use crate::check::{Texts, excerpt};
+use crate::check::excerpt;
 use crate::clean_text::Text;
 use crate::compile::hash_into;
-use crate::model::{CaseResult, Cause, Execution, Ruling, TestCase, Verdict};
+use crate::model::{CaseResult, Cause, Execution, Ruling, Verdict};
 use crate::process::{self, Cancel, Launch};
 
 const PIPE_PAUSE: Duration = Duration::from_millis(120);
@@ -21,11 +21,10 @@ const PIPE_PAUSE: Duration = Duration::from_millis(120);
 pub(super) fn judge(
     judge: &Judge,
     worker: &mut Worker,
-    case: &TestCase,
     files: &Files,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
-    let problem = judge.problem;
+    let (problem, case) = (judge.problem, files.case);
     let limits = judge.limits_for(case);
     let folder = worker.launcher.fresh_folder()?;
     // The solution only ever sees a copy, so it cannot damage the test.
@@ -41,9 +40,10 @@ pub(super) fn judge(
         None => worker.reset_streams(write_input)?,
     };
     let launch = judge.launch(&folder, limits);
-    let execution = match case.is_piped {
-        true => run_on_pipe(worker, &launch, streams, cancel)?,
-        false => worker.launcher.run(&launch, streams, cancel)?,
+    let execution = if case.is_piped {
+        run_piped(worker, &launch, streams, cancel)?
+    } else {
+        worker.launcher.run(&launch, streams, cancel)?
     };
 
     let stdout = Text::raw(worker.stdout().try_clone()?, Path::new("the output"));
@@ -65,17 +65,11 @@ pub(super) fn judge(
         (Some(ruling), ..) => ruling,
         (None, None, _) => Ruling::plain(Verdict::Accepted),
         (None, _, None) => no_output_file(problem.output_file.as_deref().unwrap_or_default(), printed),
-        (None, Some(check), Some(output)) => {
-            let texts = Texts {
-                terms: &case.terms,
-                input: Some(&files.input),
-                output,
-                answer: files.answer.as_ref(),
-            };
-            check.rule(texts, &mut worker.launcher, cancel)?
-        }
+        (None, Some(check), Some(output)) => check.rule(files.texts(output), &mut worker.launcher, cancel)?,
     };
-    if let Some(name) = stray.filter(|_| ruling.cause == Some(Cause::NoOutput)) {
+    if let Some(name) = stray
+        && ruling.cause == Some(Cause::NoOutput)
+    {
         ruling.cause = Some(Cause::StrayOutputFile);
         ruling.message = Some(format!("it printed nothing, and wrote the file {name}"));
     }
@@ -101,23 +95,12 @@ pub(super) fn judge(
     judge.place_crash(&run, &mut ruling);
     worker.last_output = output;
     let stderr = judge.shown_stderr(worker.stderr())?;
-    Ok(CaseResult {
-        execution: Some(execution),
-        stderr,
-        stderr_bytes: run.stderr_bytes,
-        output_bytes,
-        output_hash,
-        ..CaseResult::new(case, ruling)
-    })
+    let result = CaseResult { execution: Some(execution), ..CaseResult::new(case, ruling) };
+    Ok(CaseResult { stderr, stderr_bytes: run.stderr_bytes, output_bytes, output_hash, ..result })
 }
 
 /// Gives half of the input, and the rest once the solution has had time to read.
-fn run_on_pipe(
-    worker: &mut Worker,
-    launch: &Launch,
-    streams: [File; 3],
-    cancel: &Cancel,
-) -> Result<Execution> {
+fn run_piped(worker: &mut Worker, launch: &Launch, streams: [File; 3], cancel: &Cancel) -> Result<Execution> {
     let [mut input, output, errors] = streams;
     let mut text = Vec::new();
     input.read_to_end(&mut text)?;

@@ -2,7 +2,7 @@
 
 use super::crash::{LastWords, Signs, frame_at};
 use super::words::words_by_line;
-use super::{Facts, Need, OTHER, Runtime, Use};
+use super::{Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 
 /// C lets a function end without its value, as long as nobody uses that.
@@ -73,9 +73,8 @@ const OUTSIDE_HEADERS: [&str; 6] = ["boost/", "atcoder/", "gmp", "Eigen/", "eige
 fn last_words(stderr: &str) -> Option<LastWords> {
     let after = |mark: &str| stderr.lines().find_map(|line| Some(line.split_once(mark)?.1));
     let mut frames = Vec::new();
-    let message = if let Some((place, what)) =
-        stderr.lines().find_map(|line| line.split_once(": runtime error: "))
-    {
+    let sanitizer_line = stderr.lines().find_map(|line| line.split_once(": runtime error: "));
+    let message = if let Some((place, what)) = sanitizer_line {
         frames.extend(frame_at("", place));
         what.to_owned()
     } else if let Some(condition) = after(": Assertion ") {
@@ -91,10 +90,8 @@ fn last_words(stderr: &str) -> Option<LastWords> {
     for line in trace.take_while(|line| line.starts_with('#')) {
         let Some((_, call)) = line.split_once(" in ") else { continue };
         let split = call.rfind(" /").or(call.rfind(") ").map(|at| at + 1)).or(call.find(' ')).unwrap_or(0);
-        frames.extend(frame_at(
-            call[..split].split('(').next().unwrap_or_default(),
-            call[split..].trim_start(),
-        ));
+        let function = call[..split].split('(').next().unwrap_or_default();
+        frames.extend(frame_at(function, call[split..].trim_start()));
     }
     Some(LastWords::new(SIGNS, &message, frames))
 }
@@ -114,13 +111,13 @@ fn needs(text: &str) -> Vec<Use> {
             ["#", "if" | "ifdef" | "ifndef", ..] => {
                 conditions += 1;
                 if words.iter().any(|word| ["_WIN32", "WIN32", "__linux__", "__unix__"].contains(word)) {
-                    add("#if", Need::OtherSystem);
+                    add("#if", JudgeNeed::OtherSystem);
                 }
             }
             ["#", "endif", ..] => conditions = conditions.saturating_sub(1),
             ["#", "include", "<", ..] => names = vec![words[3..].concat().replace('>', "")],
             ["#", "pragma", "GCC", "target", ..] if conditions == 0 => {
-                add("#pragma GCC target", Need::Processor)
+                add("#pragma GCC target", JudgeNeed::Processor)
             }
             _ => {}
         }
@@ -133,15 +130,15 @@ fn needs(text: &str) -> Vec<Use> {
                 other.and_then(|at| words.get(at)).is_some_and(|word| ["long", "double"].contains(word))
             };
             if UNIX_ONLY.contains(&&**name) {
-                add(name, Need::Unix);
+                add(name, JudgeNeed::Unix);
             } else if WINDOWS_ONLY.contains(&&**name) {
-                add(name, Need::Windows);
+                add(name, JudgeNeed::Windows);
             } else if is_header && OUTSIDE_HEADERS.iter().any(|start| name.starts_with(start)) {
-                add(name, Need::Library);
+                add(name, JudgeNeed::Library);
             } else if name == "system" && words.get(at + 1) == Some(&"(") {
-                add(name, Need::Shell);
+                add(name, JudgeNeed::Shell);
             } else if name == "long" && !beside(at.checked_sub(1)) && !beside(Some(at + 1)) {
-                add(name, Need::WideLong);
+                add(name, JudgeNeed::WideLong);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::crash::{LastWords, Signs, frame_at};
 use super::words::{is_letter, words, words_by_line};
-use super::{CheckedBuild, Facts, Need, OTHER, Runtime, Use};
+use super::{CheckedBuild, Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 
 pub(super) const FACTS: Facts = Facts {
@@ -47,10 +47,10 @@ fn needs(text: &str) -> Vec<Use> {
     let mut uses = Vec::new();
     for (line, words) in (1..).zip(words_by_line(text)) {
         if words.first() == Some(&"package") {
-            uses.push(Use { line, what: "`package`".into(), need: Need::NoPackage });
+            uses.push(Use { line, what: "`package`".into(), need: JudgeNeed::NoPackage });
         }
         if class != "Main" && words.windows(2).any(|pair| pair == ["class", class]) {
-            uses.push(Use { line, what: format!("`{class}`"), need: Need::MainClass });
+            uses.push(Use { line, what: format!("`{class}`"), need: JudgeNeed::MainClass });
         }
     }
     uses
@@ -90,6 +90,8 @@ pub fn classes(source: &str) -> Classes {
     let tokens = words(source);
     for (at, token) in tokens.iter().enumerate() {
         let rest = &tokens[at + 1..];
+        let has_name = rest.first().is_some_and(|name| name.chars().all(is_letter));
+        let is_main = rest.starts_with(&["main", "("]);
         match (*token, depth) {
             ("{", _) => depth += 1,
             ("}", _) => depth -= 1,
@@ -97,17 +99,11 @@ pub fn classes(source: &str) -> Classes {
                 package = rest.iter().take_while(|token| **token != ";").copied().chain(["."]).collect()
             }
             ("public", 0) => is_public = true,
-            ("class" | "interface" | "enum" | "record", 0)
-                if rest.first().is_some_and(|name| name.chars().all(is_letter)) =>
-            {
+            ("class" | "interface" | "enum" | "record", 0) if has_name => {
                 current = rest[0];
                 public = public.or(std::mem::take(&mut is_public).then_some(current));
             }
-            ("void", 1)
-                if rest.starts_with(&["main", "("]) && (main.is_none() || public == Some(current)) =>
-            {
-                main = Some(current)
-            }
+            ("void", 1) if is_main && (main.is_none() || public == Some(current)) => main = Some(current),
             _ => {}
         }
     }

@@ -69,14 +69,21 @@ impl Class {
         self.problems.iter().map(|task| task.max_points).sum()
     }
 
+    /// Each problem, with what counts for the student.
+    pub fn results_of<'a>(
+        &'a self,
+        student: &'a Student,
+    ) -> impl Iterator<Item = (&'a Task, Option<&'a ProblemResult>)> {
+        self.problems.iter().zip(student.results.iter().map(Option::as_ref))
+    }
+
     pub fn unmatched_of<'a>(&'a self, student: &'a Student) -> impl Iterator<Item = &'a Unmatched> {
         self.unmatched.iter().filter(|file| file.student.as_ref() == Some(&student.name))
     }
 
     pub fn status(&self) -> Status {
-        if self.unmatched.iter().any(|file| file.weight == Weight::Loss)
-            || self.problems.iter().any(|task| task.fault.is_some())
-        {
+        let has_loss = self.unmatched.iter().any(|file| file.weight == Weight::Loss);
+        if has_loss || self.problems.iter().any(|task| task.fault.is_some()) {
             return Status::NotJudged;
         }
         let results = self.students.iter().flat_map(|student| student.results.iter().flatten());

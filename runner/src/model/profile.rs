@@ -63,12 +63,10 @@ impl Crate {
     pub fn dependency(&self) -> String {
         let version =
             toml::Value::from(if self.version == "*" { "*".into() } else { format!("={}", self.version) });
-        match &self.features[..] {
-            [] => version.to_string(),
-            features => {
-                format!("{{ version = {version}, features = {} }}", toml::Value::from(features.to_vec()))
-            }
+        if self.features.is_empty() {
+            return version.to_string();
         }
+        format!("{{ version = {version}, features = {} }}", toml::Value::from(self.features.clone()))
     }
 }
 
@@ -139,18 +137,10 @@ impl Profile {
         let speed = self.speed?;
         let when =
             self.calibrated.as_ref().map(|date| format!(", as calibrated on {date}")).unwrap_or_default();
-        let message = format!(
-            "time warnings are scaled: {} runs at {speed} times this machine's speed{when}, so its limit of {} is {} here",
-            self.name,
-            super::Time(limit),
-            super::Time(self.time_here(limit))
-        );
-        let brief = format!(
-            "{}'s limit of {} is {} here",
-            self.name,
-            super::Time(limit),
-            super::Time(self.time_here(limit))
-        );
+        let (name, here, limit) = (&self.name, super::Time(self.time_here(limit)), super::Time(limit));
+        let scale = format!("{name} runs at {speed} times this machine's speed{when}");
+        let message = format!("time warnings are scaled: {scale}, so its limit of {limit} is {here} here");
+        let brief = format!("{name}'s limit of {limit} is {here} here");
         Some(super::Diagnostic::new(super::Severity::Note, super::Code::Judge, message).briefly(brief))
     }
 
@@ -172,10 +162,8 @@ impl std::str::FromStr for Version {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Version, String> {
-        text.strip_prefix("1.")
-            .and_then(|rest| rest.split(['.', '-']).next()?.parse().ok())
-            .map(Version)
-            .ok_or_else(|| format!("`{text}` is not a Rust version: write it as in \"1.78\""))
+        let minor = text.strip_prefix("1.").and_then(|rest| rest.split(['.', '-']).next()?.parse().ok());
+        minor.map(Version).ok_or_else(|| format!("`{text}` is not a Rust version: write it as in \"1.78\""))
     }
 }
 

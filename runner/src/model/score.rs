@@ -95,24 +95,15 @@ impl Score {
                 Scoring::Min => own().map(CaseResult::share).fold(1.0, f64::min),
             };
             let max_points = group.points.unwrap_or(0.0);
-            let passed = tests.iter().filter(|&&test| cases[test].verdict() == Verdict::Accepted).count();
-            scores.push(GroupScore {
-                name: group.name.clone(),
-                points: max_points * share,
-                max_points,
-                tests,
-                passed,
-                failure,
-                unmet,
-            });
+            let passed = own().filter(|case| case.is_accepted()).count();
+            let (name, points) = (group.name.clone(), max_points * share);
+            scores.push(GroupScore { name, points, max_points, tests, passed, failure, unmet });
         }
         let mut is_scored = groups.iter().map(|group| group.points.is_some());
         scores.retain(|_| is_scored.next() == Some(true));
-        Some(Score {
-            points: scores.iter().map(|group| group.points).sum(),
-            max_points: rounded(scores.iter().map(|group| group.max_points).sum()),
-            groups: scores,
-        })
+        let points = scores.iter().map(|group| group.points).sum();
+        let max_points = rounded(scores.iter().map(|group| group.max_points).sum());
+        Some(Score { points, max_points, groups: scores })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Page, RED, WIDTH, YELLOW, clipped_to};
+use super::console::{BOLD, CYAN, DIM, GREEN, PLAIN, Printout, RED, WIDTH, YELLOW, clipped_to};
 use super::text;
 use crate::model::{
     Brief, Code, Delivery, Diagnostic, Foresight, Inspection, Replay, Severity, Status, Time, Verified, count,
@@ -42,35 +42,33 @@ fn headline(finding: &Diagnostic) -> String {
     }
 }
 
-pub fn finding(page: &mut Page, finding: &Diagnostic) {
+pub fn finding(page: &mut Printout, finding: &Diagnostic) {
     let (style, label) = label(finding.severity);
     page.diagnostic(style, &label, &Diagnostic { message: headline(finding), ..finding.clone() });
 }
 
-fn row(page: &mut Page, severity: Severity, text: &str) {
+fn row(page: &mut Printout, severity: Severity, text: &str) {
     let (style, label) = label(severity);
     page.put(style, label).line(PLAIN, clipped_to(text, ROOM));
 }
 
 /// A row for each unknown and each note, as far as there are `rows`.
-fn doubts(page: &mut Page, findings: &[Diagnostic], rows: usize) {
+fn doubts(page: &mut Printout, findings: &[Diagnostic], rows: usize) {
     let mut doubts = Vec::new();
     let mut has_doubtful_failure = false;
-    for finding in
-        findings.iter().filter(|found| matches!(found.severity, Severity::Unknown | Severity::Note))
-    {
+    let is_doubt = |found: &&Diagnostic| matches!(found.severity, Severity::Unknown | Severity::Note);
+    for finding in findings.iter().filter(is_doubt) {
         // They mostly share one cause, which is the doubt itself.
         if is_doubtful_failure(finding) && std::mem::replace(&mut has_doubtful_failure, true) {
             continue;
         }
 
-        match &finding.brief {
-            Brief::Usual => {
-                doubts.push((finding.severity, finding.message.lines().next().unwrap_or_default()))
-            }
-            Brief::Words(words) => doubts.push((finding.severity, words)),
-            Brief::Tip(_) | Brief::Hidden => {}
-        }
+        let text = match &finding.brief {
+            Brief::Usual => finding.message.lines().next().unwrap_or_default(),
+            Brief::Words(words) => words,
+            Brief::Tip(_) | Brief::Hidden => continue,
+        };
+        doubts.push((finding.severity, text));
     }
     let hidden = doubts.len().saturating_sub(rows);
     for (number, (severity, text)) in (1..=rows).zip(doubts) {
@@ -81,7 +79,7 @@ fn doubts(page: &mut Page, findings: &[Diagnostic], rows: usize) {
 }
 
 /// The passed checks in one row, those with figures first.
-fn passes(page: &mut Page, findings: &[Diagnostic]) {
+fn passes(page: &mut Printout, findings: &[Diagnostic]) {
     let passed: Vec<_> = findings.iter().filter(|finding| finding.severity == Severity::Ok).collect();
     let mut names: Vec<&str> = Vec::new();
     for finding in &passed {
@@ -119,14 +117,10 @@ fn is_trouble(finding: &&Diagnostic) -> bool {
     finding.severity >= Severity::Warning
 }
 
-pub fn foresight(foresight: &Foresight, is_verbose: bool) -> Page {
-    let mut page = Page::default();
-    let tried = format!(
-        ": {} in {}, seed {}",
-        count(foresight.inputs, "input"),
-        Time(foresight.elapsed),
-        foresight.seed
-    );
+pub fn foresight(foresight: &Foresight, is_verbose: bool) -> Printout {
+    let mut page = Printout::default();
+    let inputs = count(foresight.inputs, "input");
+    let tried = format!(": {inputs} in {}, seed {}", Time(foresight.elapsed), foresight.seed);
     page.put(BOLD, format!("{} for {}", foresight.problem, foresight.judge));
     page.put(PLAIN, tried).line(YELLOW, if foresight.was_interrupted { ", then stopped" } else { "" });
     for found in foresight.findings.iter().filter(|found| is_verbose || found.severity != Severity::Ok) {
@@ -139,16 +133,15 @@ pub fn foresight(foresight: &Foresight, is_verbose: bool) -> Page {
 }
 
 /// `solution` is what `--solution` named.
-pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) -> Page {
-    let mut page = Page::default();
+pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) -> Printout {
+    let mut page = Printout::default();
     let findings = &inspection.findings;
     page.line(BOLD, clipped_to(&format!("{} for {}", inspection.problem, inspection.judge), WIDTH));
     let errors = findings.partition_point(|found| found.severity == Severity::Error);
     findings[..errors].iter().for_each(|found| finding(&mut page, found));
     if let Some(result) = inspection.result.as_ref().filter(|result| result.verdict().is_failure()) {
-        text::details(&mut page, result, &|case| {
-            inspection.replay.test(Some(&result.name), solution, Some(case))
-        });
+        let replay = |case: &str| inspection.replay.test(Some(&result.name), solution, Some(case));
+        text::details(&mut page, result, &replay);
     }
     for found in findings[errors..].iter().filter(|found| view.is_verbose || is_trouble(found)) {
         finding(&mut page, found);
@@ -165,13 +158,10 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
     doubts(&mut page, findings, MOST_ROWS.saturating_sub(taken).max(1));
     passes(&mut page, findings);
     if asks {
-        let command = format!(
-            "{} foresee {} --review",
-            inspection.replay.program,
-            (inspection.replay.quote)(&inspection.problem)
-        );
-        page.put(CYAN, "  by hand  ")
-            .line(PLAIN, clipped_to(&format!("`{command}` asks if small outputs are right"), ROOM));
+        let Replay { program, quote, .. } = inspection.replay;
+        let command = format!("{program} foresee {} --review", quote(&inspection.problem));
+        let offer = format!("`{command}` asks if small outputs are right");
+        page.put(CYAN, "  by hand  ").line(PLAIN, clipped_to(&offer, ROOM));
     }
     if let Some(tips) = tips {
         page.put(CYAN, "  tip      ").line(PLAIN, clipped_to(&tips, ROOM));
@@ -180,8 +170,8 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
 }
 
 /// The last lines of `paste`.
-pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Page {
-    let mut page = Page::default();
+pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Printout {
+    let mut page = Printout::default();
     let label = match delivery {
         Delivery::Refused | Delivery::NoClipboard(_) => "not copied: ",
         Delivery::Printed => "printed: ",
@@ -229,14 +219,8 @@ fn tried(inspection: &Inspection) -> String {
     }
 }
 
-pub fn heading(problem: &str) -> Page {
-    let mut page = Page::default();
-    page.line(BOLD, problem);
-    page
-}
-
-pub fn verified(check: &Verified, replay: &Replay) -> Page {
-    let mut page = Page::default();
+pub fn verified(check: &Verified, replay: &Replay) -> Printout {
+    let mut page = Printout::default();
     finding(&mut page, &check.finding);
     if let Some(result) = &check.result {
         let replay = |case: &str| replay.test(Some(&result.name), result.solution.as_deref(), Some(case));

@@ -6,15 +6,15 @@ use anstyle::Style;
 use similar::DiffOp;
 use similar::algorithms::{Capture, lcs};
 
-use super::console::{BOLD, DIM, GREEN, PLAIN, Page, RED};
+use super::console::{BOLD, DIM, GREEN, PLAIN, Printout, RED};
 use crate::model::{Excerpt, ExcerptLine, Size, count, visible};
 
-pub fn plain(page: &mut Page, title: &str, excerpt: &Excerpt) {
+pub fn plain(page: &mut Printout, title: &str, excerpt: &Excerpt) {
     draw(page, title, excerpt, &BTreeSet::new(), RED);
 }
 
 /// The answer, then the output, with the lines that the other lacks in colour.
-pub fn pair(page: &mut Page, answer: &Excerpt, output: &Excerpt) {
+pub fn pair(page: &mut Printout, answer: &Excerpt, output: &Excerpt) {
     let changes = changes(&lines(answer), &lines(output));
     draw(page, "expected", answer, &changes.iter().flat_map(DiffOp::old_range).collect(), GREEN);
     draw(page, "output", output, &changes.iter().flat_map(DiffOp::new_range).collect(), RED);
@@ -31,19 +31,17 @@ fn lines(excerpt: &Excerpt) -> Vec<&[u8]> {
     excerpt.lines.iter().map(|line| &line.bytes[..]).collect()
 }
 
-fn draw(page: &mut Page, title: &str, excerpt: &Excerpt, changed: &BTreeSet<usize>, colour: Style) {
+fn draw(page: &mut Printout, title: &str, excerpt: &Excerpt, changed: &BTreeSet<usize>, colour: Style) {
     page.put(BOLD, format!("  {title}"));
     let hidden = excerpt.total_lines - excerpt.lines.len() as u64;
     let size = format!("{}, {}", count(excerpt.total_lines, "line"), Size(excerpt.total_bytes));
-    page.line(
-        DIM,
-        match (excerpt.total_bytes, excerpt.is_whole(), hidden) {
-            (0, ..) => " (empty)".into(),
-            (_, true, _) => String::new(),
-            (_, _, 0) => format!(" ({size}; the rest is hidden)"),
-            _ => format!(" ({size}; {} hidden)", count(hidden, "line")),
-        },
-    );
+    let remark = match (excerpt.total_bytes, excerpt.is_whole(), hidden) {
+        (0, ..) => " (empty)".into(),
+        (_, true, _) => String::new(),
+        (_, _, 0) => format!(" ({size}; the rest is hidden)"),
+        _ => format!(" ({size}; {} hidden)", count(hidden, "line")),
+    };
+    page.line(DIM, remark);
 
     let width = excerpt.lines.last().map_or(1, |line| line.number.to_string().len()).max(5);
     for (index, line) in excerpt.lines.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, Page, YELLOW};
+use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, Printout, YELLOW};
 use crate::model::{
     Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Question, Replay,
     SavedAnswer, SavedTest, Size, count, shown,
@@ -11,60 +11,43 @@ use crate::model::{
 /// A longer line of a draft does not push the notes of the others aside.
 const WIDEST_ALIGNED: usize = 40;
 
-fn files(made: &Made) -> Page {
+pub fn files(made: &Made, next: &str) -> Printout {
     made.note.iter().for_each(console::tell);
-    let mut page = Page::default();
+    let mut page = Printout::default();
     for file in &made.files {
         page.put(GREEN, "made  ").line(PLAIN, shown(file, Path::new("")));
     }
     if made.files.is_empty() {
         page.line(PLAIN, "this is a workspace already");
     }
+    page.next_step(next);
     page
 }
 
-pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Page {
+pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Printout {
     let enter = folder.map(|folder| format!("`cd {}`, then ", (replay.quote)(&folder.to_string_lossy())));
-    let mut page = files(made);
-    page.item(
-        CYAN,
-        "next: ",
-        &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program),
-    );
-    page
+    files(made, &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program))
 }
 
-pub fn problem(made: &Made, name: &str, replay: &Replay) -> Page {
+pub fn problem(made: &Made, name: &str, replay: &Replay) -> Printout {
     let program = replay.program;
-    let mut page = files(made);
-    page.item(
-        CYAN,
-        "next: ",
-        &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"),
-    );
-    page
+    files(made, &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"))
 }
 
-pub fn skeletons(made: &Made, next: &str) -> Page {
-    let mut page = files(made);
-    page.item(CYAN, "next: ", next);
-    page
-}
-
-pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Page {
+pub fn added(problem: &str, test: &SavedTest, replay: &Replay) -> Printout {
     let name = &test.name;
     let answer = match test.answer {
         SavedAnswer::Saved => format!(" and {name}.out"),
         SavedAnswer::NotNeeded => String::new(),
         _ => format!(", with no answer: that goes in {name}.out"),
     };
-    let mut page = Page::default();
+    let mut page = Printout::default();
     page.put(GREEN, "saved ").line(PLAIN, shown(&test.input, Path::new("")) + &answer);
-    page.item(CYAN, "next: ", &format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
+    page.next_step(&format!("`{}` judges it", replay.test(Some(problem), None, Some(name))));
     page
 }
 
-fn draft(page: &mut Page, margin: &str, draft: &Draft) {
+fn draft(page: &mut Printout, margin: &str, draft: &Draft) {
     let lines = draft.lines.iter().filter(|(_, origins)| !origins.is_empty());
     let width = lines.map(|(line, _)| line.chars().count()).max().unwrap_or(0).min(WIDEST_ALIGNED);
     for (line, origins) in &draft.lines {
@@ -84,8 +67,8 @@ fn draft(page: &mut Page, margin: &str, draft: &Draft) {
     }
 }
 
-pub fn question(question: &Question) -> Page {
-    let mut page = Page::default();
+pub fn question(question: &Question) -> Printout {
+    let mut page = Printout::default();
     match question.retry {
         Some(why) => page.item(YELLOW, "  ", why),
         None => page.blank().item(DIM, "| ", &question.sentence).item(BOLD, "", &question.text),
@@ -94,28 +77,22 @@ pub fn question(question: &Question) -> Page {
     page
 }
 
-pub fn described(described: &Described, replay: &Replay) -> Page {
+pub fn described(described: &Described, replay: &Replay) -> Printout {
     let path = shown(&described.path, Path::new(""));
     let name = (replay.quote)(&described.problem);
-    let mut page = Page::default();
+    let mut page = Printout::default();
     draft(&mut page, "  ", &described.draft);
     if !described.is_saved {
-        page.item(
-            YELLOW,
-            "not saved: ",
-            &format!("{path} has a description already; `--replace` overwrites it"),
-        );
+        let why = format!("{path} has a description already; `--replace` overwrites it");
+        page.item(YELLOW, "not saved: ", &why);
         return page;
     }
     let source = if described.has_statement { "" } else { ", from the samples alone" };
     page.put(GREEN, "saved ").line(PLAIN, format!("as input_format in {path}{source}"));
+    let next = format!("check it against the statement; `{} foresee {name}` uses it", replay.program);
     match described.draft.request() {
         Some(request) => page.item(YELLOW, "fill in: ", &request),
-        None => page.item(
-            CYAN,
-            "next: ",
-            &format!("check it against the statement; `{} foresee {name}` uses it", replay.program),
-        ),
+        None => page.next_step(&next),
     };
     page
 }
@@ -137,35 +114,32 @@ pub fn finding(test: &SavedTest) -> Diagnostic {
 }
 
 pub fn generated(generated: &Generated) {
-    let mut page = Page::default();
+    let mut page = Printout::default();
     for test in &generated.tests {
         page.put(GREEN, "saved ").line(PLAIN, finding(test).message);
     }
     let mut reasons: Vec<_> = generated.tests.iter().filter_map(why_unanswered).collect();
     reasons.sort_unstable();
     for same in reasons.chunk_by(|a, b| a == b) {
-        page.item(
-            YELLOW,
-            "note: ",
-            &format!("{}, so only limits are judged on {}", same[0], count(same.len(), "test")),
-        );
+        let note = format!("{}, so only limits are judged on {}", same[0], count(same.len(), "test"));
+        page.item(YELLOW, "note: ", &note);
     }
     page.print();
     generated.notes.iter().for_each(console::tell);
-    if let Some(seed) = generated.seed.filter(|_| !generated.tests.is_empty()) {
-        Page::default().line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
+    if let Some(seed) = generated.seed
+        && !generated.tests.is_empty()
+    {
+        Printout::of_line(PLAIN, format!("{}, seed {seed}", count(generated.tests.len(), "test"))).print();
     }
 }
 
-pub fn contest(imported: usize, total: usize) -> Page {
-    let mut page = Page::default();
-    page.line(BOLD, format!("{imported} of {total} problems imported"));
-    page
+pub fn contest(imported: usize, total: usize) -> Printout {
+    Printout::of_line(BOLD, format!("{imported} of {total} problems imported"))
 }
 
-pub fn imported(imported: &Imported, replay: &Replay) -> Page {
+pub fn imported(imported: &Imported, replay: &Replay) -> Printout {
     let name = &imported.name;
-    let mut page = Page::default();
+    let mut page = Printout::default();
     page.put(BOLD, name).line(PLAIN, format!(", from {}", imported.format));
     for line in &imported.left_out {
         page.item(YELLOW, "  left out  ", line);
@@ -185,21 +159,17 @@ pub fn imported(imported: &Imported, replay: &Replay) -> Page {
     let source =
         imported.source.as_ref().map_or(format!("problems/{name}.rs"), |path| shown(path, Path::new("")));
     let next = format!("solve it in {source}, and judge it with `{} test {name}`", replay.program);
-    page.item(CYAN, "next: ", &next);
+    page.next_step(&next);
     page
 }
 
-pub fn calibrated(calibration: &Calibration) -> Page {
-    let mut page = Page::default();
-    page.line(BOLD, &calibration.judge);
+pub fn calibrated(calibration: &Calibration) -> Printout {
+    let mut page = Printout::of_line(BOLD, &calibration.judge);
     for (name, value) in &calibration.facts {
         page.item(PLAIN, &format!("  {name:<17}"), value);
     }
     page.put(GREEN, "saved ").line(PLAIN, format!("in {}", shown(&calibration.path, Path::new(""))));
-    page.item(
-        CYAN,
-        "next: ",
-        "solutions are now built in that way, and `paste` and `foresee` scale their time warnings",
-    );
+    let next = "solutions are now built in that way, and `paste` and `foresee` scale their time warnings";
+    page.next_step(next);
     page
 }

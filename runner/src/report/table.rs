@@ -2,28 +2,28 @@
 
 use std::path::Path;
 
-use super::console::{self, BOLD, DIM, PLAIN, Page, style_of};
+use super::console::{self, BOLD, DIM, PLAIN, Printout, style_of};
 use crate::model::{Outcome, ProblemResult, Sheet, TestCase, Verdict, points, shown, visible};
 
 /// With more tests than this, a cell is one letter.
 const WIDE_CELLS: usize = 14;
 
 /// One solution, under the name that the table gives it.
-struct Row<'a> {
+struct SolutionRow<'a> {
     name: String,
     result: &'a ProblemResult,
     tests: &'a [TestCase],
 }
 
-fn rows(sheet: &Sheet) -> impl Iterator<Item = Row<'_>> {
+fn rows(sheet: &Sheet) -> impl Iterator<Item = SolutionRow<'_>> {
     sheet.results.iter().map(|result| {
         let folder = sheet.class.as_deref().unwrap_or(Path::new(""));
         let name = result.solution.as_deref().map(|path| shown(path, folder)).unwrap_or_default();
-        Row { name, result, tests: &sheet.tests }
+        SolutionRow { name, result, tests: &sheet.tests }
     })
 }
 
-impl Row<'_> {
+impl SolutionRow<'_> {
     /// With no test run, the verdict of the whole stands for each.
     fn verdict(&self, index: usize) -> Verdict {
         self.result.cases().get(index).map_or(self.result.verdict(), |case| case.verdict())
@@ -35,33 +35,35 @@ impl Row<'_> {
         if let Some(earned) = &self.result.score {
             score += &format!(", {} of {} points", points(earned.points), points(earned.max_points));
         }
-        match apart {
-            0 => score,
-            _ => format!("{score}, and {} of {apart} for limits only", self.result.limits_only().passed),
+        if apart > 0 {
+            score += &format!(", and {} of {apart} for limits only", self.result.limits_only().passed);
         }
-    }
-
-    fn was_judged(&self) -> bool {
-        !matches!(self.result.outcome, Outcome::NotJudged(_))
+        score
     }
 }
 
-pub fn text(page: &mut Page, sheet: &Sheet) {
+pub fn text(page: &mut Printout, sheet: &Sheet) {
     let rows: &Vec<_> = &rows(sheet).collect();
     let tests: Vec<_> = sheet.tests.iter().map(|test| test.name.clone()).collect();
-    let name = |row: &Row| visible::data(row.name.as_bytes(), false);
+    let name = |row: &SolutionRow| visible::data(row.name.as_bytes(), false);
     let margin = rows.iter().map(|row| name(row).chars().count()).max().unwrap_or(0);
     let is_wide = tests.len() <= WIDE_CELLS;
     let is_named = is_wide && tests.iter().all(|test| test.chars().count() <= 8);
-    let titles: Vec<String> = match is_named {
-        true => tests.clone(),
-        false => (1..=tests.len())
-            .map(|number| if is_wide { format!("#{number}") } else { (number % 10).to_string() })
-            .collect(),
+    let title = |(number, name): (usize, &String)| {
+        if is_named {
+            name.clone()
+        } else if is_wide {
+            format!("#{number}")
+        } else {
+            (number % 10).to_string()
+        }
     };
-    let cell = |index: usize, text: &str| match is_wide {
-        true => format!("{text:<0$} ", titles[index].chars().count().max(3)),
-        false => format!("{}{}", &text[..1], if index % 10 == 9 { " " } else { "" }),
+    let titles: Vec<String> = (1..).zip(&tests).map(title).collect();
+    let cell = |index: usize, text: &str| {
+        if is_wide {
+            return format!("{text:<0$} ", titles[index].chars().count().max(3));
+        }
+        format!("{}{}", &text[..1], if index % 10 == 9 { " " } else { "" })
     };
 
     let header: String = titles.iter().enumerate().map(|(index, title)| cell(index, title)).collect();
@@ -71,7 +73,7 @@ pub fn text(page: &mut Page, sheet: &Sheet) {
         for index in 0..tests.len() {
             let verdict = row.verdict(index);
             let text = match verdict {
-                _ if !row.was_judged() => "-",
+                _ if matches!(row.result.outcome, Outcome::NotJudged(_)) => "-",
                 Verdict::Accepted if !is_wide => ".",
                 Verdict::Skipped => "-",
                 Verdict::Unchecked => "?",
@@ -111,12 +113,8 @@ pub fn print_csv(sheets: &[Sheet]) {
             own.next_if(|(_, own)| own.name == **test).map_or("", |(index, _)| row.verdict(index).code())
         });
         let start = [&*row.name, &row.result.name, row.result.verdict().code()];
-        let [earned, full] = row
-            .result
-            .score
-            .as_ref()
-            .map(|score| [score.points, score.max_points].map(points))
-            .unwrap_or_default();
+        let score = row.result.score.as_ref();
+        let [earned, full] = score.map(|it| [it.points, it.max_points].map(points)).unwrap_or_default();
         let end = [&*passed, &*total, &*earned, &*full];
         write(start.into_iter().chain(verdicts).chain(end.into_iter().take(last_columns)).collect());
     }

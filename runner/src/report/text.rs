@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::io::IsTerminal;
 
-use super::console::{BOLD, CYAN, DIM, PLAIN, Page, RED, YELLOW, clipped, style_of};
+use super::console::{BOLD, CYAN, DIM, PLAIN, Printout, RED, YELLOW, clipped, style_of};
 use super::diff;
 use crate::model::{
-    Call, CaseResult, Outcome, ProblemResult, Refusal, Ruling, Size, Speaker, Time, Transcript, Verdict,
-    count, points, quirks_note, some_of, visible,
+    BacktraceCall, CaseResult, Outcome, ProblemResult, Refusal, Size, Time, Transcript, Verdict, count,
+    points, quirks_note, some_of, visible,
 };
 
 /// Tests shown in full: the first of each verdict.
@@ -18,7 +18,7 @@ const STDERR_LINES: usize = 10;
 pub type Replay<'a> = &'a dyn Fn(&str) -> String;
 
 /// `title` may be padded, so that the lines of several problems align.
-pub fn problem(page: &mut Page, title: &str, result: &ProblemResult, replay: Replay) {
+pub fn problem(page: &mut Printout, title: &str, result: &ProblemResult, replay: Replay) {
     summary(page, title, result);
     groups(page, result);
     for note in &result.notes {
@@ -27,7 +27,7 @@ pub fn problem(page: &mut Page, title: &str, result: &ProblemResult, replay: Rep
     details(page, result, replay);
 }
 
-pub fn summary(page: &mut Page, title: &str, result: &ProblemResult) {
+fn summary(page: &mut Printout, title: &str, result: &ProblemResult) {
     let verdict = result.verdict();
     page.put(style_of(verdict), format!("{verdict:<3} ")).put(BOLD, title);
     let Outcome::Judged { limits, .. } = &result.outcome else {
@@ -41,22 +41,19 @@ pub fn summary(page: &mut Page, title: &str, result: &ProblemResult) {
     page.put(PLAIN, format!("  {:>5} passed", format!("{}/{}", checked.passed, checked.total)));
     page.put(DIM, format!("  {time:>6} of {}  {memory:>7} of {}", Time(limits.time), Size(limits.memory)));
     let apart = result.limits_only();
-    page.line(
-        PLAIN,
-        if apart.total == 0 {
-            String::new()
-        } else {
-            format!("  and {}/{} for limits only", apart.passed, apart.total)
-        },
-    );
+    if apart.total > 0 {
+        page.put(PLAIN, format!("  and {}/{} for limits only", apart.passed, apart.total));
+    }
+    page.blank();
 }
 
-pub fn groups(page: &mut Page, result: &ProblemResult) {
+pub fn groups(page: &mut Printout, result: &ProblemResult) {
     let Some(score) = &result.score else { return };
     let width = score.groups.iter().map(|group| group.name.chars().count()).max().unwrap_or(0).max(5);
     let row =
         |name: &str, earned, full| format!("  {name:width$}  {:>6} of {:<5}", points(earned), points(full));
-    for group in score.groups.iter().filter(|_| !result.cases().is_empty()) {
+    let groups = if result.cases().is_empty() { &[] } else { &score.groups[..] };
+    for group in groups {
         page.put(PLAIN, row(&group.name, group.points, group.max_points));
         page.put(DIM, format!(" {:>5} passed", format!("{}/{}", group.passed, group.tests.len())));
         match (group.failure.map(|test| &result.cases()[test]), &group.unmet) {
@@ -71,7 +68,7 @@ pub fn groups(page: &mut Page, result: &ProblemResult) {
 }
 
 /// Nothing, for a pass.
-pub fn details(page: &mut Page, result: &ProblemResult, replay: Replay) {
+pub fn details(page: &mut Printout, result: &ProblemResult, replay: Replay) {
     let checker = match &result.outcome {
         Outcome::Judged { checker, .. } => checker,
         Outcome::CompileError(refusal) => return compiler_words(page.blank(), refusal),
@@ -105,13 +102,13 @@ pub fn details(page: &mut Page, result: &ProblemResult, replay: Replay) {
     page.blank();
 }
 
-pub fn compile_error(refusal: &Refusal) -> Page {
-    let mut page = Page::default();
-    compiler_words(page.line(RED.bold(), "CE, compile error"), refusal);
+pub fn compile_error(refusal: &Refusal) -> Printout {
+    let mut page = Printout::of_line(RED.bold(), "CE, compile error");
+    compiler_words(&mut page, refusal);
     page
 }
 
-fn compiler_words(page: &mut Page, refusal: &Refusal) {
+fn compiler_words(page: &mut Printout, refusal: &Refusal) {
     page.quote("  ", &refusal.words);
     if let Some(help) = &refusal.help {
         page.item(CYAN, "  help: ", help);
@@ -120,8 +117,8 @@ fn compiler_words(page: &mut Page, refusal: &Refusal) {
 }
 
 /// After `runner run`, whose output has been seen already.
-pub fn live_run(title: &str, result: &CaseResult) -> Page {
-    let mut page = Page::default();
+pub fn live_run(title: &str, result: &CaseResult) -> Printout {
+    let mut page = Printout::default();
     if result.verdict() != Verdict::Accepted {
         case(page.blank(), title, result, "");
     } else if let Some((time, memory)) = result.execution.and_then(|run| run.cpu.zip(run.memory))
@@ -132,8 +129,8 @@ pub fn live_run(title: &str, result: &CaseResult) -> Page {
     page
 }
 
-pub fn comparison(result: &CaseResult, checker: &str) -> Page {
-    let mut page = Page::default();
+pub fn comparison(result: &CaseResult, checker: &str) -> Printout {
+    let mut page = Printout::default();
     case(&mut page, &result.name, result, checker);
     for note in result.ruling.warning.iter().chain(&quirks_note(&result.quirks).map(|note| note.message)) {
         page.item(YELLOW, "  note: ", note);
@@ -141,11 +138,8 @@ pub fn comparison(result: &CaseResult, checker: &str) -> Page {
     page
 }
 
-pub fn case(page: &mut Page, title: &str, case: &CaseResult, checker: &str) {
-    ruling(page, title, &case.ruling, checker, &case.stderr);
-}
-
-fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stderr: &str) {
+pub fn case(page: &mut Printout, title: &str, case: &CaseResult, checker: &str) {
+    let CaseResult { ruling, stderr, .. } = case;
     let verdict = ruling.verdict;
     let evidence = &ruling.evidence;
     page.put(BOLD, format!("  {title}: "))
@@ -185,27 +179,24 @@ fn ruling(page: &mut Page, title: &str, ruling: &Ruling, checker: &str, stderr: 
 }
 
 /// The first call is the line that was just shown.
-fn backtrace(page: &mut Page, calls: &[Call]) {
-    for Call { function, place } in calls.iter().skip(1) {
+fn backtrace(page: &mut Printout, calls: &[BacktraceCall]) {
+    for BacktraceCall { function, place } in calls.iter().skip(1) {
         let within = if function.is_empty() { String::new() } else { format!(", in {function}") };
         page.line(PLAIN, format!("  called from {place}{within}"));
         page.put(DIM, format!("{:>5} | ", place.line)).line(PLAIN, clipped(place.text.trim()));
     }
 }
 
-fn transcript(page: &mut Page, transcript: &Transcript) {
-    page.put(BOLD, "  transcript").line(
-        DIM,
-        match (transcript.lines.is_empty(), transcript.dropped) {
-            (true, _) => " (empty: neither side sent anything)".into(),
-            (_, 0) => String::new(),
-            (_, dropped) => format!(" (after {})", count(dropped, "earlier line")),
-        },
-    );
+fn transcript(page: &mut Printout, transcript: &Transcript) {
+    let remark = match transcript.dropped {
+        _ if transcript.lines.is_empty() => " (empty: neither side sent anything)".into(),
+        0 => String::new(),
+        dropped => format!(" (after {})", count(dropped, "earlier line")),
+    };
+    page.put(BOLD, "  transcript").line(DIM, remark);
     for (speaker, bytes) in &transcript.lines {
-        let name = if *speaker == Speaker::Solution { "solution" } else { "interactor" };
         let line = visible::data(bytes.strip_suffix(b"\n").unwrap_or(bytes), false);
-        page.put(DIM, format!("{name:>14} | ")).line(PLAIN, line);
+        page.put(DIM, format!("{:>14} | ", speaker.name())).line(PLAIN, line);
     }
 }
 
@@ -215,7 +206,7 @@ pub fn stderr_lines(stderr: &str) -> Vec<&str> {
 }
 
 /// The first and the last lines of standard error.
-fn debug_prints(page: &mut Page, stderr: &str) {
+fn debug_prints(page: &mut Printout, stderr: &str) {
     let lines = stderr_lines(stderr);
     if !lines.is_empty() {
         page.line(BOLD, "  stderr");

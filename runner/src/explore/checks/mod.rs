@@ -28,13 +28,13 @@ use anyhow::Result;
 pub use asymmetry::Asymmetry;
 pub use by_hand::ByHand;
 pub use carried_state::CarriedState;
-pub use crash::Crash;
+pub use crash::CrashCheck;
 pub use debug_prints::DebugPrints;
 pub use few_digits::FewDigits;
-pub use memory::Memory;
+pub use memory::MemoryCheck;
 pub use output_form::OutputForm;
 pub use overflow::Overflow;
-pub use reader::Reader;
+pub use reader::ReaderCheck;
 pub use rejection::Rejection;
 pub use reserved::Reserved;
 pub use rewritten::Rewritten;
@@ -51,7 +51,8 @@ use super::finds::Find;
 use super::sources::InputKind;
 use super::trial::Trial;
 use crate::judge::{Worker, advice};
-use crate::model::{CaseResult, Cause, Diagnostic, count};
+use crate::languages::Runtime;
+use crate::model::{CaseResult, Cause, Code, Diagnostic, count};
 
 /// The share of a limit past which a slower machine, or other accounting, may pass it.
 const NEAR: f64 = 0.75;
@@ -92,6 +93,7 @@ pub enum CheckResult {
     Failed(Box<Failure>),
 }
 
+#[derive(Default)]
 pub struct Failure {
     pub finding: Diagnostic,
     /// The run that shows it.
@@ -109,8 +111,9 @@ pub struct Failure {
 }
 
 /// What shows a failure when its input is run again.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum ShownBy {
+    #[default]
     Verdict,
     /// No verdict is against it, so the user has to look at the output.
     Output,
@@ -119,16 +122,7 @@ pub enum ShownBy {
 
 impl Failure {
     pub fn new(finding: Diagnostic, run: CaseResult) -> Failure {
-        Failure {
-            finding,
-            run,
-            answer: None,
-            replay_flags: Vec::new(),
-            follows_from_size: false,
-            times_limit: None,
-            shown_by: ShownBy::Verdict,
-            blames_reference: false,
-        }
+        Failure { finding, run, ..Failure::default() }
     }
 
     fn result(self) -> Result<CheckResult> {
@@ -149,14 +143,17 @@ impl Passes {
         self.saved + self.small + self.large
     }
 
+    /// That `what` held on these inputs. Empty if there were none.
+    fn as_finding(self, code: Code, what: &str) -> Vec<Diagnostic> {
+        let message = format!("{what}, on {}", self.words());
+        if self.total() > 0 { vec![Diagnostic::ok(code, message)] } else { Vec::new() }
+    }
+
     /// "2 tests, 40 small inputs and 12 large inputs".
     fn words(self) -> String {
         let kinds = [(self.saved, "test"), (self.small, "small input"), (self.large, "large input")];
-        let parts: Vec<_> = kinds
-            .iter()
-            .filter(|(number, _)| *number > 0)
-            .map(|(number, noun)| count(*number, noun))
-            .collect();
+        let present = kinds.into_iter().filter(|(number, _)| *number > 0);
+        let parts: Vec<_> = present.map(|(number, noun)| count(number, noun)).collect();
         crate::model::listed(&parts)
     }
 }
@@ -168,11 +165,12 @@ pub struct ListedCheck {
     used: Mutex<(Duration, Passes)>,
 }
 
-impl ListedCheck {
-    pub fn new(check: Box<dyn Check>, share: f64) -> ListedCheck {
-        ListedCheck { check, share, used: Mutex::default() }
-    }
+/// `share` is the most of the list's time that it may spend on generated inputs.
+pub fn check(check: impl Check + 'static, share: f64) -> ListedCheck {
+    ListedCheck { check: Box::new(check), share, used: Mutex::default() }
+}
 
+impl ListedCheck {
     pub fn passed(&self) -> Passes {
         self.used.lock().unwrap().1
     }
@@ -202,14 +200,26 @@ impl ListedCheck {
     }
 }
 
+impl Trial<'_, '_> {
+    /// For a run that no verdict is against.
+    fn fail_by_output(&self, finding: Diagnostic) -> Result<CheckResult> {
+        Failure { shown_by: ShownBy::Output, ..Failure::new(finding, self.run.clone()) }.result()
+    }
+}
+
 impl Search<'_> {
-    fn advice(&self, cause: Cause) -> Option<String> {
-        advice(cause, self.judge.solution.lang)
+    /// With the advice for that cause.
+    fn warning(&self, code: Code, cause: Cause, message: String) -> Diagnostic {
+        Diagnostic::warning(code, message).advised(advice(cause, self.judge.solution.lang))
+    }
+
+    fn runs_in_virtual_machine(&self) -> bool {
+        self.judge.solution.facts().runtime == Runtime::VirtualMachine
     }
 
     /// A find on an input that passed. `None` if that input is not valid.
     fn find_on(&self, worker: &mut Worker, cost: &Cost, finding: Diagnostic) -> Result<Option<Find>> {
-        let cancel = &self.judge.context.cancel;
+        let cancel = self.cancel();
         let input = self.make(worker, cost.blueprint.clone(), cancel)?;
         if input.kind() != InputKind::Saved && self.inputs.flaw(worker, &input.made.text, cancel)?.is_some() {
             return Ok(None);

@@ -82,23 +82,16 @@ impl Search<'_> {
 
     fn fresh_starts(&self, find: &Find) -> u64 {
         if self.inputs.has_generator() || find.failure.run.verdict() == Verdict::TimeLimit {
-            0
-        } else if self.list.is_stress {
-            FRESH_STARTS
-        } else {
-            FRESH_STARTS_IN_FORESIGHT
+            return 0;
         }
+        if self.list.is_stress { FRESH_STARTS } else { FRESH_STARTS_IN_FORESIGHT }
     }
 
     /// The solution or the reference.
     fn has_timed_out(&self, attempt: &Attempt) -> bool {
-        match attempt {
-            Attempt::Failed(_, failure) if failure.run.verdict() == Verdict::TimeLimit => true,
-            Attempt::Failed(_, failure) => {
-                self.list.is_stress && failure.run.limits_only && self.inputs.has_answers()
-            }
-            other => matches!(other, Attempt::Unanswered),
-        }
+        let Attempt::Failed(_, failure) = attempt else { return matches!(attempt, Attempt::Unanswered) };
+        let lacks_answer = self.list.is_stress && failure.run.limits_only && self.inputs.has_answers();
+        failure.run.verdict() == Verdict::TimeLimit || lacks_answer
     }
 
     /// The last input for which `fails` says yes is the smallest, and `None` from it means "stop now".
@@ -108,9 +101,8 @@ impl Search<'_> {
             let fresh = (0..fresh_starts).map_while(|index| {
                 let scale = Scale { length: 1 + index % 4, bits: 1 + index as u32 / 4 % 3 };
                 let rng = &mut rng(index);
-                Some(
-                    shapes.make(&shapes.small(scale, false, rng), rng, &self.judge.context.cancel).ok()?.text,
-                )
+                let made = shapes.make(&shapes.small(scale, false, rng), rng, self.cancel());
+                made.ok().map(|made| made.text)
             });
             let read = |text: &[u8]| description.sample(text).ok();
             if let Some(sample) = read(start) {

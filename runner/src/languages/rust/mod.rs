@@ -7,7 +7,7 @@ pub mod tokens;
 pub use scan::Scan;
 
 use super::crash::{LastWords, Signs, frame_at};
-use super::{Facts, Need, OTHER, Runtime, Use};
+use super::{Facts, JudgeNeed, OTHER, Runtime, Use};
 use crate::model::Cause;
 use tokens::matches;
 
@@ -62,22 +62,21 @@ fn last_words(stderr: &str) -> Option<LastWords> {
 
 fn needs(source: &str) -> Vec<Use> {
     let scan = Scan::of(source);
-    let patterns: [(&[&str], &str, Need); 9] = [
-        (&["#", "!", "[", "feature"], "`#![feature]`", Need::Nightly),
-        (&["os", "::", "unix|linux"], "`std::os::unix`", Need::Unix),
-        (&["os", "::", "{", "unix|linux|fd"], "`std::os::unix`", Need::Unix),
-        (&["os", "::", "fd"], "`std::os::fd`", Need::Unix),
-        (&["fn", "mmap|setrlimit|getchar_unlocked|putchar_unlocked"], "this C function", Need::Unix),
-        (&["os", "::", "windows"], "`std::os::windows`", Need::Windows),
-        (&["cfg|not", "(", "windows|unix|target_os|target_family"], "`cfg`", Need::OtherSystem),
-        (&["target_feature", "(", "enable"], "`target_feature`", Need::Processor),
-        (&["arch", "::", "x86_64|aarch64|asm"], "`std::arch`", Need::Processor),
+    let patterns: [(&[&str], &str, JudgeNeed); 9] = [
+        (&["#", "!", "[", "feature"], "`#![feature]`", JudgeNeed::Nightly),
+        (&["os", "::", "unix|linux"], "`std::os::unix`", JudgeNeed::Unix),
+        (&["os", "::", "{", "unix|linux|fd"], "`std::os::unix`", JudgeNeed::Unix),
+        (&["os", "::", "fd"], "`std::os::fd`", JudgeNeed::Unix),
+        (&["fn", "mmap|setrlimit|getchar_unlocked|putchar_unlocked"], "this C function", JudgeNeed::Unix),
+        (&["os", "::", "windows"], "`std::os::windows`", JudgeNeed::Windows),
+        (&["cfg|not", "(", "windows|unix|target_os|target_family"], "`cfg`", JudgeNeed::OtherSystem),
+        (&["target_feature", "(", "enable"], "`target_feature`", JudgeNeed::Processor),
+        (&["arch", "::", "x86_64|aarch64|asm"], "`std::arch`", JudgeNeed::Processor),
     ];
     let mut uses = Vec::new();
     for &at in &scan.certain {
-        if let Some((_, what, need)) =
-            patterns.iter().find(|(pattern, ..)| matches(&scan.tokens[at..], pattern))
-        {
+        let found = patterns.iter().find(|(pattern, ..)| matches(&scan.tokens[at..], pattern));
+        if let Some((_, what, need)) = found {
             uses.push(Use { line: scan.line(at), what: (*what).into(), need: *need });
         }
     }
@@ -95,10 +94,8 @@ mod tests {
             "dbg\n\nthread 'main' (7) panicked at a.rs:3:5:\nno 'x'\nnote\n",
         ] {
             let words = last_words(stderr).unwrap();
-            assert_eq!(
-                (&*words.message, &*words.frames[0].file, words.frames[0].line),
-                ("no 'x'", "a.rs", 3)
-            );
+            let frame = &words.frames[0];
+            assert_eq!((&*words.message, &*frame.file, frame.line), ("no 'x'", "a.rs", 3));
         }
     }
 }

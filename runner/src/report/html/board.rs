@@ -7,11 +7,9 @@ use crate::model::{Class, ProblemResult, Task, Unmatched, Verdict, Weight, alpha
 const HARDEST_TESTS: usize = 5;
 
 pub fn scoreboard(class: &Class, title: &str) -> String {
-    let mut body = format!(
-        "<p class=\"lead\">{}, {}. <span class=\"hint\">A heading sorts, and a cell opens.</span></p>\n",
-        count(class.students.len(), "student"),
-        count(class.problems.len(), "problem")
-    );
+    let counts = [count(class.students.len(), "student"), count(class.problems.len(), "problem")].join(", ");
+    let hint = "<span class=\"hint\">A heading sorts, and a cell opens.</span>";
+    let mut body = format!("<p class=\"lead\">{counts}. {hint}</p>\n");
     let mut panels = String::new();
     body += "<div class=\"wide tall\" tabindex=\"0\"><table id=\"board\">\n<thead><tr>";
     // A browser leaves buttons out of a heading that it repeats on paper, so the words stand beside them.
@@ -20,40 +18,34 @@ pub fn scoreboard(class: &Class, title: &str) -> String {
     let columns = class.problems.iter().map(|task| (&*task.name, task.max_points));
     for (name, most) in [("Total", class.max_points())].into_iter().chain(columns) {
         let name = text(name);
-        body += &format!(
-            "<th data-best=\"most\">{}<small>of {}</small><button aria-label=\"Sort by {name}\"></button></th>",
-            name.replace('_', "_<wbr>"),
-            points(most)
-        );
+        let (label, most) = (name.replace('_', "_<wbr>"), points(most));
+        body += &format!("<th data-best=\"most\">{label}<small>of {most}</small>");
+        body += &format!("<button aria-label=\"Sort by {name}\"></button></th>");
     }
     body += "</tr></thead>\n<tbody>\n";
     for (row, student) in class.students.iter().enumerate() {
         let total = points(student.points());
-        body += &format!(
-            "<tr><td data-value=\"{0}\">{0}</td><th class=\"name\" scope=\"row\" data-value=\"{1}\">{2}</th><td class=\"total\" data-value=\"{total}\">{total}</td>",
-            student.rank,
-            class.students.iter().filter(|other| alphabetical(&other.name, &student.name).is_lt()).count(),
-            text(&student.name)
-        );
-        for (column, (task, result)) in class.problems.iter().zip(&student.results).enumerate() {
+        let (rank, name) = (student.rank, text(&student.name));
+        let before = class.students.iter().filter(|other| alphabetical(&other.name, &student.name).is_lt());
+        body += &format!("<tr><td data-value=\"{rank}\">{rank}</td>");
+        body += &format!("<th class=\"name\" scope=\"row\" data-value=\"{}\">{name}</th>", before.count());
+        body += &format!("<td class=\"total\" data-value=\"{total}\">{total}</td>");
+        for (column, (task, result)) in class.results_of(student).enumerate() {
             let Some(result) = result else {
                 body += "<td class=\"none\" data-value=\"-1\">–</td>";
                 continue;
             };
             let earned = points(result.points().0);
             let (id, verdict) = (format!("s{row}p{column}"), result.verdict());
+            let tone = submission::tone(verdict, result.points().0);
+            let label = format!("{name}, {}: {earned} points, {}", text(&task.name), verdict.meaning());
             body += &format!(
-                "<td class=\"cell {}\" data-value=\"{earned}\">{earned}<small>{verdict}</small>\
-<button data-opens=\"{id}\" aria-label=\"{}, {}: {earned} points, {}\"></button></td>",
-                submission::tone(verdict, result.points().0),
-                text(&student.name),
-                text(&task.name),
-                verdict.meaning()
+                "<td class=\"cell {tone}\" data-value=\"{earned}\">{earned}<small>{verdict}</small>"
             );
+            body += &format!("<button data-opens=\"{id}\" aria-label=\"{label}\"></button></td>");
             let view = submission::view(&format!("{}: {}", student.name, task.name), task, result, true);
-            panels += &format!(
-                "<dialog id=\"{id}\"><div><form method=\"dialog\"><button>Close</button></form>\n{view}</div></dialog>\n"
-            );
+            let close = "<form method=\"dialog\"><button>Close</button></form>";
+            panels += &format!("<dialog id=\"{id}\"><div>{close}\n{view}</div></dialog>\n");
         }
         body += "</tr>\n";
     }
@@ -80,10 +72,9 @@ pub fn not_counted<'a>(files: impl Iterator<Item = &'a Unmatched>, is_for_coach:
         items += &format!("<li>{} beside the sources</li>\n", count(litter.len(), "file"));
     }
     if items.is_empty() {
-        items
-    } else {
-        format!("<section><h2>Not counted</h2>\n<ul>\n{items}</ul></section>\n")
+        return items;
     }
+    format!("<section><h2>Not counted</h2>\n<ul>\n{items}</ul></section>\n")
 }
 
 fn hardest_tests(class: &Class) -> String {
@@ -95,19 +86,15 @@ fn hardest_tests(class: &Class) -> String {
     if tables.is_empty() {
         return tables;
     }
-    format!(
-        "<section><h2>Tests that most students failed</h2>\n<div class=\"cards\">\n{tables}</div></section>\n"
-    )
+    let heading = "<h2>Tests that most students failed</h2>";
+    format!("<section>{heading}\n<div class=\"cards\">\n{tables}</div></section>\n")
 }
 
 /// `results` are those that ran.
 fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
     let failures = |test: usize| -> Vec<Verdict> {
-        results
-            .iter()
-            .map(|result| result.cases()[test].verdict())
-            .filter(|verdict| verdict.is_rejection())
-            .collect()
+        let verdicts = results.iter().map(|result| result.cases()[test].verdict());
+        verdicts.filter(|verdict| verdict.is_rejection()).collect()
     };
     let mut tests: Vec<_> =
         task.tests.iter().enumerate().map(|(index, test)| (&test.name, failures(index))).collect();
@@ -115,32 +102,23 @@ fn hardest_of(task: &Task, results: &[&ProblemResult]) -> String {
     tests.sort_by_key(|(_, verdicts)| std::cmp::Reverse(verdicts.len()));
     let mut rows = String::new();
     for (name, verdicts) in tests.iter().take(HARDEST_TESTS) {
-        let with_count = |kind: Verdict| match verdicts.iter().filter(|own| **own == kind).count() {
-            0 => None,
-            times => Some(format!("{times} {kind}")),
-        };
-        let kinds: Vec<_> = Verdict::REJECTIONS.into_iter().filter_map(with_count).collect();
-        rows += &format!(
-            "<tr><th class=\"name\">{}</th><td>{}</td><td>{} of {}</td><td>{}</td></tr>\n",
-            text(name),
-            submission::bar(verdicts.len() as f64 / results.len() as f64, "bad"),
-            verdicts.len(),
-            results.len(),
-            kinds.join(", ")
-        );
+        let times = |kind| verdicts.iter().filter(|own| **own == kind).count();
+        let met = Verdict::REJECTIONS.into_iter().filter(|kind| verdicts.contains(kind));
+        let kinds: Vec<_> = met.map(|kind| format!("{} {kind}", times(kind))).collect();
+        let (failed, all) = (verdicts.len(), results.len());
+        let bar = submission::bar(failed as f64 / all as f64, "bad");
+        rows += &format!("<tr><th class=\"name\">{}</th><td>{bar}</td>", text(name));
+        rows += &format!("<td>{failed} of {all}</td><td>{}</td></tr>\n", kinds.join(", "));
     }
     if rows.is_empty() {
         return rows;
     }
     if let Some(more @ 1..) = tests.len().checked_sub(HARDEST_TESTS) {
-        rows += &format!(
-            "<tr><td class=\"name hint\" colspan=\"4\">and {} that somebody failed</td></tr>\n",
-            count(more, "more test")
-        );
+        let more = count(more, "more test");
+        rows +=
+            &format!("<tr><td class=\"name hint\" colspan=\"4\">and {more} that somebody failed</td></tr>\n");
     }
     let heading = "<thead><tr><th class=\"name\">Test</th><th colspan=\"2\">Students who failed</th><th>Verdicts</th></tr></thead>";
-    format!(
-        "<div class=\"wide\"><table><caption>{}</caption>{heading}\n{rows}</table></div>\n",
-        text(&task.name)
-    )
+    let name = text(&task.name);
+    format!("<div class=\"wide\"><table><caption>{name}</caption>{heading}\n{rows}</table></div>\n")
 }

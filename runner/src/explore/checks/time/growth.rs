@@ -9,7 +9,7 @@ use crate::description::{Generator, Number, Shape};
 use crate::explore::Search;
 use crate::explore::inputs::rng;
 use crate::judge::{Judge, Worker};
-use crate::model::{Event, TestCase, Verdict, grouped};
+use crate::model::{Event, TestCase, grouped};
 
 /// A run that is long enough to time well. Much longer ones are stopped.
 const AIM: f64 = 0.12;
@@ -62,7 +62,7 @@ impl Growth {
 }
 
 /// One shape at any share of its size.
-struct Ladder<'a> {
+struct GrowthTimer<'a> {
     judge: Judge<'a>,
     generator: &'a Generator,
     shape: &'a Shape,
@@ -92,7 +92,7 @@ pub fn measure(
     for mut sizes in [sizes, others].into_iter().filter(|sizes| !sizes.is_empty()) {
         sizes.sort_by_key(|number| -number.value);
         let judge = search.judge_within(CAP);
-        let mut ladder = Ladder { judge, generator, shape, seed, sizes, worker, baseline: 0.0, until };
+        let mut ladder = GrowthTimer { judge, generator, shape, seed, sizes, worker, baseline: 0.0, until };
         if let Some(growth) = ladder.measure()? {
             return Ok(Some(growth));
         }
@@ -100,7 +100,7 @@ pub fn measure(
     Ok(None)
 }
 
-impl Ladder<'_> {
+impl GrowthTimer<'_> {
     fn full(&self) -> f64 {
         self.sizes[0].value as f64
     }
@@ -108,9 +108,8 @@ impl Ladder<'_> {
     /// The shape with its greatest size at `size`, and the others in proportion.
     fn shape_at(&self, size: f64) -> Shape {
         let scaled = |number: &Number| (number.value as f64 * size / self.full()).round().max(1.0) as i128;
-        self.sizes
-            .iter()
-            .fold(self.shape.clone(), |shape, number| shape.with_size(number.var, scaled(number)))
+        let sizes = self.sizes.iter();
+        sizes.fold(self.shape.clone(), |shape, number| shape.with_size(number.var, scaled(number)))
     }
 
     /// Net of the baseline. `None` if it passed the cap or failed.
@@ -125,10 +124,11 @@ impl Ladder<'_> {
         for _ in 0..2 {
             let result = self.judge.case(self.worker, &case, cancel);
             cancel.check()?;
-            let Some(run) = result.execution.filter(|_| result.verdict() == Verdict::Accepted) else {
-                return Ok(None);
+            let run = match result.execution {
+                Some(run) if result.is_accepted() => run,
+                _ => return Ok(None),
             };
-            least = least.min(run.cpu.unwrap_or(run.wall).as_secs_f64());
+            least = least.min(run.time().as_secs_f64());
             if (self.baseline > 0.0 && least - self.baseline < FLOOR / 2.0) || Instant::now() > self.until {
                 break;
             }
@@ -204,7 +204,10 @@ impl Ladder<'_> {
         for number in self.sizes.clone().into_iter().take(if self.sizes.len() > 1 { 4 } else { 0 }) {
             let size = (number.value as f64 * share).round();
             let half = self.shape_at(fit.anchor.size).with_size(number.var, (size / 2.0) as i128);
-            if let Some(seconds) = self.seconds(&half)?.filter(|_| size >= 2.0) {
+            let seconds = self.seconds(&half)?;
+            if size >= 2.0
+                && let Some(seconds) = seconds
+            {
                 powers.push((number, (fit.anchor.seconds / seconds.max(FLOOR / 4.0)).log2()));
             }
         }
@@ -234,13 +237,7 @@ impl Ladder<'_> {
         } else {
             format!("{}^{total}", main.name)
         };
-        Ok(Growth {
-            fit,
-            name: main.name.clone(),
-            full_size: main.value as f64,
-            formula,
-            baseline: self.baseline,
-            is_typical: false,
-        })
+        let (name, full_size) = (main.name.clone(), main.value as f64);
+        Ok(Growth { fit, name, full_size, formula, baseline: self.baseline, is_typical: false })
     }
 }

@@ -8,12 +8,13 @@ use anyhow::Result;
 
 use crate::clean_text::read_settings;
 use crate::explore::{Find, Search};
-use crate::judge::{Sample, Worker};
+use crate::judge::{StackSnapshot, Worker};
 use crate::model::{Code, Event, Place, Severity};
 
 const FEWEST_SAMPLES: usize = 10;
 /// Below this share, no one line is to blame.
 const LEAST_PERCENT: usize = 15;
+const LOOP_WORDS: [&str; 8] = ["for", "while", "loop", "do", "rep", "rrep", "reps", "forn"];
 
 #[derive(serde::Deserialize)]
 struct SlowCall {
@@ -22,23 +23,30 @@ struct SlowCall {
     cure: String,
 }
 
+impl SlowCall {
+    fn is_in(&self, Place { text, .. }: &Place, StackSnapshot { library, .. }: &StackSnapshot) -> bool {
+        // The `in` of a loop is no search.
+        let code = if text.contains("for ") { text.replacen(" in ", " ", 1) } else { text.clone() };
+        !library.is_empty() && self.signs.iter().any(|sign| code.contains(sign) || library.contains(sign))
+    }
+}
+
 static SLOW_CALLS: LazyLock<BTreeMap<String, Vec<SlowCall>>> =
     LazyLock::new(|| toml::from_str(include_str!("slow_calls.toml")).expect("the built-in table is valid"));
 
 pub fn add_to(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<()> {
     let finding = &find.failure.finding;
-    let is_sure = finding.code == Code::Time
-        && finding.severity == Severity::Warning
-        && search.doubt_about(find).is_none();
-    if !is_sure || finding.place.is_some() || search.judge.problem.interactor.is_some() {
+    let is_warning = finding.code == Code::Time && finding.severity == Severity::Warning;
+    let is_sure = is_warning && search.doubt_about(find).is_none();
+    if !is_sure || finding.place.is_some() || search.judge.problem.is_interactive() {
         return Ok(());
     }
     search.judge.context.announce(Event::Doing("finding the slow line"));
     let input = search.stage(worker, &find.input)?.input;
     let mut samples = search.judge.samples(worker, &input);
     samples.retain(|sample| !sample.places.is_empty());
-    let mut sources = Sources::default();
-    let mut by_line: BTreeMap<_, Vec<(&Place, &Sample)>> = BTreeMap::new();
+    let mut sources = SourceLines::default();
+    let mut by_line: BTreeMap<_, Vec<(&Place, &StackSnapshot)>> = BTreeMap::new();
     for sample in &samples {
         let place = sources.blamed(sample);
         by_line.entry((&place.path, place.line)).or_default().push((place, sample));
@@ -53,30 +61,19 @@ pub fn add_to(search: &Search, worker: &mut Worker, find: &mut Find) -> Result<(
     finding.message += &format!("\n{percent}% of the time is in line {}", place.line);
     finding.place = Some(place.clone());
     let mut calls = SLOW_CALLS.get(search.judge.solution.lang.key()).into_iter().flatten();
-    let is_in = |call: &SlowCall, (place, sample): &(&Place, &Sample)| {
-        // The `in` of a loop is no search.
-        let code = if place.text.contains("for ") {
-            place.text.replacen(" in ", " ", 1)
-        } else {
-            place.text.clone()
-        };
-        !sample.library.is_empty()
-            && call.signs.iter().any(|sign| code.contains(sign) || sample.library.contains(sign))
-    };
-    if let Some(call) =
-        calls.find(|call| 2 * hottest.iter().filter(|one| is_in(call, one)).count() > hottest.len())
-    {
+    let hits = |call: &SlowCall| hottest.iter().filter(|(place, sample)| call.is_in(place, sample)).count();
+    if let Some(call) = calls.find(|call| 2 * hits(call) > hottest.len()) {
         finding.help = Some(call.cure.clone());
     }
     Ok(())
 }
 
 #[derive(Default)]
-struct Sources(HashMap<PathBuf, Vec<String>>);
+struct SourceLines(HashMap<PathBuf, Vec<String>>);
 
-impl Sources {
+impl SourceLines {
     /// The innermost line that is repeated. A small helper is not to blame for being called so often.
-    fn blamed<'a>(&mut self, sample: &'a Sample) -> &'a Place {
+    fn blamed<'a>(&mut self, sample: &'a StackSnapshot) -> &'a Place {
         let places = &sample.places;
         let recurses = |place: &Place| {
             places.windows(2).filter(|pair| pair[0] == *place && pair[1] == *place).count() > 1
@@ -97,9 +94,7 @@ impl Sources {
             }
             least_indent = indent;
             let mut words = code.split(|letter: char| !letter.is_alphabetic()).map(str::to_lowercase);
-            if words
-                .any(|word| ["for", "while", "loop", "do", "rep", "rrep", "reps", "forn"].contains(&&*word))
-            {
+            if words.any(|word| LOOP_WORDS.contains(&&*word)) {
                 return !code.starts_with("impl");
             }
         }

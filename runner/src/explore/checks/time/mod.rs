@@ -14,7 +14,7 @@ use anyhow::Result;
 use super::{Check, CheckResult, Failure, NEAR, Passes};
 use crate::description::Generator;
 use crate::explore::inputs::rng;
-use crate::explore::sources::{Blueprint, Input, InputKind, Method};
+use crate::explore::sources::{Blueprint, Input, InputKind, InputOrigin};
 use crate::explore::trial::Trial;
 use crate::explore::{Find, Search};
 use crate::judge::Worker;
@@ -55,11 +55,8 @@ impl Check for TimeLimit {
             return Ok(CheckResult::Skipped);
         }
         // This stands only if Ctrl-C cuts the examination short.
-        let message = format!(
-            "still running after {} on {}, and not examined",
-            Time(cpu_of(&trial.run)),
-            trial.input.title()
-        );
+        let (time, title) = (Time(cpu_of(&trial.run)), trial.input.title());
+        let message = format!("still running after {time} on {title}, and not examined");
         Failure::new(Diagnostic::unknown(Code::Time, message), trial.run.clone()).result()
     }
 
@@ -70,9 +67,7 @@ impl Check for TimeLimit {
             search.record().too_slow = Some(kind);
             return Ok(false);
         }
-        let Some(failure) = confirm(search, worker, &find.input, &find.failure.run)? else {
-            return Ok(false);
-        };
+        let Some(failure) = confirm(search, worker, find)? else { return Ok(false) };
         find.failure = failure;
         pypy::reconsider(search, worker, find)?;
         hot_line::add_to(search, worker, find)?;
@@ -140,7 +135,7 @@ impl TimeLimit {
 }
 
 fn cpu_of(result: &CaseResult) -> Duration {
-    result.execution.map(|run| run.cpu.unwrap_or(run.wall)).unwrap_or_default()
+    result.execution.map(|run| run.time()).unwrap_or_default()
 }
 
 fn is_idle(result: &CaseResult) -> bool {
@@ -170,12 +165,8 @@ fn growth_of(search: &Search, worker: &mut Worker, input: &Input) -> Result<Opti
 }
 
 /// `None` if the input is slow, and still within the limit.
-fn confirm(
-    search: &Search,
-    worker: &mut Worker,
-    input: &Input,
-    stopped: &CaseResult,
-) -> Result<Option<Failure>> {
+fn confirm(search: &Search, worker: &mut Worker, find: &Find) -> Result<Option<Failure>> {
+    let (input, stopped) = (&find.input, &find.failure.run);
     let limit = search.time_limit();
     let growth = if is_idle(stopped) { None } else { growth_of(search, worker, input)? };
     if growth.as_ref().is_some_and(|growth| growth.seconds_at_full_size() > SURE * limit.as_secs_f64()) {
@@ -197,12 +188,10 @@ fn confirm(
         let why = if room < limit { "the limit is longer than this search" } else { "this machine is busy" };
         let message =
             format!("{} could not be timed, because {why}. It ran for {}", input.title(), Time(solo.cpu));
-        let finding =
-            Diagnostic::unknown(Code::Time, message).help("try again, with a longer `foresee --time`");
-        return Ok(Some(Failure::new(
-            finding.briefly(format!("time: a slow input could not be timed, because {why}")),
-            solo.result,
-        )));
+        let finding = Diagnostic::unknown(Code::Time, message)
+            .help("try again, with a longer `foresee --time`")
+            .briefly(format!("time: a slow input could not be timed, because {why}"));
+        return Ok(Some(Failure::new(finding, solo.result)));
     }
     // Later runs get more time before they are stopped.
     let record = &mut *search.record();
@@ -213,19 +202,19 @@ fn confirm(
 
 /// With no bound on a size, what can be said is how large an input fits in the limit.
 fn reach_of_open_size(search: &Search, worker: &mut Worker) -> Result<Option<Diagnostic>> {
-    let description = match &search.inputs.validation.description {
+    let description = match search.inputs.description() {
         Some(description) if search.inputs.has_open_size() => description,
         _ => return Ok(None),
     };
     let stretched = Generator::new(description.fitted(&suite::samples(search.judge.problem), Some(STRETCH)));
     let mut shape = stretched.typical();
     shape.budget = STRETCH as u64 * 2;
-    let cancel = &search.judge.context.cancel;
+    let cancel = search.cancel();
     let Ok(made) = stretched.make(&shape, &mut rng(search.seed), cancel) else {
         return Ok(cancel.check().map(|()| None)?);
     };
     let growth = growth::measure(search, worker, &stretched, &shape, search.seed, &made.numbers)?;
-    let blueprint = Blueprint::new(Method::Shaped(shape, search.seed), InputKind::Large);
+    let blueprint = Blueprint::new(InputOrigin::Shaped(shape, search.seed), InputKind::Large);
     let input = Input { blueprint, made, is_shrunk: false };
     let finding = match growth {
         Some(growth) => words::reach(search, &input, &growth),
