@@ -26,7 +26,7 @@ pub struct Order {
     pub group: Option<String>,
 }
 
-struct Writer<'a> {
+struct TestWriter<'a> {
     context: &'a Context<'a>,
     inputs: Inputs<'a>,
     order: &'a Order,
@@ -43,7 +43,7 @@ pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Resul
         inputs.needs_answers()?;
     }
     let made = Generated { seed: Some(order.seed), tests: Vec::new(), notes: Vec::new(), error: None };
-    let mut writer = Writer { context, inputs, order, worker, made };
+    let mut writer = TestWriter { context, inputs, order, worker, made };
     // Whatever stops it, the tests that are saved by then are reported.
     writer.made.error = writer.write_all().err();
     Ok(writer.made)
@@ -53,10 +53,8 @@ pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Resul
 fn for_group(problem: &Problem, name: Option<&str>) -> Result<Problem> {
     let Some(name) = name else { return Ok(problem.clone()) };
     let Some(group) = problem.groups.iter().find(|group| group.name == name) else {
-        bail!(with_help(
-            format!("{} has no group `{name}`", problem.name),
-            suggest(name, problem.groups.iter().map(|group| &*group.name))
-        ));
+        let help = suggest(name, problem.groups.iter().map(|group| &*group.name));
+        bail!(with_help(format!("{} has no group `{name}`", problem.name), help));
     };
     ensure!(
         std::path::Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_))),
@@ -69,18 +67,15 @@ fn for_group(problem: &Problem, name: Option<&str>) -> Result<Problem> {
     })
 }
 
-impl Writer<'_> {
+impl TestWriter<'_> {
     fn write_all(&mut self) -> Result<()> {
         self.made.notes = self.inputs.caveats();
-        let described = self.inputs.described();
-        let covering = described.filter(|_| self.order.largest).map(|shapes| shapes.largest().len() as u64);
-        let wanted = self.order.count.or(covering).unwrap_or(if self.order.largest { 3 } else { 10 });
+        let (largest, described) = (self.order.largest, self.inputs.described());
+        let covering = if largest { described.map(|shapes| shapes.largest().len() as u64) } else { None };
+        let wanted = self.order.count.or(covering).unwrap_or(if largest { 3 } else { 10 });
         // The last of a hundred possible inputs takes hundreds of draws, which cost next to nothing.
-        let most_misses = if described.is_some() && !self.order.largest {
-            1000 + 50 * wanted
-        } else {
-            PATIENCE * wanted.min(10)
-        };
+        let is_cheap = described.is_some() && !largest;
+        let most_misses = if is_cheap { 1000 + 50 * wanted } else { PATIENCE * wanted.min(10) };
         let mut seen = HashSet::new();
         let mut flaws = Vec::new();
         let mut misses = 0;
@@ -88,11 +83,8 @@ impl Writer<'_> {
         for index in 0.. {
             let written = self.made.tests.len() as u64;
             let is_covered = self.order.count.is_none() && covering == Some(index);
-            if written == wanted
-                || is_covered
-                || misses >= most_misses
-                || flaws.len() as u64 >= PATIENCE * wanted
-            {
+            let is_hopeless = misses >= most_misses || flaws.len() as u64 >= PATIENCE * wanted;
+            if written == wanted || is_covered || is_hopeless {
                 break;
             }
             self.context.cancel.check()?;
@@ -101,28 +93,29 @@ impl Writer<'_> {
             // A large input that comes again is costly, so it counts for more.
             misses += 1 + made.text.len() as u64 / 10_000;
             // One size at its least may pull the others down with it.
-            let is_tiny = self.order.largest
-                && self.made.tests.first().is_some_and(|first| first.bytes > 1000 * made.text.len() as u64);
-            if !is_tiny && seen.insert(xxh3_128(&made.text)) {
-                match self.flaw(&made)? {
-                    None => {
-                        self.save(&made)?;
-                        falls_short |= made.falls_short && self.order.largest;
-                        misses = 0;
-                    }
-                    Some(flaw) => flaws.push(flaw),
+            let dwarfs_it = |first: &SavedTest| first.bytes > 1000 * made.text.len() as u64;
+            let is_tiny = largest && self.made.tests.first().is_some_and(dwarfs_it);
+            if is_tiny || !seen.insert(xxh3_128(&made.text)) {
+                if covering.is_some_and(|shapes| index < shapes) {
+                    misses = 0;
                 }
-            } else if covering.is_some_and(|shapes| index < shapes) {
+            } else if let Some(flaw) = self.flaw(&made)? {
+                flaws.push(flaw);
+            } else {
+                self.save(&made)?;
+                falls_short |= made.falls_short && largest;
                 misses = 0;
             }
         }
+        self.conclude(wanted, &flaws, falls_short)
+    }
 
+    /// Says how the tests fall short of what was wanted.
+    fn conclude(&mut self, wanted: u64, flaws: &[String], falls_short: bool) -> Result<()> {
         if falls_short {
             let note = "some of these are smaller than the description allows, since its greatest sizes do not fit together in a test";
-            self.made.notes.push(
-                Diagnostic::note(note)
-                    .help("if the statement bounds a total, add it, as in `sum of n <= 2*10^5`"),
-            );
+            let help = "if the statement bounds a total, add it, as in `sum of n <= 2*10^5`";
+            self.made.notes.push(Diagnostic::note(note).help(help));
         }
         let written = self.made.tests.len() as u64;
         if let Some(flaw) = flaws.first() {
@@ -162,11 +155,8 @@ impl Writer<'_> {
         let largest = self.order.largest;
         let shape = |shapes: &Generator, rng: &mut fastrand::Rng| {
             if largest {
-                return shapes
-                    .largest()
-                    .get(index as usize)
-                    .cloned()
-                    .unwrap_or_else(|| shapes.any_shape(rng));
+                let listed = shapes.largest().get(index as usize).cloned();
+                return listed.unwrap_or_else(|| shapes.any_shape(rng));
             }
             let growth = (growth + misses.min(12)) as u32;
             let is_mixed = index % 2 == 1 && misses < 50;
@@ -190,39 +180,33 @@ impl Writer<'_> {
         Ok(longest.unwrap_or_default())
     }
 
-    fn save(&mut self, made: &Made) -> Result<()> {
+    /// The reference's answer, or why the test has none.
+    fn answer(&mut self, input: &[u8]) -> Result<(SavedAnswer, Option<Vec<u8>>)> {
         let problem = self.inputs.problem;
-        let text = &made.text[..];
-        let mut given = None;
-        let kind = match &self.inputs.reference {
-            _ if problem.judges_lone_input() => SavedAnswer::NotNeeded,
-            None => SavedAnswer::NoReference,
-            Some(reference) => match self
-                .worker
-                .stage(text)
-                .and_then(|case| reference.answer(&mut self.worker, &case, &self.context.cancel))?
-            {
-                Answer::Given(path) => {
-                    given = Some(std::fs::read(path)?);
-                    SavedAnswer::Saved
-                }
-                Answer::TooLarge => SavedAnswer::ReferenceTooSlow,
-                // A brute force is seldom written for the full size.
-                Answer::Crashed(_) if self.order.largest => SavedAnswer::ReferenceCrashed,
-                Answer::Crashed(result) => bail!(with_help(
-                    format!(
-                        "the reference crashed on the input {}: {}",
-                        visible::quoted(text),
-                        result.ruling.reason()
-                    ),
-                    format!("`runner stress {}` shows such a crash in full", problem.name)
-                )),
-            },
-        };
+        if problem.judges_lone_input() {
+            return Ok((SavedAnswer::NotNeeded, None));
+        }
+        let Some(reference) = &self.inputs.reference else { return Ok((SavedAnswer::NoReference, None)) };
+        let case = self.worker.stage(input)?;
+        match reference.answer(&mut self.worker, &case, &self.context.cancel)? {
+            Answer::Given(path) => Ok((SavedAnswer::Saved, Some(std::fs::read(path)?))),
+            Answer::TooLarge => Ok((SavedAnswer::ReferenceTooSlow, None)),
+            // A brute force is seldom written for the full size.
+            Answer::Crashed(_) if self.order.largest => Ok((SavedAnswer::ReferenceCrashed, None)),
+            Answer::Crashed(result) => {
+                let (input, why) = (visible::quoted(input), result.ruling.reason());
+                let help = format!("`runner stress {}` shows such a crash in full", problem.name);
+                bail!(with_help(format!("the reference crashed on the input {input}: {why}"), help))
+            }
+        }
+    }
+
+    fn save(&mut self, made: &Made) -> Result<()> {
+        let (kind, given) = self.answer(&made.text)?;
         let folder = if matches!(kind, SavedAnswer::Saved | SavedAnswer::NotNeeded) { "" } else { "limits/" };
         let group = self.order.group.as_ref().map(|name| format!("{name}/")).unwrap_or_default();
         let stem = format!("{folder}{group}{}-", if self.order.largest { "max" } else { "gen" });
-        let saved = save::save(&problem.tests, &stem, text, given.as_deref())?;
+        let saved = save::save(&self.inputs.problem.tests, &stem, &made.text[..], given.as_deref())?;
         self.made.tests.push(SavedTest { answer: kind, shape: Some(made.name.clone()), ..saved });
         Ok(())
     }

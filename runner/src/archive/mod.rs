@@ -12,8 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use crate::clean_text::{Clean, Quirks};
-use crate::model::shown;
-use crate::model::{MIB, Size, with_help};
+use crate::model::{MIB, Size, shown, with_help};
 use crate::workspace::is_litter;
 use zip::Zip;
 
@@ -22,9 +21,9 @@ const LARGEST: u64 = 4096 * MIB;
 const LONGEST_NAME: usize = 1024;
 
 #[derive(Clone)]
-enum Place {
+enum Storage {
     Disk(PathBuf),
-    Zipped(zip::Place),
+    Zipped(zip::ZipPosition),
     /// What a descriptor spells out in place of a file.
     Written(Rc<str>),
 }
@@ -32,7 +31,7 @@ enum Place {
 #[derive(Default)]
 pub struct Archive {
     /// By name, with `/` between folders, each with its size.
-    files: BTreeMap<String, (Place, u64)>,
+    files: BTreeMap<String, (Storage, u64)>,
     size: u64,
     zip: Option<Rc<Zip>>,
     /// Links that lead out of it. They spoil the package that holds them, and not its whole contest.
@@ -62,20 +61,16 @@ impl Archive {
         Ok(Some(archive))
     }
 
-    fn add(&mut self, name: String, place: Place, size: u64) -> Result<()> {
+    fn add(&mut self, name: String, place: Storage, size: u64) -> Result<()> {
         self.size = self.size.saturating_add(size);
-        ensure!(
-            self.size <= LARGEST,
-            with_help(
-                format!("it is too large: the limit is {} unpacked", Size(LARGEST)),
-                "import a part of it"
-            )
-        );
+        if self.size > LARGEST {
+            let message = format!("it is too large: the limit is {} unpacked", Size(LARGEST));
+            bail!(with_help(message, "import a part of it"));
+        }
         within_count(self.files.len() + 1)?;
-        ensure!(
-            !self.files.contains_key(&name),
-            with_help(format!("it holds two files named {name}"), "unpack it, and keep one")
-        );
+        if self.has(&name) {
+            bail!(with_help(format!("it holds two files named {name}"), "unpack it, and keep one"));
+        }
         self.files.insert(name, (place, size));
         Ok(())
     }
@@ -101,7 +96,7 @@ impl Archive {
                     walk.skip_current_dir();
                 }
             } else if entry.file_type().is_file() {
-                self.add(name, Place::Disk(entry.path().into()), entry.metadata()?.len())?;
+                self.add(name, Storage::Disk(entry.path().into()), entry.metadata()?.len())?;
             } else if entry.file_type().is_dir() {
                 self.folders.push(name + "/");
             }
@@ -124,10 +119,9 @@ impl Archive {
                 self.folders.push(name + "/");
                 continue;
             }
-            ensure!(
-                !entry.is_encrypted,
-                with_help(format!("{name} needs a password"), "unpack the zip, and give the folder")
-            );
+            if entry.is_encrypted {
+                bail!(with_help(format!("{name} needs a password"), "unpack the zip, and give the folder"));
+            }
             if entry.is_link {
                 let mut target = String::new();
                 zip.reader(entry.place)?.take(LONGEST_NAME as u64).read_to_string(&mut target)?;
@@ -136,18 +130,15 @@ impl Archive {
                     None => self.escapes.push(name),
                 }
             } else {
-                self.add(name, Place::Zipped(entry.place), entry.size)?;
+                self.add(name, Storage::Zipped(entry.place), entry.size)?;
             }
         }
         // A link may lead to another, so this goes round while any is resolved.
         for _ in 0..8 {
             for (name, target) in std::mem::take(&mut links) {
                 let inside = self.files.range(format!("{target}/")..format!("{target}0"));
-                let found: Vec<_> = self
-                    .files
-                    .get_key_value(&target)
-                    .into_iter()
-                    .chain(inside)
+                let files = self.files.get_key_value(&target).into_iter().chain(inside);
+                let found: Vec<_> = files
                     .map(|(path, file)| (format!("{name}{}", &path[target.len()..]), file.clone()))
                     .collect();
                 links.extend(found.is_empty().then_some((name, target)));
@@ -155,10 +146,8 @@ impl Archive {
             }
         }
         if let Some((name, _)) = links.first() {
-            bail!(with_help(
-                format!("the link {name} leads to no file in it"),
-                "ask for a package with real files"
-            ));
+            let help = "ask for a package with real files";
+            bail!(with_help(format!("the link {name} leads to no file in it"), help));
         }
         self.zip = Some(Rc::new(zip));
         Ok(())
@@ -174,22 +163,15 @@ impl Archive {
 
     /// The names below a folder, which is given with its last `/`.
     pub fn below(&self, folder: &str) -> Vec<String> {
-        self.files
-            .range(folder.to_owned()..)
-            .map(|(name, _)| name.clone())
-            .take_while(|name| name.starts_with(folder))
-            .collect()
+        let names = self.files.range(folder.to_owned()..).map(|(name, _)| name);
+        names.take_while(|name| name.starts_with(folder)).cloned().collect()
     }
 
     /// The folder that holds everything, with its last `/`.
     pub fn common_folder(&self) -> String {
-        let first = self.names().next().filter(|_| self.escapes.is_empty()).unwrap_or_default();
-        let folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
-        folders
-            .into_iter()
-            .find(|folder| self.names().all(|name| name.starts_with(folder)))
-            .unwrap_or_default()
-            .into()
+        let first = if self.escapes.is_empty() { self.names().next().unwrap_or_default() } else { "" };
+        let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+        folders.find(|folder| self.names().all(|name| name.starts_with(folder))).unwrap_or_default().into()
     }
 
     /// One folder of it, with names relative to that folder.
@@ -208,7 +190,7 @@ impl Archive {
 
     /// A file that is there already stays.
     pub fn write(&mut self, name: String, text: &str) {
-        self.files.entry(name).or_insert((Place::Written(text.into()), text.len() as u64));
+        self.files.entry(name).or_insert((Storage::Written(text.into()), text.len() as u64));
     }
 
     /// The same, with the bytes of another of its files if it has that one.
@@ -224,15 +206,15 @@ impl Archive {
 
     pub fn read<T>(&self, name: &str, consume: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let outcome = || match (self.files.get(name).context("the package has no such file")?, &self.zip) {
-            ((Place::Zipped(place), size), Some(zip)) => {
+            ((Storage::Zipped(place), size), Some(zip)) => {
                 // The limit on size means nothing if an entry may lie about its own.
                 let mut entry = zip.reader(*place)?.take(size + 1);
                 let value = consume(&mut entry)?;
                 ensure!(entry.limit() > 0, "the zip is damaged: this file is larger than it says");
                 Ok(value)
             }
-            ((Place::Disk(path), _), _) => consume(&mut File::open(path)?),
-            ((Place::Written(text), _), _) => consume(&mut text.as_bytes()),
+            ((Storage::Disk(path), _), _) => consume(&mut File::open(path)?),
+            ((Storage::Written(text), _), _) => consume(&mut text.as_bytes()),
             _ => unreachable!("only a zip has zipped files"),
         };
         outcome().with_context(|| format!("cannot read {name}"))
@@ -251,11 +233,9 @@ impl Archive {
 
 /// A name that is not UTF-8 was most likely written by Ukrainian or Russian Windows.
 fn name_on_disk(path: &Path) -> String {
-    let decoded = |part: &std::ffi::OsStr| {
-        part.to_str().map_or_else(
-            || encoding_rs::WINDOWS_1251.decode(part.as_encoded_bytes()).0.into_owned(),
-            String::from,
-        )
+    let decoded = |part: &std::ffi::OsStr| match part.to_str() {
+        Some(name) => name.into(),
+        None => encoding_rs::WINDOWS_1251.decode(part.as_encoded_bytes()).0.into_owned(),
     };
     path.iter().map(decoded).collect::<Vec<_>>().join("/")
 }
@@ -274,10 +254,8 @@ fn within_count(entries: usize) -> Result<()> {
 }
 
 fn leads_outside(name: &str) -> Result<()> {
-    bail!(with_help(
-        format!("{name} leads outside the package"),
-        "remove it, or put a real file in its place"
-    ))
+    let help = "remove it, or put a real file in its place";
+    bail!(with_help(format!("{name} leads outside the package"), help))
 }
 
 /// `path` from `folder`, without `.` and `..`. `None` if it is absolute, climbs out or is absurd.

@@ -15,16 +15,16 @@ const DAMAGED: &str = "the zip is damaged";
 
 pub struct Zip(ZipArchive<FileReader>);
 
-pub struct Entry {
+pub struct ZipEntry {
     pub name: String,
-    pub place: Place,
+    pub place: ZipPosition,
     pub size: u64,
     pub is_link: bool,
     pub is_encrypted: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct ZipPosition {
     wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
 }
@@ -39,7 +39,7 @@ impl Zip {
         self.0.entries_hint().try_into().unwrap_or(usize::MAX)
     }
 
-    pub fn entries(&self, most: usize) -> Result<Vec<Entry>> {
+    pub fn entries(&self, most: usize) -> Result<Vec<ZipEntry>> {
         let mut buffer = vec![0; RECOMMENDED_BUFFER_SIZE];
         let mut records = self.0.entries(&mut buffer);
         let mut entries = Vec::new();
@@ -47,13 +47,11 @@ impl Zip {
             && let Some(record) = records.next_entry().context(DAMAGED)?
         {
             // After a version and a checksum, this field has the name in UTF-8.
-            let unicode_path = record
-                .extra_fields()
-                .find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)
-                .and_then(|(_, field)| field.get(5..));
-            entries.push(Entry {
+            let field = record.extra_fields().find(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+            let unicode_path = field.and_then(|(_, field)| field.get(5..));
+            entries.push(ZipEntry {
                 name: name(unicode_path.unwrap_or(record.file_path().as_ref())),
-                place: Place { wayfinder: record.wayfinder(), method: record.compression_method() },
+                place: ZipPosition { wayfinder: record.wayfinder(), method: record.compression_method() },
                 size: record.uncompressed_size_hint(),
                 is_link: record.mode().is_symlink(),
                 is_encrypted: record.flags().is_encrypted(),
@@ -63,7 +61,7 @@ impl Zip {
     }
 
     /// Fails at the end if the size or the checksum is not what the zip says.
-    pub fn reader(&self, place: Place) -> Result<Box<dyn Read + '_>> {
+    pub fn reader(&self, place: ZipPosition) -> Result<Box<dyn Read + '_>> {
         let entry = self.0.get_entry(place.wayfinder).context(DAMAGED)?;
         let unpacked: Box<dyn Read> = match place.method {
             CompressionMethod::STORE => Box::new(entry.reader()),

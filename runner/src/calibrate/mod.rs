@@ -19,7 +19,7 @@ pub const PROGRAM: &str = include_str!("program.txt");
 const LARGEST_STACK: u64 = 1024 * MIB;
 
 /// What the program printed.
-struct Reading {
+struct Measurements {
     edition: u16,
     is_optimised: bool,
     checks_overflow: bool,
@@ -29,9 +29,9 @@ struct Reading {
     rounds: u64,
 }
 
-impl Reading {
+impl Measurements {
     /// The line may come with whatever else was copied from the page.
-    fn find(text: &str) -> Result<Reading> {
+    fn find(text: &str) -> Result<Measurements> {
         let help = "give the whole line that the program printed, from `calibration` to `end`";
         let (_, line) =
             text.rsplit_once("calibration").context(with_help("that is not the program's line", help))?;
@@ -41,7 +41,7 @@ impl Reading {
         }
         let read = || {
             words.iter().find(|word| word.starts_with("end"))?;
-            Some(Reading {
+            Some(Measurements {
                 edition: field(&words, "edition").filter(|year| [2015, 2018, 2021, 2024].contains(year))?,
                 is_optimised: field(&words, "optimised")?,
                 checks_overflow: field(&words, "overflow")?,
@@ -85,7 +85,7 @@ fn on_or_off(is_on: bool) -> &'static str {
 }
 
 pub fn record(context: &Context, root: &Path, profile: &Profile, printed: &str) -> Result<Calibration> {
-    let theirs = Reading::find(printed)?;
+    let theirs = Measurements::find(printed)?;
     let flags = theirs.flags(profile);
     // Built alike, so that only the machines differ.
     let ours = measure_here(context, &Profile { flags: Some(flags.clone()), ..profile.clone() })?;
@@ -99,12 +99,9 @@ pub fn record(context: &Context, root: &Path, profile: &Profile, printed: &str) 
     }
     let stack = theirs.stack.min(LARGEST_STACK) >> 10 << 10;
     if stack > 0 {
-        let text = if stack.is_multiple_of(MIB) {
-            format!("{}MiB", stack / MIB)
-        } else {
-            format!("{}KiB", stack >> 10)
-        };
-        keys.push(("stack", value(text)));
+        let (amount, unit) =
+            if stack.is_multiple_of(MIB) { (stack / MIB, "MiB") } else { (stack >> 10, "KiB") };
+        keys.push(("stack", value(format!("{amount}{unit}"))));
     }
     keys.extend([("speed", value(speed)), ("calibrated", value(today))]);
 
@@ -149,7 +146,7 @@ pub fn record(context: &Context, root: &Path, profile: &Profile, printed: &str) 
     Ok(Calibration { judge: profile.name.clone(), path, facts })
 }
 
-fn measure_here(context: &Context, profile: &Profile) -> Result<Reading> {
+fn measure_here(context: &Context, profile: &Profile) -> Result<Measurements> {
     let mut launcher = Launcher::start()?;
     let folder = launcher.fresh_folder()?;
     std::fs::write(folder.join("calibration.rs"), PROGRAM)?;
@@ -161,5 +158,5 @@ fn measure_here(context: &Context, profile: &Profile) -> Result<Reading> {
     if !run.execution.succeeded() {
         bail!("the program failed on this machine: {}", run.log);
     }
-    Reading::find(&run.log)
+    Measurements::find(&run.log)
 }

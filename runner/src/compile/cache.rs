@@ -15,7 +15,7 @@ use tempfile::{NamedTempFile, TempDir};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::inputs::Inputs;
+use super::inputs::FilesRead;
 use crate::model::MIB;
 
 const CAPACITY: u64 = 512 * MIB;
@@ -58,7 +58,7 @@ impl Cache {
     }
 
     /// What the compiler read when it last followed this recipe.
-    pub fn inputs(&self, recipe: u128) -> Option<Inputs> {
+    pub fn inputs(&self, recipe: u128) -> Option<FilesRead> {
         serde_json::from_slice(&fs::read(self.path(recipe, ".inputs")).ok()?).ok()
     }
 
@@ -72,10 +72,7 @@ impl Cache {
         if recorded != fingerprint(&folder).ok()? {
             return None;
         }
-        let _ = File::options()
-            .write(true)
-            .open(folder.join("seal"))
-            .map(|seal| seal.set_modified(SystemTime::now()));
+        touch(&folder.join("seal"));
         Some(Lease::Cached { folder, _seal: seal })
     }
 
@@ -93,7 +90,7 @@ impl Cache {
             .with_context(|| format!("cannot build in {} or in {}", self.root.display(), temp.display()))
     }
 
-    pub fn publish(&self, build: TempDir, recipe: u128, inputs: &Inputs, key: u128) -> Lease {
+    pub fn publish(&self, build: TempDir, recipe: u128, inputs: &FilesRead, key: u128) -> Lease {
         let publish = || {
             fs::write(build.path().join("seal"), fingerprint(build.path())?)?;
             let list = NamedTempFile::with_prefix_in(UNFINISHED, &self.root)?;
@@ -102,7 +99,7 @@ impl Cache {
             io::Result::Ok(())
         };
         // A huge program would push all the others out.
-        let size = size_of_tree(build.path());
+        let size: u64 = metadata_below(build.path()).map(|file| file.len()).sum();
         if size > CAPACITY / 4 || publish().is_err() {
             return Lease::Private(build);
         }
@@ -171,9 +168,7 @@ impl Cache {
         let mut entries = Vec::new();
         for entry in fs::read_dir(&self.root).into_iter().flatten().flatten() {
             let (mut size, mut used) = (0, SystemTime::UNIX_EPOCH);
-            for file in
-                WalkDir::new(entry.path()).into_iter().flatten().filter_map(|file| file.metadata().ok())
-            {
+            for file in metadata_below(&entry.path()) {
                 size += file.len().next_multiple_of(4096);
                 used = used.max(file.modified().unwrap_or(used));
             }
@@ -194,13 +189,13 @@ impl Cache {
     }
 }
 
-fn size_of_tree(folder: &Path) -> u64 {
-    WalkDir::new(folder)
-        .into_iter()
-        .flatten()
-        .filter_map(|file| file.metadata().ok())
-        .map(|file| file.len())
-        .sum()
+fn metadata_below(folder: &Path) -> impl Iterator<Item = walkdir::Metadata> {
+    WalkDir::new(folder).into_iter().flatten().filter_map(|file| file.metadata().ok())
+}
+
+/// Marks a file as just used.
+fn touch(path: &Path) {
+    let _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
 }
 
 /// Removes an entry unless a runner is using it.
@@ -247,7 +242,7 @@ mod tests {
             let build = cache.new_build().unwrap();
             fs::write(build.path().join("files/main"), vec![0; MIB as usize]).unwrap();
             std::thread::sleep(Duration::from_millis(30));
-            cache.publish(build, key, &Inputs::default(), key)
+            cache.publish(build, key, &FilesRead::default(), key)
         };
         let _in_use = add(1);
         (2..=4).for_each(|key| drop(add(key)));

@@ -77,8 +77,6 @@ pub fn missing_header(log: &str, profile: &Profile) -> Option<Diagnostic> {
     } else {
         "install that library, or name its folder in the variable CPLUS_INCLUDE_PATH"
     };
-    Some(with_help(
-        format!("could not judge: {} has <{name}>, and this machine does not", profile.name),
-        help,
-    ))
+    let message = format!("could not judge: {} has <{name}>, and this machine does not", profile.name);
+    Some(with_help(message, help))
 }

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
@@ -31,12 +32,12 @@ struct Extern {
 #[derive(Deserialize)]
 struct Artifact {
     package_id: String,
-    target: Target,
+    target: ArtifactTarget,
     filenames: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
-struct Target {
+struct ArtifactTarget {
     name: String,
 }
 
@@ -122,16 +123,10 @@ fn run_cargo(
     }
     if !run.execution.succeeded() {
         let from = run.log.find("error").unwrap_or(0);
-        bail!(
-            with_help(
-                format!(
-                    "could not judge: Cargo cannot fetch or build {names}, which {} provides",
-                    recipe.profile.name
-                ),
-                "the first use of a crate needs the network; after that it works offline"
-            )
-            .quoting(&run.log[from..])
-        );
+        let judge = &recipe.profile.name;
+        let message = format!("could not judge: Cargo cannot fetch or build {names}, which {judge} provides");
+        let help = "the first use of a crate needs the network; after that it works offline";
+        bail!(with_help(message, help).quoting(&run.log[from..]));
     }
     let text = fs::read_to_string(&messages)?;
     let artifacts: Vec<Artifact> = text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
@@ -147,30 +142,23 @@ fn find_extern(artifacts: &[Artifact], wanted: &Crate) -> Result<Extern> {
             || artifact.package_id.contains(&format!(" {}", wanted.version));
         artifact.target.name.replace('-', "_") == wanted.name && has_version
     };
-    let file =
-        artifacts.iter().rfind(is_it).and_then(|artifact| artifact.filenames.first()).with_context(|| {
-            with_help(
-                format!("{} has no library named `{}`", wanted.package, wanted.name),
-                "give its name in code as `lib`, under the judge's `crates` in runner.toml",
-            )
-        })?;
+    let Some(file) = artifacts.iter().rfind(is_it).and_then(|artifact| artifact.filenames.first()) else {
+        let help = "give its name in code as `lib`, under the judge's `crates` in runner.toml";
+        bail!(with_help(format!("{} has no library named `{}`", wanted.package, wanted.name), help));
+    };
     Ok(Extern { name: wanted.name.clone(), file: file.clone() })
 }
 
 /// Counts the crates that are done, by the lines that Cargo has written.
 fn with_progress<T>(context: &Context, names: &str, messages: &Path, work: impl FnOnce() -> T) -> T {
-    let (finished, has_finished) = std::sync::mpsc::channel::<()>();
+    let (finished, has_finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            while has_finished
-                .recv_timeout(Duration::from_millis(200))
-                .is_err_and(|why| why == std::sync::mpsc::RecvTimeoutError::Timeout)
-            {
-                let done =
-                    fs::read_to_string(messages).unwrap_or_default().matches("\"compiler-artifact\"").count();
-                context.announce(Event::Doing(&format!(
-                    "fetching and building {names}, only this once: {done} done"
-                )));
+            while has_finished.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                let lines = fs::read_to_string(messages).unwrap_or_default();
+                let done = lines.matches("\"compiler-artifact\"").count();
+                let doing = format!("fetching and building {names}, only this once: {done} done");
+                context.announce(Event::Doing(&doing));
             }
         });
         let outcome = work();

@@ -9,20 +9,20 @@ use xxhash_rust::xxh3::Xxh3;
 use super::cache::hash_into;
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Inputs {
+pub struct FilesRead {
     /// Relative to the compiler's working folder.
     pub files: Vec<PathBuf>,
     /// Those that `env!` and `option_env!` asked for.
     pub variables: Vec<String>,
 }
 
-impl Inputs {
-    pub fn parse(list: &str) -> Inputs {
+impl FilesRead {
+    pub fn parse(list: &str) -> FilesRead {
         let joined = list.replace("\r\n", "\n").replace("\\\n", " ");
         let rule = joined.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default().1;
         let files = rule.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
         let variables = joined.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-        Inputs {
+        FilesRead {
             files: files.split_ascii_whitespace().map(|file| file.replace('\0', " ").into()).collect(),
             variables: variables.map(String::from).collect(),
         }
@@ -82,10 +82,10 @@ mod tests {
 
     #[test]
     fn reads_the_lists_of_rustc_and_gcc() {
-        let rustc = Inputs::parse("C:\\t\\a\\ b.d: тур\\ 1/a.rs lib.rs\n\nlib.rs:\n\n# env-dep:MODE=1\n");
+        let rustc = FilesRead::parse("C:\\t\\a\\ b.d: тур\\ 1/a.rs lib.rs\n\nlib.rs:\n\n# env-dep:MODE=1\n");
         assert_eq!(rustc.files, [Path::new("тур 1/a.rs"), Path::new("lib.rs")]);
         assert_eq!(rustc.variables, ["MODE"]);
-        let gcc = Inputs::parse("main: a\\#1.cpp \\\n testlib.h\n");
+        let gcc = FilesRead::parse("main: a\\#1.cpp \\\n testlib.h\n");
         assert_eq!(gcc.files, [Path::new("a#1.cpp"), Path::new("testlib.h")]);
     }
 }

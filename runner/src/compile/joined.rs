@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::bundle::libraries::{self, Libraries};
-use super::bundle::{Bundle, Pruning, Sources};
+use super::bundle::{Bundle, Pruning, SourceTree};
 use super::{Built, Context, Program, Recipe, build_naming, foreign_encoding};
 use crate::model::Lang;
 
@@ -23,9 +23,9 @@ pub(super) fn build_rust(context: &Context, recipe: &Recipe) -> Result<Built<Pro
     if let Some(bundle) = recall(context, recipe, &libraries).filter(|bundle| !bundle.libraries.is_empty()) {
         return build_bundle(context, recipe, &bundle);
     }
-    let sources = Sources::load(&source, recipe.profile, &libraries)?;
-    if !sources.has_library() {
-        return build_naming(context, recipe, &sources.outside_names());
+    let sources = SourceTree::load(&source, recipe.profile, &libraries)?;
+    if sources.libraries.is_empty() {
+        return build_naming(context, recipe, &sources.names_from_outside(None));
     }
     Ok(most_pruned(context, recipe, &sources, &libraries)?.1)
 }
@@ -40,7 +40,7 @@ pub fn pasted_text(context: &Context, recipe: &Recipe) -> Result<Arc<Bundle>> {
     if let Some(bundle) = recall(context, recipe, &libraries) {
         return Ok(bundle);
     }
-    let sources = Sources::load(&recipe.source, recipe.profile, &libraries)?;
+    let sources = SourceTree::load(&recipe.source, recipe.profile, &libraries)?;
     let bundle = sources.bundle(Pruning::Items);
     if bundle.files.len() == 1 {
         return Ok(Arc::new(bundle));
@@ -51,14 +51,13 @@ pub fn pasted_text(context: &Context, recipe: &Recipe) -> Result<Arc<Bundle>> {
 fn most_pruned(
     context: &Context,
     recipe: &Recipe,
-    sources: &Sources,
+    sources: &SourceTree,
     libraries: &Libraries,
 ) -> Result<(Arc<Bundle>, Built<Program>)> {
     let mut bundle = Arc::new(sources.bundle(Pruning::Items));
     let mut built = build_bundle(context, recipe, &bundle)?;
     for pruning in [Pruning::Modules, Pruning::None] {
-        let Built::Refused(refusal) = &built else { break };
-        if !refusal.lacks_item {
+        if !matches!(&built, Built::Refused(refusal) if refusal.lacks_item) {
             break;
         }
         let fuller = Arc::new(sources.bundle(pruning));

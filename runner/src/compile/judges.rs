@@ -68,16 +68,12 @@ enum CrateEntry {
 
 impl CrateEntry {
     fn named(self, package: String) -> Crate {
-        let name = package.replace('-', "_");
-        let exact = |version: String| version.trim_start_matches('=').to_owned();
-        match self {
-            CrateEntry::Version(version) => {
-                Crate { package, name, version: exact(version), features: Vec::new() }
-            }
-            CrateEntry::Table { version, features, lib } => {
-                Crate { package, name: lib.unwrap_or(name), version: exact(version), features }
-            }
-        }
+        let (version, features, lib) = match self {
+            CrateEntry::Version(version) => (version, Vec::new(), None),
+            CrateEntry::Table { version, features, lib } => (version, features, lib),
+        };
+        let name = lib.unwrap_or(package.replace('-', "_"));
+        Crate { package, name, version: version.trim_start_matches('=').into(), features }
     }
 }
 
@@ -143,11 +139,8 @@ impl Judges {
         // A table that lists no macros gives the other languages those of its Rust flags.
         let mut defines = base.defines.unwrap_or_default();
         let inherited = configured(base.flags.as_deref().unwrap_or_default());
-        defines.extend(
-            configured(own.flags.as_deref().unwrap_or_default())
-                .into_iter()
-                .filter(|name| !inherited.contains(name)),
-        );
+        let added = configured(own.flags.as_deref().unwrap_or_default());
+        defines.extend(added.into_iter().filter(|name| !inherited.contains(name)));
         let crates: BTreeMap<_, _> = base.crates.into_iter().chain(own.crates).collect();
         Ok(Profile {
             name,

@@ -9,20 +9,8 @@ use crate::model::{Cause, Lang, Place, Refusal};
 pub const WARNINGS_FILE: &str = "warnings.txt";
 
 /// The warnings of gcc and clang that nearly always mean a fault.
-const TELLING: [&str; 12] = [
-    "return-type",
-    "maybe-uninitialized",
-    "uninitialized",
-    "format",
-    "array-bounds",
-    "aggressive-loop-optimizations",
-    "overflow",
-    "div-by-zero",
-    "shift-count-overflow",
-    "return-local-addr",
-    "infinite-recursion",
-    "sequence-point",
-];
+const TELLING: &str = "return-type maybe-uninitialized uninitialized format array-bounds overflow div-by-zero \
+    aggressive-loop-optimizations shift-count-overflow return-local-addr infinite-recursion sequence-point";
 
 pub struct Warning {
     pub message: String,
@@ -75,17 +63,12 @@ impl RustcMessage {
         let words: Vec<_> =
             labels.chain(self.children.iter().map(|child| &child.text)).chain([&self.text]).collect();
         let says = |phrase| words.iter().any(|text| text.contains(phrase));
+        let blames_crate =
+            says(" crate") && !says("crate root") && !says("consider importing") && !says("`crate::");
         match self.code() {
             "E0463" => Cause::OutsideCrate,
             // The same codes serve for a misspelt name and for a forgotten `use`.
-            "E0432" | "E0433"
-                if says(" crate")
-                    && !says("crate root")
-                    && !says("consider importing")
-                    && !says("`crate::") =>
-            {
-                Cause::OutsideCrate
-            }
+            "E0432" | "E0433" if blames_crate => Cause::OutsideCrate,
             _ if says("only allowed in Rust 20") => Cause::NewerEdition,
             "" if self.text.starts_with("couldn't read") => Cause::IncludedFile,
             _ => Cause::Syntax,
@@ -136,9 +119,8 @@ pub fn refusal(lang: Lang, log: &str, origin: &Origin) -> Refusal {
 /// `a.c:3:5: …`, `a.java:3: …`, `a.pas(3,5) …` or `File "a.py", line 3`.
 fn place_at_start(line: &str, origin: &Origin) -> Option<Place> {
     let number = |text: &str| text.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
-    if let Some((file, rest)) =
-        line.trim_start().strip_prefix("File \"").and_then(|s| s.split_once("\", line "))
-    {
+    let traceback = line.trim_start().strip_prefix("File \"");
+    if let Some((file, rest)) = traceback.and_then(|rest| rest.split_once("\", line ")) {
         return origin.place(file, number(rest)?);
     }
     let mut splits = line.match_indices([':', '(']).take(4);
@@ -149,8 +131,10 @@ pub fn warnings(log: &str, origin: &Origin) -> Vec<Warning> {
     let read = |line: &str| {
         let (message, flag) = line.split_once(": warning: ")?.1.rsplit_once(" [-W")?;
         let flag = flag.trim_end_matches([']', '=']);
-        let place = TELLING.contains(&flag).then(|| place_at_start(line, origin))??;
-        Some(Warning { message: message.into(), place, flag: flag.into() })
+        if !TELLING.split(' ').any(|telling| telling == flag) {
+            return None;
+        }
+        Some(Warning { message: message.into(), place: place_at_start(line, origin)?, flag: flag.into() })
     };
     log.lines().filter_map(read).take(4).collect()
 }

@@ -20,7 +20,7 @@ mod scripts;
 use std::collections::BTreeSet;
 use std::time::SystemTime;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 pub use bundle::Bundle;
 pub use cache::{Cache, hash_into};
@@ -100,16 +100,19 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
         let plan = Plan::new(context, recipe, extras)?;
         let expected = known.or_else(|| context.cache.inputs(plan.key));
         let key_before = expected.as_ref().and_then(|inputs| inputs.key(plan.key, &recipe.folder));
-        let cached = key_before.filter(|_| attempts == 0).and_then(|key| context.cache.find(key));
-        if let (Some(lease), Some(inputs)) = (cached, &expected) {
+        if attempts == 0
+            && let (Some(key), Some(inputs)) = (key_before, &expected)
+            && let Some(lease) = context.cache.find(key)
+        {
             context.note_files(inputs.files.iter().map(|file| recipe.folder.join(file)));
             return Ok(Built::Ready(plan.program(lease, inputs)));
         }
 
         let refused = format!("why {:?} does not compile", (&recipe.source, plan.key));
         let may_remember = context.remembers_refusals && plan.stands_alone();
-        if let Some(refusal) =
-            may_remember.then(|| serde_json::from_slice(&context.cache.recall(&refused)?).ok()).flatten()
+        if may_remember
+            && let Some(known) = context.cache.recall(&refused)
+            && let Ok(refusal) = serde_json::from_slice(&known)
         {
             return Ok(Built::Refused(refusal));
         }
@@ -127,10 +130,8 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
                 context.stopped_builds.lock().unwrap().insert(plan.key, refusal.clone());
             }
             // A missing header may be installed.
-            let is_final = refusal
-                .place
-                .as_ref()
-                .is_some_and(|place| place.path == recipe.source && !place.text.contains("include"));
+            let place = refusal.place.as_ref();
+            let is_final = place.is_some_and(|it| it.path == recipe.source && !it.text.contains("include"));
             if may_remember && is_final && recipe.bundle.is_none() && plan.source_is_unchanged() {
                 context.cache.remember(&refused, &serde_json::to_vec(&refusal)?);
             }
@@ -162,13 +163,10 @@ fn is_cached(context: &Context, recipe: &Recipe, plan: &Plan) -> bool {
 /// Builds a checker or the like. That it does not compile is no verdict on any solution.
 pub fn helper(context: &Context, role: &str, recipe: &Recipe) -> Result<Program> {
     let source = recipe.source.display();
-    ensure!(
-        recipe.path().is_file(),
-        with_help(
-            format!("there is no {role} at {source}"),
-            "a path in problem.toml is relative to that file"
-        )
-    );
+    if !recipe.path().is_file() {
+        let help = "a path in problem.toml is relative to that file";
+        bail!(with_help(format!("there is no {role} at {source}"), help));
+    }
     if scripts::is_script(&recipe.source) {
         return scripts::build(context, recipe);
     }

@@ -24,7 +24,7 @@ impl Origin {
     /// `None` unless the file is the user's own.
     pub fn place(&self, file: &str, line: usize) -> Option<Place> {
         if let Some((bundle, name)) = &self.bundle {
-            return bundle.place(line).filter(|_| Path::new(file).ends_with(name));
+            return if Path::new(file).ends_with(name) { bundle.place(line) } else { None };
         }
         let path = self.own_file(Path::new(file))?;
         let text = read_settings(&self.folder.join(path)).ok()?;

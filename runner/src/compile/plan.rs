@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cache::Lease;
 use super::compilers::{identify, knows_standard, locate, missing_header, toolchain_of};
-use super::inputs::Inputs;
+use super::inputs::FilesRead;
 use super::precompiled::Header;
 use super::{Checks, Context, Origin, Program, Purpose, Recipe, messages};
 use crate::clean_text::read_bytes;
@@ -30,8 +30,7 @@ pub struct Plan<'a> {
     pub header: Option<Header>,
     recipe: &'a Recipe<'a>,
     language: &'a Language,
-    checks: Checks,
-    crates: Vec<String>,
+    extras: &'a Extras,
     text: Vec<u8>,
     compiler: Option<PathBuf>,
     /// The marks that do not depend on where the build lands.
@@ -48,18 +47,18 @@ pub struct Extras {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(context: &Context<'a>, recipe: &'a Recipe, extras: &Extras) -> Result<Plan<'a>> {
-        let checks = extras.checks;
+    pub fn new(context: &Context<'a>, recipe: &'a Recipe, extras: &'a Extras) -> Result<Plan<'a>> {
         let text = read_source(recipe)?;
         let language = context.languages.of(&recipe.source)?;
         let wants_pypy =
             recipe.profile.pypy && recipe.purpose != Purpose::Helper && language.run[0] == "python3";
-        let pypy = wants_pypy.then(|| process::find_program("pypy3")).flatten();
+        let pypy = if wants_pypy { process::find_program("pypy3") } else { None };
         let rustc = if language.lang() == Lang::Rust { recipe.rustc() } else { None };
-        let compiler = match (rustc, language.build.first()) {
-            (None, Some(name)) if name == "python3" && pypy.is_some() => pypy.clone(),
-            (Some(compiler), _) => Some(compiler),
-            (None, name) => name.map(|name| locate(name, language)).transpose()?,
+        let compiler = match language.build.first() {
+            _ if rustc.is_some() => rustc,
+            Some(name) if name == "python3" && pypy.is_some() => pypy.clone(),
+            Some(name) => Some(locate(name, language)?),
+            None => None,
         };
         let mut identity = match &compiler {
             Some(compiler) => identify(context, compiler, language, &recipe.folder)?,
@@ -71,7 +70,7 @@ impl<'a> Plan<'a> {
 
         let mut marks = Marks::default()
             .with("{edition}", [recipe.edition().to_string()])
-            .with("{checks}", check_flags(language, recipe.purpose, checks))
+            .with("{checks}", check_flags(language, recipe.purpose, extras.checks))
             .with("{define}", &recipe.profile.defines)
             .with("{judge_flags}", judge_flags(context, recipe, language, compiler.as_deref()))
             .with("{flags}", [recipe.rust_flags(), extras.crates.clone()].concat())
@@ -82,11 +81,8 @@ impl<'a> Plan<'a> {
         }
         let mut copies = Vec::new();
         if !language.lists_files() {
-            let text = if recipe.bundle.is_some() {
-                text.clone()
-            } else {
-                read_bytes(&recipe.path(), LARGEST_SOURCE)?
-            };
+            let is_bundle = recipe.bundle.is_some();
+            let text = if is_bundle { text.clone() } else { read_bytes(&recipe.path(), LARGEST_SOURCE)? };
             let mut stem = "main".to_owned();
             if language.run.iter().any(|word| word.contains("{class}")) {
                 let classes = java::classes(&String::from_utf8_lossy(&text));
@@ -97,15 +93,15 @@ impl<'a> Plan<'a> {
             copies.extend(neighbours(context, recipe, language)?);
         }
 
-        let flags_key = xxh3_64(format!("{:?}", (marks.fill(&language.build), &identity)).as_bytes());
+        let command = marks.fill(&language.build);
+        let flags_key = xxh3_64(format!("{:?}", (&command, &identity)).as_bytes());
         let is_cpp = language.build.windows(2).any(|pair| pair == ["-x", "c++"]);
         let header = if is_cpp { Header::for_source(context, &text, flags_key) } else { None };
         let mut hasher = Xxh3::new();
         let name = (language.lists_files() && recipe.bundle.is_none()).then_some(&recipe.source);
-        hasher.update(format!("{:?}", (marks.fill(&language.build), identity, name)).as_bytes());
-        if matches!(recipe.purpose, Purpose::Debug | Purpose::Sampled)
-            || (checks != Checks::None && language.lang().is_c_family())
-        {
+        hasher.update(format!("{:?}", (command, identity, name)).as_bytes());
+        let is_checked_c = extras.checks != Checks::None && language.lang().is_c_family();
+        if is_checked_c || matches!(recipe.purpose, Purpose::Debug | Purpose::Sampled) {
             // Debug information names the sources by their full paths.
             hasher.update(std::path::absolute(&recipe.folder)?.as_os_str().as_encoded_bytes());
         }
@@ -114,29 +110,14 @@ impl<'a> Plan<'a> {
             hasher.update(text);
         }
         hasher.update(&text);
-        Ok(Plan {
-            key: hasher.digest128(),
-            flags_key,
-            header,
-            recipe,
-            language,
-            checks,
-            crates: extras.crates.clone(),
-            text,
-            compiler,
-            marks,
-            copies,
-        })
+        let key = hasher.digest128();
+        Ok(Plan { key, flags_key, header, recipe, language, extras, text, compiler, marks, copies })
     }
 
     /// The build's own command, turned on a header.
     pub fn header_command(&self, header: &Path, target: &Path) -> Vec<OsString> {
-        let marks = self
-            .marks
-            .clone()
-            .with("{source}", [header])
-            .with("{binary}", [target])
-            .with("{deps}", [header.with_extension("d")]);
+        let marks = self.marks.clone().with("{source}", [header]).with("{binary}", [target]);
+        let marks = marks.with("{deps}", [header.with_extension("d")]);
         let words = self.language.build[1..].iter().filter(|word| *word != "{link_stack}");
         let words: Vec<_> =
             words.map(|word| if word == "c++" { "c++-header".into() } else { word.clone() }).collect();
@@ -177,7 +158,7 @@ impl<'a> Plan<'a> {
     }
 
     /// What the compiler read, and why it refused the source if it did.
-    pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(Inputs, Option<Refusal>)> {
+    pub fn compile(&self, build: &Path, cancel: &Cancel) -> Result<(FilesRead, Option<Refusal>)> {
         // Whatever goes wrong with a precompiled header, the plain build has the last word.
         if let Some(folder) = self.header.as_ref().and_then(Header::folder_if_compiled)
             && let Ok(built) = self.compile_with(Some(folder), build, cancel)
@@ -193,7 +174,7 @@ impl<'a> Plan<'a> {
         header: Option<&Path>,
         build: &Path,
         cancel: &Cancel,
-    ) -> Result<(Inputs, Option<Refusal>)> {
+    ) -> Result<(FilesRead, Option<Refusal>)> {
         let files = build.join("files");
         // Where rustc puts it unasked, since it cannot be given a path with a comma.
         let list = files.join("main.d");
@@ -209,7 +190,7 @@ impl<'a> Plan<'a> {
             fs::write(folder.join(self.source_argument()), &self.text)?;
         }
         let Some(compiler) = &self.compiler else {
-            return Ok((Inputs::default(), None));
+            return Ok((FilesRead::default(), None));
         };
         let mut command = vec![compiler.into()];
         command.extend(self.marks_in(&files).with("{deps}", [&list]).fill(&self.language.build[1..]));
@@ -223,19 +204,16 @@ impl<'a> Plan<'a> {
         launcher.longest_log = LONGEST_LOG;
         let run = launcher.capture(&launch, None, None, cancel)?;
 
-        let mut listed = fs::read(&list).map(|list| Inputs::parse(&String::from_utf8_lossy(&list)));
+        let mut listed = fs::read(&list).map(|list| FilesRead::parse(&String::from_utf8_lossy(&list)));
         if let (Ok(inputs), Some(_)) = (&mut listed, &self.recipe.bundle) {
             inputs.files.retain(|file| *file != self.source_argument());
         }
         let _ = fs::remove_file(&list);
         if run.execution.succeeded() {
-            ensure!(
-                listed.is_ok() || !self.language.lists_files(),
-                with_help(
-                    format!("{} did not list the files that it read", compiler.display()),
-                    format!("check {{deps}} in [languages.{}]", self.language.name)
-                )
-            );
+            if listed.is_err() && self.language.lists_files() {
+                let help = format!("check {{deps}} in [languages.{}]", self.language.name);
+                bail!(with_help(format!("{} did not list the files that it read", compiler.display()), help));
+            }
             if self.language.lang().is_c_family() && !run.log.is_empty() {
                 fs::write(files.join(messages::WARNINGS_FILE), &run.log)?;
             }
@@ -244,10 +222,8 @@ impl<'a> Plan<'a> {
 
         let has_room = |folder: &Path| process::has_room(folder, 8 * MIB as usize);
         if run.log.contains("No space left on device") || !has_room(build) || !has_room(&launcher.path("")) {
-            bail!(with_help(
-                "cannot build: the disk is full",
-                format!("free some space in {} and in the temporary folder", build.display())
-            ));
+            let help = format!("free some space in {} and in the temporary folder", build.display());
+            bail!(with_help("cannot build: the disk is full", help));
         }
         let inputs = listed.unwrap_or_default();
         let refusal = self.refusal(compiler, &run, &self.origin(&files, &inputs))?;
@@ -285,10 +261,8 @@ impl<'a> Plan<'a> {
                 bail!("{} crashed ({})\n{}", compiler.display(), process::exit_name(exit), refusal.words)
             }
             _ if messages::lacks_linker(&run.log) => {
-                bail!(
-                    with_help("rustc has no linker", "install your system's C build tools")
-                        .quoting(refusal.words)
-                )
+                let lack = with_help("rustc has no linker", "install your system's C build tools");
+                bail!(lack.quoting(refusal.words))
             }
             _ => refusal = self.encoding_refusal().unwrap_or(refusal),
         }
@@ -311,8 +285,8 @@ impl<'a> Plan<'a> {
         })
     }
 
-    fn origin(&self, files: &Path, inputs: &Inputs) -> Origin {
-        let bundle = self.recipe.bundle.clone().filter(|_| self.copies.is_empty());
+    fn origin(&self, files: &Path, inputs: &FilesRead) -> Origin {
+        let bundle = if self.copies.is_empty() { self.recipe.bundle.clone() } else { None };
         Origin {
             source: self.recipe.source.clone(),
             folder: self.recipe.folder.clone(),
@@ -322,7 +296,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub fn program(self, lease: Lease, inputs: &Inputs) -> Program {
+    pub fn program(self, lease: Lease, inputs: &FilesRead) -> Program {
         let mut run = self.language.run.clone();
         if !run[0].contains('{') {
             run[0] = "{interpreter}".into();
@@ -333,8 +307,8 @@ impl<'a> Plan<'a> {
             binary: binary_in(&files),
             origin: self.origin(&files, inputs),
             reads_variables: !inputs.variables.is_empty(),
-            checks: self.checks,
-            crates: self.crates.clone(),
+            checks: self.extras.checks,
+            crates: self.extras.crates.clone(),
             run,
             marks: self.marks_in(&files),
             lease,
@@ -384,10 +358,9 @@ fn neighbours(context: &Context, recipe: &Recipe, language: &Language) -> Result
         path.is_file() && context.languages.of(path).is_ok_and(|other| other.name == language.name)
     });
     paths.sort();
-    paths
-        .iter()
-        .map(|path| Ok((path.file_name().unwrap_or_default().into(), read_bytes(path, LARGEST_SOURCE)?)))
-        .collect()
+    let read =
+        |path: &PathBuf| Ok((path.file_name().unwrap_or_default().into(), read_bytes(path, LARGEST_SOURCE)?));
+    paths.iter().map(read).collect()
 }
 
 fn binary_in(files: &Path) -> PathBuf {
@@ -401,10 +374,8 @@ fn read_source(recipe: &Recipe) -> Result<Vec<u8>> {
     let path = recipe.path();
     let name = recipe.source.display();
     ensure!(path.is_file(), with_help(format!("there is no source file at {name}"), "check the path"));
-    ensure!(
-        path.metadata()?.len() <= LARGEST_SOURCE,
-        "{name} is too large for a source: the limit is {}",
-        Size(LARGEST_SOURCE)
-    );
+    if path.metadata()?.len() > LARGEST_SOURCE {
+        bail!("{name} is too large for a source: the limit is {}", Size(LARGEST_SOURCE));
+    }
     fs::read(&path).with_context(|| format!("cannot read {name}"))
 }

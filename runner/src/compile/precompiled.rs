@@ -51,10 +51,8 @@ fn text_for(source: &str) -> Option<&'static str> {
         if line == "#include<atcoder/all>" {
             return Some(WITH_ATCODER);
         }
-        if line.starts_with('#')
-            && !line.starts_with("#include<")
-            && line != "#if__has_include(<atcoder/all>)"
-        {
+        let is_harmless = line.starts_with("#include<") || line == "#if__has_include(<atcoder/all>)";
+        if line.starts_with('#') && !is_harmless {
             break;
         }
     }
@@ -65,9 +63,8 @@ fn text_for(source: &str) -> Option<&'static str> {
 pub fn prepare(context: &Context, recipes: &[Recipe], fewest: usize) {
     let mut due = Vec::new();
     for recipe in recipes.iter().filter(|recipe| context.languages.lang_of(&recipe.source) == Lang::Cpp) {
-        let plan = extras_for(context, recipe, &Default::default())
-            .and_then(|extras| Plan::new(context, recipe, &extras));
-        let Ok(plan) = plan else { continue };
+        let Ok(extras) = extras_for(context, recipe, &Default::default()) else { continue };
+        let Ok(plan) = Plan::new(context, recipe, &extras) else { continue };
         let Some(header) = &plan.header else { continue };
         if header.folder_if_compiled().is_some() || is_cached(context, recipe, &plan) {
             continue;
@@ -94,13 +91,8 @@ fn compile(context: &Context, plan: &Plan, header: &Header) -> Result<()> {
     fs::write(&stub, header.text)?;
     fs::create_dir(draft.path().join("bits"))?;
     let command = plan.header_command(&stub, &draft.path().join(NAME).with_added_extension("gch"));
-    let run = Launcher::start()?.capture(
-        &Launch::of_compiler(command, draft.path()),
-        None,
-        None,
-        &context.cancel,
-    )?;
-    if run.execution.succeeded() {
+    let launch = Launch::of_compiler(command, draft.path());
+    if Launcher::start()?.capture(&launch, None, None, &context.cancel)?.execution.succeeded() {
         fs::rename(draft.path(), &header.folder)?;
     }
     Ok(())

@@ -21,14 +21,8 @@ pub struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     pub fn new(source: &Path, profile: &'a Profile, purpose: Purpose) -> Recipe<'a> {
-        Recipe {
-            source: source.into(),
-            folder: ".".into(),
-            profile,
-            purpose,
-            stack: Limits::HELPER.stack,
-            bundle: None,
-        }
+        let stack = Limits::HELPER.stack;
+        Recipe { source: source.into(), folder: ".".into(), profile, purpose, stack, bundle: None }
     }
 
     pub fn path(&self) -> PathBuf {

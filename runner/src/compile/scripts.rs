@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::cache::hash_into;
-use super::inputs::Inputs;
+use super::inputs::FilesRead;
 use super::{Checks, Context, Origin, Program, Recipe};
 use crate::languages::Marks;
 use crate::model::{Event, Lang, with_help};
@@ -44,7 +44,7 @@ pub fn build(context: &Context, recipe: &Recipe) -> Result<Program> {
                 fs::copy(folder.join(name), copy.join(name))?;
             }
             run_build_script(context, &copy, &folder)?;
-            context.cache.publish(place, key, &Inputs::default(), key)
+            context.cache.publish(place, key, &FilesRead::default(), key)
         }
     };
     let binary = lease.files().join("run");
@@ -74,18 +74,13 @@ fn run_build_script(context: &Context, copy: &Path, folder: &Path) -> Result<()>
         let launch = Launch::of_compiler(vec![script.into()], copy);
         let run = Launcher::start()?.capture(&launch, None, None, &context.cancel)?;
         if !run.execution.succeeded() {
-            bail!(
-                with_help(format!("{} failed", folder.join("build").display()), "fix the script")
-                    .quoting(run.log)
-            );
+            let message = format!("{} failed", folder.join("build").display());
+            bail!(with_help(message, "fix the script").quoting(run.log));
         }
     }
-    ensure!(
-        copy.join("run").is_file(),
-        with_help(
-            format!("{} has no `run`", folder.display()),
-            "its `build` script must leave a program of that name"
-        )
-    );
+    if !copy.join("run").is_file() {
+        let help = "its `build` script must leave a program of that name";
+        bail!(with_help(format!("{} has no `run`", folder.display()), help));
+    }
     Ok(process::allow_to_run(&copy.join("run"))?)
 }

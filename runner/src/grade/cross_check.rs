@@ -10,7 +10,7 @@ use super::Grader;
 use crate::description::Scale;
 use crate::explore::{Inputs, List, Search, rng};
 use crate::judge::schedule::in_order;
-use crate::judge::{Judge, Pool, Variant, Worker};
+use crate::judge::{Judge, Pool, Worker};
 use crate::model::{
     Checker, Class, Code, Diagnostic, Event, MIB, Problem, TestCase, Verdict, count, some_of, visible,
 };
@@ -53,23 +53,17 @@ pub(super) fn of_problem(
 ) -> Result<Vec<Diagnostic>> {
     let context = grader.context;
     let unknown = |why: &str| {
-        Ok(vec![Diagnostic::unknown(
-            Code::WeakTests,
-            format!("{} was not cross-checked: {why}", problem.name),
-        )])
+        let message = format!("{} was not cross-checked: {why}", problem.name);
+        Ok(vec![Diagnostic::unknown(Code::WeakTests, message)])
     };
     let mut jury = Jury { problem, members: Vec::new() };
     for student in &class.students {
-        let accepted = student.results[column]
-            .as_ref()
-            .filter(|result| result.passed() > 0 && !result.verdict().is_failure());
-        if let Some(source) = accepted.and_then(|result| result.solution.as_ref()) {
-            let built = Judge::prepare(
-                context,
-                problem,
-                Judge::recipe(problem, grader.root, source),
-                Variant::default(),
-            )?;
+        if let Some(result) = &student.results[column]
+            && result.passed() > 0
+            && !result.verdict().is_failure()
+            && let Some(source) = &result.solution
+        {
+            let built = grader.prepare(problem, source)?;
             jury.members.extend(built.ready().map(|judge| (&*student.name, judge)));
         }
     }
@@ -124,20 +118,14 @@ impl<'a> Jury<'a> {
             }
         }
         if let Some(input) = split {
-            let message = format!(
-                "{name}: the class is split on the input {}, so nobody is named for it",
-                visible::quoted(&input)
-            );
-            findings.push(
-                Diagnostic::unknown(Code::WeakTests, message)
-                    .help("work it out by hand. Several answers may be right"),
-            );
+            let input = visible::quoted(&input);
+            let message =
+                format!("{name}: the class is split on the input {input}, so nobody is named for it");
+            let help = "work it out by hand. Several answers may be right";
+            findings.push(Diagnostic::unknown(Code::WeakTests, message).help(help));
         } else if findings.is_empty() {
-            let message = format!(
-                "{name}: {} agree on {}",
-                count(self.members.len(), "accepted solution"),
-                count(seen.len(), "generated input")
-            );
+            let solutions = count(self.members.len(), "accepted solution");
+            let message = format!("{name}: {solutions} agree on {}", count(seen.len(), "generated input"));
             findings.push(Diagnostic::ok(Code::WeakTests, message));
         }
         Ok(findings)
@@ -149,7 +137,7 @@ impl<'a> Jury<'a> {
         let run = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
             let has_passed =
                 self.members[members[turn]].1.case(worker, case, cancel).verdict() == Verdict::Accepted;
-            worker.last_output().filter(|_| has_passed)?.bytes(64 * MIB).ok()
+            if has_passed { worker.last_output()?.bytes(64 * MIB).ok() } else { None }
         };
         let mut outputs = Vec::new();
         in_order(pool.workers(members.len())?, 0..members.len(), cancel, run, |_, output| {
@@ -198,19 +186,15 @@ impl<'a> Jury<'a> {
             some_of(&names, 30)
         );
         let word = |path: &Path| process::quote(&path.to_string_lossy());
-        let command = format!(
-            "runner add {} --input {} --answer {}",
-            process::quote(&self.problem.name),
-            word(&kept),
-            word(&kept.with_extension("out"))
+        let name = process::quote(&self.problem.name);
+        let files = format!("--input {} --answer {}", word(&kept), word(&kept.with_extension("out")));
+        let doubt = inputs.doubt_about(Code::WeakTests, false);
+        let doubt = doubt.map(|doubt| format!(" The input may break the statement, because {doubt}."));
+        let doubt = doubt.unwrap_or_default();
+        let help = format!(
+            "no points were changed.{doubt} If the majority is right, save the test:\nrunner add {name} {files}"
         );
-        let doubt = inputs
-            .doubt_about(Code::WeakTests, false)
-            .map(|doubt| format!(" The input may break the statement, because {doubt}."))
-            .unwrap_or_default();
-        Ok(Diagnostic::warning(Code::WeakTests, message).on(kept).help(format!(
-            "no points were changed.{doubt} If the majority is right, save the test:\n{command}"
-        )))
+        Ok(Diagnostic::warning(Code::WeakTests, message).on(kept).help(help))
     }
 }
 
@@ -221,7 +205,8 @@ fn make(inputs: &Inputs, index: u64, worker: &mut Worker, cancel: &Cancel) -> Re
         return Ok(inputs.run_generator(worker, seed, cancel)?.text);
     };
     let rng = &mut rng(!seed);
-    let smallest = shapes.smallest().into_iter().nth(index as usize / 3).filter(|_| index.is_multiple_of(3));
+    let smallest =
+        if index.is_multiple_of(3) { shapes.smallest().into_iter().nth(index as usize / 3) } else { None };
     let scale = Scale { length: rng.u64(2..=10), bits: if index % 3 == 1 { 128 } else { rng.u32(1..=5) } };
     let shape = smallest.unwrap_or_else(|| shapes.small(scale, index % 3 == 1, rng));
     Ok(inputs.make_shaped(&shape, seed, cancel)?.text)

@@ -33,21 +33,21 @@ pub fn read(path: &str) -> Option<Download> {
 }
 
 /// The system, the student, the number, and what is left of the name.
-type Parts<'a> = (&'static str, &'a str, &'a str, &'a str);
+type NameParts<'a> = (&'static str, &'a str, &'a str, &'a str);
 
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `Olena Koval_123456_assignsubmission_file_`, as a folder or before the file's own name.
-fn moodle(name: &str) -> Option<Parts<'_>> {
+fn moodle(name: &str) -> Option<NameParts<'_>> {
     let (start, end) = name.split_once("_assignsubmission_")?;
     let (student, number) = start.rsplit_once('_').filter(|(_, number)| is_number(number))?;
     Some(("Moodle", student, number, end.split_once('_').map_or("", |(_, own)| own)))
 }
 
 /// `kovalolena_LATE_12345_6789012_sum-1.py`.
-fn canvas(name: &str) -> Option<Parts<'_>> {
+fn canvas(name: &str) -> Option<NameParts<'_>> {
     let (student, rest) = name.split_once('_')?;
     let rest = rest.strip_prefix("LATE_").or(rest.strip_prefix("late_")).unwrap_or(rest);
     let [number, file, own] = rest.splitn(3, '_').collect::<Vec<_>>()[..] else { return None };
@@ -55,7 +55,7 @@ fn canvas(name: &str) -> Option<Parts<'_>> {
 }
 
 /// `Submitted files/Olena Koval/Homework 1/Version 2/sum.py`.
-fn teams<'a>(parts: &[&'a str]) -> Option<Parts<'a>> {
+fn teams<'a>(parts: &[&'a str]) -> Option<NameParts<'a>> {
     let ["Submitted files" | "Working files", student, _, ..] = parts else { return None };
     Some(("Teams", student, "", ""))
 }

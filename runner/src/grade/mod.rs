@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::compile::{Built, Context};
 use crate::judge::{Detail, Judge, Parts, Pool, Round, Variant, build_all, prepare_headers};
@@ -44,7 +44,7 @@ pub struct Options<'a> {
 }
 
 /// A problem that is ready to be judged on.
-struct Paper {
+struct GradedProblem {
     problem: Problem,
     cases: Vec<TestCase>,
 }
@@ -57,10 +57,9 @@ struct Grader<'a> {
 
 pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: &mut Pool) -> Result<Class> {
     let names = workspace.names()?;
-    ensure!(
-        !names.is_empty(),
-        with_help("there is no problem to grade by", "bring them in with `runner import`")
-    );
+    if names.is_empty() {
+        bail!(with_help("there is no problem to grade by", "bring them in with `runner import`"));
+    }
     let asked = options.problems.iter().map(|word| workspace.identify(word)).collect::<Result<Vec<_>>>()?;
     let mut columns: Vec<_> =
         (0..names.len()).filter(|&index| asked.is_empty() || asked.contains(&names[index])).collect();
@@ -68,12 +67,11 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
 
     // A letter stands only for a problem that is being graded, since every contest has an A.
     let letter = |index: usize| {
-        Entry::of_problem(workspace, &names[index])
-            .filter(|_| columns.contains(&index))
-            .map(|entry| entry.letter)
+        let entry = Entry::of_problem(workspace, &names[index])?;
+        columns.contains(&index).then_some(entry.letter)
     };
     let known: Vec<_> = (0..names.len()).map(|index| (names[index].clone(), letter(index))).collect();
-    let only = Some(columns[0]).filter(|_| columns.len() == 1);
+    let only = (columns.len() == 1).then_some(columns[0]);
     let roster = options.roster.map(roster::read).transpose()?;
     let course = Course { problems: &known, only, languages: context.languages, roster: roster.as_deref() };
     let mut submissions = submissions::open(options.path, &course)?;
@@ -87,26 +85,23 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
         unmatched: std::mem::take(&mut submissions.unmatched),
         notes: std::mem::take(&mut submissions.notes),
     };
-    let mut papers = BTreeMap::new();
+    let mut problems = BTreeMap::new();
     for &index in &columns {
-        let paper = open_paper(context, workspace, &names[index], options.flags, pool, &mut class.notes);
+        let graded = open_problem(context, workspace, &names[index], options.flags, pool, &mut class.notes);
         context.cancel.check()?;
-        class.problems.push(task(&names[index], &paper, options.shows_all_tests));
-        papers.insert(index, paper);
+        class.problems.push(task(&names[index], &graded, options.shows_all_tests));
+        problems.insert(index, graded);
     }
 
     let mut grader = Grader { context, root: &submissions.root, parts: Parts::default() };
     let (files, others): (Vec<_>, Vec<_>) =
         submissions.files.iter().partition(|file| columns.contains(&file.problem));
     let start = Instant::now();
-    let results = grader.judge_all(&files, &papers, &names, pool)?;
-    class.unmatched.extend(others.into_iter().map(|file| {
-        left_out(
-            file,
-            format!("it is for {}, which is not being graded", names[file.problem]),
-            Weight::Harmless,
-        )
-    }));
+    let results = grader.judge_all(&files, &problems, &names, pool)?;
+    for file in others {
+        let reason = format!("it is for {}, which is not being graded", names[file.problem]);
+        class.unmatched.push(left_out(file, reason, Weight::Harmless));
+    }
     class.notes.extend(either_io_hint(&results));
     ranking::fill_rows(&mut class, &submissions, &columns, files.into_iter().zip(results).collect(), &grader);
     if options.has_feedback && !options.shows_all_tests {
@@ -115,8 +110,8 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
     if options.cross_checks {
         let time = start.elapsed() / columns.len().max(1) as u32;
         for (column, index) in columns.iter().enumerate() {
-            if let Ok(paper) = &papers[index] {
-                let findings = cross_check::of_problem(&grader, &paper.problem, &class, column, time, pool)?;
+            if let Ok(graded) = &problems[index] {
+                let findings = cross_check::of_problem(&grader, &graded.problem, &class, column, time, pool)?;
                 class.notes.extend(findings);
             }
         }
@@ -124,36 +119,28 @@ pub fn grade(context: &Context, workspace: &Workspace, options: &Options, pool: 
     Ok(class)
 }
 
-fn open_paper(
+fn open_problem(
     context: &Context,
     workspace: &Workspace,
     name: &str,
     flags: &Settings,
     pool: &mut Pool,
     notes: &mut Vec<Diagnostic>,
-) -> Result<Paper> {
+) -> Result<GradedProblem> {
     let problem = Problem { twins: Vec::new(), ..workspace.problem(name, flags)? };
     let cases = suite::tests(context, &problem, None, pool)?;
-    notes.extend(
-        cases.notes.into_iter().map(|note| Diagnostic { message: format!("{name}: {note}"), ..note }),
-    );
-    Ok(Paper { problem, cases: cases.all })
+    for note in cases.notes {
+        notes.push(Diagnostic { message: format!("{name}: {note}"), ..note });
+    }
+    Ok(GradedProblem { problem, cases: cases.all })
 }
 
-fn task(name: &str, paper: &Result<Paper>, shows_all_tests: bool) -> Task {
-    let mut task = Task {
-        name: name.into(),
-        max_points: 100.0,
-        tests: Vec::new(),
-        fault: paper.as_ref().err().map(Diagnostic::of),
-    };
-    let Ok(Paper { problem, cases }) = paper else { return task };
-    task.max_points = problem
-        .groups
-        .iter()
-        .filter_map(|group| group.points)
-        .reduce(|a, b| a + b)
-        .unwrap_or(task.max_points);
+fn task(name: &str, graded: &Result<GradedProblem>, shows_all_tests: bool) -> Task {
+    let fault = graded.as_ref().err().map(Diagnostic::of);
+    let mut task = Task { name: name.into(), max_points: 100.0, tests: Vec::new(), fault };
+    let Ok(GradedProblem { problem, cases }) = graded else { return task };
+    let points = problem.groups.iter().filter_map(|group| group.points);
+    task.max_points = points.reduce(|a, b| a + b).unwrap_or(task.max_points);
     for case in cases {
         task.tests.push(TaskTest {
             name: case.name.clone(),
@@ -198,19 +185,19 @@ fn left_out(file: &Submission, reason: String, weight: Weight) -> Unmatched {
     Unmatched { file: file.file.clone(), student: Some(file.student.clone()), reason, weight }
 }
 
-impl Grader<'_> {
+impl<'a> Grader<'a> {
     /// A result for each file, in order. One student's trouble stops nobody else.
     fn judge_all(
         &mut self,
         files: &[&Submission],
-        papers: &BTreeMap<usize, Result<Paper>>,
+        problems: &BTreeMap<usize, Result<GradedProblem>>,
         names: &[String],
         pool: &mut Pool,
     ) -> Result<Vec<ProblemResult>> {
         let context = self.context;
         let root = self.root;
         let recipe = |file: &Submission| {
-            Some(Judge::recipe(&papers[&file.problem].as_ref().ok()?.problem, root, file.file.as_ref()))
+            Some(Judge::recipe(&problems[&file.problem].as_ref().ok()?.problem, root, file.file.as_ref()))
         };
         let recipes: Vec<_> = files.iter().filter_map(|file| recipe(file)).collect();
         prepare_headers(context, &recipes, pool);
@@ -222,15 +209,11 @@ impl Grader<'_> {
             programs.iter().for_each(|program| self.parts.add(program));
             for file in batch {
                 context.cancel.check()?;
-                context.announce(Event::Doing(&format!(
-                    "judging file {} of {}: {}",
-                    results.len() + 1,
-                    files.len(),
-                    file.file
-                )));
+                let (number, total) = (results.len() + 1, files.len());
+                context.announce(Event::Doing(&format!("judging file {number} of {total}: {}", file.file)));
                 let source = Path::new(&file.file);
-                let result = match &papers[&file.problem] {
-                    Ok(paper) => self.judge(paper, source, pool),
+                let result = match &problems[&file.problem] {
+                    Ok(graded) => self.judge(graded, source, pool),
                     Err(error) => Err(Diagnostic::of(error).into()),
                 };
                 results.push(result.unwrap_or_else(|error| {
@@ -242,18 +225,18 @@ impl Grader<'_> {
         Ok(results)
     }
 
-    fn judge(&self, paper: &Paper, source: &Path, pool: &mut Pool) -> Result<ProblemResult> {
-        let recipe = Judge::recipe(&paper.problem, self.root, source);
-        let built = without_tests(
-            Judge::prepare(self.context, &paper.problem, recipe, Variant::default())?,
-            &paper.problem,
-        );
-        Round { detail: Detail::Graded, ..Round::whole(&paper.cases) }.judge(
-            &paper.problem,
-            source,
-            &built,
-            pool,
-        )
+    fn prepare(&self, problem: &'a Problem, source: &Path) -> Result<Built<Judge<'a>>> {
+        Judge::prepare(self.context, problem, Judge::recipe(problem, self.root, source), Variant::default())
+    }
+
+    fn judge(
+        &self,
+        GradedProblem { problem, cases }: &GradedProblem,
+        source: &Path,
+        pool: &mut Pool,
+    ) -> Result<ProblemResult> {
+        let built = without_tests(self.prepare(problem, source)?, problem);
+        Round { detail: Detail::Graded, ..Round::whole(cases) }.judge(problem, source, &built, pool)
     }
 
     fn is_part(&self, file: &str) -> bool {

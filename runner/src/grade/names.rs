@@ -42,32 +42,27 @@ pub struct Matcher {
     prefix: String,
 }
 
-fn is_among(word: &str, words: &str) -> bool {
+pub fn is_among(word: &str, words: &str) -> bool {
     let word = folded(word);
-    words.split(' ').any(|known| known == word)
+    words.split_whitespace().any(|known| known == word)
 }
 
 /// Latin letters and digits in one case, so that `Сума` is `suma`.
 pub fn folded(text: &str) -> String {
     // A lone Cyrillic letter stands for the Latin one that it looks like.
     let twins = [("В", "b"), ("С", "c"), ("Н", "h"), ("с", "c"), ("в", "b")];
-    match twins.iter().find(|(cyrillic, _)| *cyrillic == text) {
-        Some((_, latin)) => (*latin).into(),
-        None => deunicode::deunicode(&text.to_lowercase())
-            .chars()
-            .filter(char::is_ascii_alphanumeric)
-            .collect::<String>()
-            .to_lowercase(),
+    if let Some((_, latin)) = twins.iter().find(|(cyrillic, _)| *cyrillic == text) {
+        return (*latin).into();
     }
+    let latin = deunicode::deunicode(&text.to_lowercase());
+    latin.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "")
 }
 
 /// The words of a name as they were written. `OlenaSum` has two, and so has `task1`.
 pub fn words(name: &str) -> Vec<&str> {
     let mut words = Vec::new();
-    for chunk in name
-        .split(|c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '\''))
-        .filter(|chunk| !chunk.is_empty())
-    {
+    let is_separator = |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && c != '\'');
+    for chunk in name.split(is_separator).filter(|chunk| !chunk.is_empty()) {
         let mut start = 0;
         for ((_, before), (at, c)) in chunk.char_indices().zip(chunk.char_indices().skip(1)) {
             if (before.is_lowercase() && c.is_uppercase()) || before.is_numeric() != c.is_numeric() {
@@ -161,15 +156,10 @@ impl Matcher {
     pub fn owner(&self, path: &str) -> Owner {
         let mut folders: Vec<_> = path.split('/').rev().skip(1).collect();
         folders.reverse();
-        let top = folders.iter().position(|folder| !is_sorter(folder)).filter(|_| self.is_by_group);
+        let top = if self.is_by_group { folders.iter().position(|folder| !is_sorter(folder)) } else { None };
         let top = top.map(|at| folders.remove(at));
-        let groups = top.into_iter().chain(
-            folders
-                .iter()
-                .copied()
-                .take_while(|folder| is_sorter(folder) || self.is_problem(folder))
-                .filter(|folder| is_group(folder)),
-        );
+        let outer = folders.iter().copied().take_while(|folder| is_sorter(folder) || self.is_problem(folder));
+        let groups = top.into_iter().chain(outer.filter(|folder| is_group(folder)));
         let mut owner = Owner { group: groups.collect::<Vec<_>>().join("/"), ..Owner::default() };
         folders.retain(|folder| !is_sorter(folder) || self.is_problem(folder));
 
@@ -202,7 +192,7 @@ impl Matcher {
     }
 
     /// Of two readings, as of `max_sum`, the one in the order that the rest of the class uses.
-    fn choose(&self, mut readings: Vec<Reading>, owner: &mut Owner) {
+    fn choose(&self, mut readings: Vec<NameSplit>, owner: &mut Owner) {
         if readings.len() > 1 {
             readings.retain(|reading| Some(reading.is_first) == self.is_problem_first);
             owner.is_ambiguous = readings.len() != 1;
@@ -215,7 +205,7 @@ impl Matcher {
     }
 
     /// Each problem that is a row of the name's words and no part of a longer one. Those at an end of the name come first.
-    fn readings(&self, name: &str) -> Vec<Reading> {
+    fn readings(&self, name: &str) -> Vec<NameSplit> {
         let words = words(name);
         let folded: Vec<_> = words.iter().map(|word| folded(word)).collect();
         let rows = (0..words.len()).flat_map(|start| (start + 1..=words.len()).map(move |end| start..end));
@@ -233,7 +223,7 @@ impl Matcher {
             .iter()
             .filter(|(_, row, length)| !is_inside_longer(row) && (*length > 1 || !has_whole_name));
         let mut readings: Vec<_> =
-            best.map(|(problem, row, _)| Reading::of(name, &words, *problem, row.clone())).collect();
+            best.map(|(problem, row, _)| NameSplit::of(name, &words, *problem, row.clone())).collect();
         if readings.iter().any(|reading| reading.is_first || reading.is_last) {
             readings.retain(|reading| reading.is_first || reading.is_last);
         }
@@ -248,7 +238,7 @@ impl Matcher {
 }
 
 /// A name, parted into a problem and the rest.
-struct Reading {
+struct NameSplit {
     problem: usize,
     rest: String,
     group: String,
@@ -257,8 +247,8 @@ struct Reading {
     is_last: bool,
 }
 
-impl Reading {
-    fn of(name: &str, words: &[&str], problem: usize, row: Range<usize>) -> Reading {
+impl NameSplit {
+    fn of(name: &str, words: &[&str], problem: usize, row: Range<usize>) -> NameSplit {
         let before = without_fillers(name, &words[..row.start]);
         let after = &words[row.end..];
         // What follows the problem after a name is a version, as in `olena_sum_v2`.
@@ -270,13 +260,8 @@ impl Reading {
         let is_last = after.iter().all(is_version);
         let is_first = before.is_empty() || (is_sorter(&before) && !is_last);
         let group = if is_first && is_group(&before) { before.clone() } else { String::new() };
-        Reading {
-            problem,
-            rest: if is_first && !is_last { without_fillers(name, after) } else { before },
-            group,
-            is_first,
-            is_last,
-        }
+        let rest = if is_first && !is_last { without_fillers(name, after) } else { before };
+        NameSplit { problem, rest, group, is_first, is_last }
     }
 }
 
@@ -285,11 +270,10 @@ pub fn stem(path: &str) -> &str {
     let file = path.rsplit('/').next().unwrap_or(path);
     let file = file.strip_suffix(".txt").filter(|name| name.contains('.')).unwrap_or(file);
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let copy = stem
-        .strip_suffix(')')
-        .and_then(|rest| rest.rsplit_once('('))
-        .filter(|(_, number)| number.parse::<u32>().is_ok());
-    copy.map_or(stem, |(stem, _)| stem.trim_end())
+    match stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')) {
+        Some((original, number)) if number.parse::<u32>().is_ok() => original.trim_end(),
+        _ => stem,
+    }
 }
 
 /// The part of `name` from the first of these words to the last, less fillers at its ends.
@@ -335,11 +319,8 @@ mod tests {
     fn owners(top_folders: &[&str], cases: &[(&str, &str, &str)]) {
         let names = ["sum", "two_sum", "max", "сума", "c_big_one"];
         let aliases = names.iter().map(|name| Aliases::of(name, name.starts_with("c_").then_some("C")));
-        let matcher = Matcher::new(
-            aliases.collect(),
-            top_folders,
-            &cases.iter().map(|case| case.0).collect::<Vec<_>>(),
-        );
+        let sources: Vec<_> = cases.iter().map(|case| case.0).collect();
+        let matcher = Matcher::new(aliases.collect(), top_folders, &sources);
         for (path, student, problem) in cases {
             let owner = matcher.owner(path);
             let found = (owner.student.unwrap_or_default(), owner.problem.map_or("", |index| names[index]));

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::model::{PAGE_MARK, Student, with_help};
 use crate::scaffold::portable;
@@ -13,14 +13,11 @@ use crate::scaffold::portable;
 pub fn check_is_free(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take(300).read_to_end(&mut start));
-    ensure!(
-        !path.exists()
-            || (read.is_ok() && (start.is_empty() || String::from_utf8_lossy(&start).contains(PAGE_MARK))),
-        with_help(
-            format!("{} exists, and the runner did not write it", path.display()),
-            "choose another name, or move it away"
-        )
-    );
+    let is_ours = read.is_ok() && (start.is_empty() || String::from_utf8_lossy(&start).contains(PAGE_MARK));
+    if path.exists() && !is_ours {
+        let message = format!("{} exists, and the runner did not write it", path.display());
+        bail!(with_help(message, "choose another name, or move it away"));
+    }
     Ok(())
 }
 

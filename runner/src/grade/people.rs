@@ -9,11 +9,11 @@ use super::roster::{self, Pupil};
 use crate::model::some_of;
 
 /// What tells one sender from another: the name, the group, and the number if that tells two apart.
-type Key = (String, String, String);
+type SenderKey = (String, String, String);
 
 pub struct People {
     /// The name on the scoreboard, or why there is none.
-    names: BTreeMap<Key, Result<String, String>>,
+    names: BTreeMap<SenderKey, Result<String, String>>,
     /// The names that more than one person has, by their numbers.
     shared: BTreeSet<String>,
     pub everybody: Vec<String>,
@@ -24,10 +24,9 @@ impl People {
     pub fn of(owners: &[&Owner], keeps_numbers: bool, roster: Option<&[Pupil]>) -> People {
         let mut numbers = BTreeMap::new();
         let mut shared = BTreeSet::new();
-        for owner in owners
-            .iter()
-            .filter(|owner| !owner.number.is_empty() && (keeps_numbers || owner.problem.is_some()))
-        {
+        let is_numbered =
+            |owner: &&&Owner| !owner.number.is_empty() && (keeps_numbers || owner.problem.is_some());
+        for owner in owners.iter().filter(is_numbered) {
             let name = identity(owner.student.as_deref().unwrap_or_default());
             // Nobody hands in one assignment under two numbers.
             let assignment = if keeps_numbers { None } else { owner.problem };
@@ -49,7 +48,7 @@ impl People {
         people
     }
 
-    fn key(&self, owner: &Owner) -> Option<Key> {
+    fn key(&self, owner: &Owner) -> Option<SenderKey> {
         let name = identity(owner.student.as_ref()?);
         let number = if self.shared.contains(&name) { owner.number.clone() } else { String::new() };
         Some((name, folded(&owner.group), number))
@@ -60,7 +59,7 @@ impl People {
         self.names.get(&self.key(owner)?)
     }
 
-    fn name_all(&mut self, senders: &BTreeMap<Key, &Owner>) {
+    fn name_all(&mut self, senders: &BTreeMap<SenderKey, &Owner>) {
         for (key, owner) in senders {
             let name: String = owner.student.as_deref().unwrap_or_default().nfc().collect();
             let is_in_two_groups = senders.keys().any(|other| other.0 == key.0 && other.1 != key.1);
@@ -70,17 +69,14 @@ impl People {
         }
     }
 
-    fn follow(&mut self, roster: &[Pupil], senders: &BTreeMap<Key, &Owner>) {
+    fn follow(&mut self, roster: &[Pupil], senders: &BTreeMap<SenderKey, &Owner>) {
         for (row, pupil) in roster.iter().enumerate() {
             let namesakes: Vec<_> =
                 roster.iter().filter(|other| identity(&other.name) == identity(&pupil.name)).collect();
             let has_twin = namesakes.iter().filter(|other| other.group == pupil.group).count() > 1;
             let number = if has_twin { (row + 1).to_string() } else { String::new() };
-            self.everybody.push(qualified(
-                &pupil.name,
-                if namesakes.len() > 1 { &pupil.group } else { "" },
-                &number,
-            ));
+            let group = if namesakes.len() > 1 { &pupil.group } else { "" };
+            self.everybody.push(qualified(&pupil.name, group, &number));
         }
         let rows_of = |owner: &Owner| {
             roster::matches(roster, owner.student.as_deref().unwrap_or_default(), &owner.group)

@@ -24,12 +24,8 @@ pub(super) fn fill_rows(
         for &problem in columns {
             let mut rivals = cells.remove(&(name, problem)).unwrap_or_default();
             let merit = |result: &ProblemResult| {
-                (
-                    rounded(result.points().0),
-                    result.passed(),
-                    result.cases().len(),
-                    !matches!(result.outcome, Outcome::NotJudged(_)),
-                )
+                let is_judged = !matches!(result.outcome, Outcome::NotJudged(_));
+                (rounded(result.points().0), result.passed(), result.cases().len(), is_judged)
             };
             rivals.sort_by(|a, b| merit(&b.1).partial_cmp(&merit(&a.1)).unwrap_or(std::cmp::Ordering::Equal));
             for (place, (file, result)) in rivals.iter().enumerate() {
@@ -48,11 +44,8 @@ pub(super) fn fill_rows(
                         result.verdict()
                     )
                 };
-                class.unmatched.push(left_out(
-                    file,
-                    reason,
-                    if place == 0 { Weight::Loss } else { Weight::Outdone },
-                ));
+                let weight = if place == 0 { Weight::Loss } else { Weight::Outdone };
+                class.unmatched.push(left_out(file, reason, weight));
             }
             results.push(rivals.into_iter().next().map(|(_, result)| result));
         }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail};
 
-use super::names::{folded, identity, is_group, words};
+use super::names::{folded, identity, is_among, is_group, words};
 use crate::clean_text::read_bytes;
 use crate::model::{MIB, with_help};
 
@@ -19,26 +19,16 @@ pub struct Pupil {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Pupil>> {
-    let not_text = || {
-        with_help(
-            format!("{} is not text in UTF-8", path.display()),
-            "in a spreadsheet, save it as \"CSV UTF-8\"",
-        )
+    let text = String::from_utf8(read_bytes(path, 16 * MIB)?);
+    let Some(text) = text.ok().filter(|text| !text.contains('\0')) else {
+        let help = "in a spreadsheet, save it as \"CSV UTF-8\"";
+        bail!(with_help(format!("{} is not text in UTF-8", path.display()), help));
     };
-    let text = String::from_utf8(read_bytes(path, 16 * MIB)?)
-        .ok()
-        .filter(|text| !text.contains('\0'))
-        .with_context(not_text)?;
     let pupils = pupils(&text.replace('\r', "\n"))?;
-    ensure!(
-        !pupils.is_empty(),
-        with_help(format!("{} has no names", path.display()), "write one name on each line")
-    );
+    if pupils.is_empty() {
+        bail!(with_help(format!("{} has no names", path.display()), "write one name on each line"));
+    }
     Ok(pupils)
-}
-
-fn is_among(text: &str, known: &str) -> bool {
-    known.split_whitespace().any(|word| word == folded(text))
 }
 
 fn is_name(cell: &str) -> bool {
@@ -85,10 +75,11 @@ fn pupils(text: &str) -> Result<Vec<Pupil>> {
         let mut cells = columns.iter().filter_map(|&column| row.get(column)).filter(|cell| is_name(cell));
         let first = cells.next()?;
         // A first cell with two words is the whole name.
-        let second = cells
-            .next()
-            .filter(|_| rows.iter().any(|row| row.get(columns[0]).is_some_and(|cell| !cell.contains(' '))));
-        let name = second.map_or(first.clone(), |second| format!("{first} {second}"));
+        let is_split = rows.iter().any(|row| row.get(columns[0]).is_some_and(|cell| !cell.contains(' ')));
+        let name = match cells.next() {
+            Some(second) if is_split => format!("{first} {second}"),
+            _ => first.clone(),
+        };
         Some(Pupil { name, group: row.iter().find(|cell| is_group(cell)).cloned().unwrap_or_default() })
     };
     Ok(rows.iter().filter_map(pupil).collect())
@@ -114,15 +105,15 @@ pub fn matches(roster: &[Pupil], name: &str, group: &str) -> Vec<usize> {
         (0..parts.len()).any(|at| [&parts[at..], &parts[..at]].concat().concat() == own.concat())
     };
     let is_part = |of: &[String], all: &[String]| !of.is_empty() && of.iter().all(|word| all.contains(word));
+    let overlaps =
+        |theirs: Vec<String>| is_part(&own, &theirs) || (theirs.len() > 1 && is_part(&theirs, &own));
     let likenesses: [&dyn Fn(&Pupil) -> bool; 3] =
         [&|pupil| sorted(&pupil.name) == sorted(name), &|pupil| is_joined(plain(&pupil.name)), &|pupil| {
-            is_part(&own, &plain(&pupil.name))
-                || (plain(&pupil.name).len() > 1 && is_part(&plain(&pupil.name), &own))
+            overlaps(plain(&pupil.name))
         }];
     let is_in_group = |row: &usize| {
-        group.is_empty()
-            || roster[*row].group.is_empty()
-            || folded(group).ends_with(&folded(&roster[*row].group))
+        let theirs = &roster[*row].group;
+        group.is_empty() || theirs.is_empty() || folded(group).ends_with(&folded(theirs))
     };
     let rows = |is_like: &dyn Fn(&Pupil) -> bool| {
         Vec::from_iter((0..roster.len()).filter(is_in_group).filter(|&row| is_like(&roster[row])))

@@ -57,10 +57,8 @@ struct Sent {
 
 pub fn open(path: &Path, course: &Course) -> Result<Submissions> {
     let not_class = || {
-        with_help(
-            format!("{} is neither a folder nor a zip", path.display()),
-            "give the folder or the zip of the class's files",
-        )
+        let help = "give the folder or the zip of the class's files";
+        with_help(format!("{} is neither a folder nor a zip", path.display()), help)
     };
     let mut archive = Archive::open(path)?.with_context(not_class)?;
     let mut submissions = Submissions { root: path.into(), ..Submissions::default() };
@@ -85,11 +83,8 @@ pub fn open(path: &Path, course: &Course) -> Result<Submissions> {
 
     let sent = read_paths(&archive, &paths, unread, course, &mut submissions.notes);
     // A stray picture or a test makes nobody a student, unless it is in a folder of that name.
-    let owners: Vec<_> = sent
-        .iter()
-        .filter(|sent| sent.file.contains('/') || !is_companion(sent.file.as_ref()))
-        .map(|sent| &sent.owner)
-        .collect();
+    let has_sender = |sent: &&Sent| sent.file.contains('/') || !is_companion(sent.file.as_ref());
+    let owners: Vec<_> = sent.iter().filter(has_sender).map(|sent| &sent.owner).collect();
     let keeps_numbers =
         paths.iter().filter_map(|path| downloads::read(path)).any(|download| download.system == "Canvas");
     let people = People::of(&owners, keeps_numbers, course.roster);
@@ -123,11 +118,8 @@ fn read_paths(
     let inner = archive.folders.iter().filter_map(|folder| folder.strip_prefix(&wrapper)?.split('/').next());
     let tops: Vec<_> = inner.filter(|top| !top.is_empty()).collect::<BTreeSet<_>>().into_iter().collect();
     let sources = paths.iter().filter(|path| course.languages.of(path.as_ref()).is_ok());
-    let matcher = Matcher::new(
-        aliases(),
-        &tops,
-        &sources.filter_map(|path| path.strip_prefix(&wrapper)).collect::<Vec<_>>(),
-    );
+    let sources: Vec<_> = sources.filter_map(|path| path.strip_prefix(&wrapper)).collect();
+    let matcher = Matcher::new(aliases(), &tops, &sources);
     let owner = |file: &str| match downloads::read(file) {
         Some(download) => {
             let problem = bare.owner(&format!("somebody/{}", download.rest)).problem;
@@ -141,30 +133,25 @@ fn read_paths(
     for file in paths {
         let (mut owner, download) = (owner(file), downloads::read(file));
         let is_plain = names::is_plain_name(download.as_ref().map_or(file, |download| &download.rest));
-        if owner.problem.is_none()
-            && !owner.is_ambiguous
-            && course.only.is_some()
-            && (none_is_named || is_plain)
-        {
+        let is_unsorted = owner.problem.is_none() && !owner.is_ambiguous;
+        if is_unsorted && course.only.is_some() && (none_is_named || is_plain) {
             let stem = names::stem(file);
             owner.student.get_or_insert(stem.rsplit_once(" - ").map_or(stem, |(_, name)| name).into());
             owner.problem = course.only;
         }
-        late.extend(download.as_ref().filter(|download| download.is_late).map(|_| *file));
-        let flaw = download
-            .filter(|download| download.is_draft)
-            .map(|_| ("it was not handed in".into(), Weight::Harmless));
+        if download.as_ref().is_some_and(|download| download.is_late) {
+            late.push(*file);
+        }
+        let is_draft = download.is_some_and(|download| download.is_draft);
+        let flaw = is_draft.then(|| ("it was not handed in".into(), Weight::Harmless));
         sent.push(Sent { file: (*file).into(), owner, flaw });
     }
-    notes.extend(
-        (!late.is_empty())
-            .then(|| Diagnostic::note(format!("handed in late, and counted: {}", some_of(&late, 8)))),
-    );
-    sent.extend(unread.into_iter().map(|(file, reason)| Sent {
-        owner: owner(&file),
-        file,
-        flaw: Some((reason, Weight::Loss)),
-    }));
+    if !late.is_empty() {
+        notes.push(Diagnostic::note(format!("handed in late, and counted: {}", some_of(&late, 8))));
+    }
+    for (file, reason) in unread {
+        sent.push(Sent { owner: owner(&file), file, flaw: Some((reason, Weight::Loss)) });
+    }
     // A student who sent an empty folder has a row too.
     for top in tops.into_iter().filter(|top| archive.below(&format!("{wrapper}{top}/")).is_empty()) {
         let student = downloads::read(top).map(|download| download.student).or(matcher.student_of(top));
@@ -224,10 +211,10 @@ fn wrapper(archive: &Archive, paths: &[&str], matcher: &Matcher) -> String {
     };
     let has_siblings =
         archive.folders.iter().any(|folder| !folder.starts_with(&common) && !common.starts_with(folder));
-    match has_siblings || matcher.is_problem(last) || !inside.iter().any(names_student) {
-        true => common[..common.len() - last.len() - 1].into(),
-        false => common,
+    if has_siblings || matcher.is_problem(last) || !inside.iter().any(names_student) {
+        return common[..common.len() - last.len() - 1].into();
     }
+    common
 }
 
 impl Submissions {
@@ -240,47 +227,35 @@ impl Submissions {
         let (reason, weight) = match (flaw, &person, owner.problem) {
             (Some(flaw), ..) => flaw.clone(),
             _ if is_companion => ("it is not a solution's source".into(), Weight::Litter),
-            _ if owner.is_ambiguous => (
-                "either part of its name can be the student: put it in a folder with the student's name"
-                    .into(),
-                Weight::Loss,
-            ),
+            _ if owner.is_ambiguous => {
+                let reason =
+                    "either part of its name can be the student: put it in a folder with the student's name";
+                (reason.into(), Weight::Loss)
+            }
             (_, _, None) => {
                 let names: Vec<_> = course.problems.iter().map(|(name, _)| name).collect();
-                (
-                    format!(
-                        "it matches no problem: its name or its folder must hold one of {}",
-                        some_of(&names, 6)
-                    ),
-                    Weight::Loss,
-                )
+                let names = some_of(&names, 6);
+                let reason =
+                    format!("it matches no problem: its name or its folder must hold one of {names}");
+                (reason, Weight::Loss)
             }
             (_, None, _) => ("its name and its folder do not say whose it is".into(), Weight::Loss),
             (_, Some(Err(reason)), _) => (reason.clone(), Weight::Loss),
             (_, Some(Ok(student)), Some(problem)) => {
-                return self.files.push(Submission {
-                    file: file.clone(),
-                    student: student.clone(),
-                    problem,
-                    is_unreadable: !is_source,
-                });
+                let (file, student) = (file.clone(), student.clone());
+                return self.files.push(Submission { file, student, problem, is_unreadable: !is_source });
             }
         };
-        self.unmatched.push(Unmatched {
-            file: file.clone(),
-            student: person.and_then(Result::ok),
-            reason,
-            weight,
-        });
+        let student = person.and_then(Result::ok);
+        self.unmatched.push(Unmatched { file: file.clone(), student, reason, weight });
     }
 }
 
 /// What comes along with a solution, and is none.
 fn is_companion(file: &Path) -> bool {
+    let by_products = "toml lock md filters user tlog log ilk idb ipch recipe lastbuildstate suo db json";
     endings::is_beside_source(file)
         || endings::is_test_file(file)
-        || "toml lock md filters user tlog log ilk idb ipch recipe lastbuildstate suo db json"
-            .split(' ')
-            .any(|it| it == endings::of(file))
+        || by_products.split(' ').any(|it| it == endings::of(file))
         || file.iter().any(|folder| folder == "Debug" || folder == "Release")
 }

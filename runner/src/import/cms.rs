@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::package::{Group, Package, base_name, scalar};
+use super::package::{GroupTable, Package, base_name, folder_of};
 use super::yaml;
 use crate::archive::MOST_ENTRIES;
 use crate::languages::Languages;
@@ -38,13 +38,11 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     );
     ensure!(!has("gen/cases.gen") || has("input/"), UNBUILT);
     yaml::name_unknown_keys(package, "task.yaml", &task, KNOWN_KEYS);
-    let value =
-        |keys: [&str; 2]| keys.iter().map(|key| &task[key]).find(|value| !value.is_null()).map(scalar);
     for (key, own, unit) in [
         ("time_limit", ["time_limit", "timeout"], "s"),
         ("memory_limit", ["memory_limit", "memlimit"], "MiB"),
     ] {
-        if let Some(limit) = value(own) {
+        if let Some(limit) = yaml::first_of(&task, &own) {
             package.set_limit(key, &limit, unit)?;
         }
     }
@@ -58,15 +56,15 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     package.set("final_newline", "optional");
     checker(package, languages);
     for entry in package.archive.below("sol/") {
-        let is_main = ["solution.", "soluzione."].iter().any(|start| base_name(&entry).starts_with(start));
-        package.needs_reference |= is_main && package.add_solution("ac", &entry, languages).is_some();
-        package.leave_out(&Vec::from_iter((!is_main).then_some(&entry)), "its name promises no verdict");
+        if ["solution.", "soluzione."].iter().any(|start| base_name(&entry).starts_with(start)) {
+            package.needs_reference |= package.add_solution("ac", &entry, languages).is_some();
+        } else {
+            package.leave_out(&[entry], "its name promises no verdict");
+        }
     }
-    package.leave_out(
-        &package.archive.below("gen/valida"),
-        "a CMS validator takes the test's path and its subtask, and is not run here",
-    );
-    if value(["public_testcases", "risultati"]).is_some() {
+    let why = "a CMS validator takes the test's path and its subtask, and is not run here";
+    package.leave_out(&package.archive.below("gen/valida"), why);
+    if yaml::first_of(&task, &["public_testcases", "risultati"]).is_some() {
         package.lose("`public_testcases`: here a student sees every verdict, and the data of `samples` only");
     }
     if package.setting("checker").is_none() {
@@ -87,9 +85,7 @@ fn source_among(package: &Package, starts: &[&str], languages: &Languages) -> Op
 
 /// Copies it with the headers of its folder.
 fn take_helper(package: &mut Package, key: &str, entry: &str) -> String {
-    for header in
-        package.archive.below(super::package::folder_of(entry)).iter().filter(|name| name.ends_with(".h"))
-    {
+    for header in package.archive.below(folder_of(entry)).iter().filter(|name| name.ends_with(".h")) {
         package.add_file(&format!("{key}/{}", base_name(header)), header);
     }
     package.add_file(&format!("{key}/{}", base_name(entry)), entry)
@@ -109,42 +105,38 @@ fn checker(package: &mut Package, languages: &Languages) {
 fn tests(package: &mut Package, task: &Value, languages: &Languages) -> Result<()> {
     let plan = package.descriptor("gen/GEN").unwrap_or_default().replace('\r', "\n");
     let mut lines = Vec::new();
-    let mut groups: Vec<Group> = Vec::new();
+    let mut groups: Vec<GroupTable> = Vec::new();
     for line in plan.lines() {
         let (code, comment) = line.split_once('#').unwrap_or((line, ""));
+        let copied = comment.trim().strip_prefix("COPY:").map(|path| path.trim().to_owned());
         if let Some(points) = comment.trim().strip_prefix("ST:") {
-            groups.push(subtask(groups.len(), points.trim().parse().ok(), Scoring::Min));
-        } else if !code.trim().is_empty() || comment.trim().starts_with("COPY:") {
-            groups.last_mut().into_iter().for_each(|group| group.tests.push(name(lines.len())));
-            lines.push((
-                code.to_owned(),
-                comment.trim().strip_prefix("COPY:").map(|path| path.trim().to_owned()),
-            ));
+            groups.push(subtask(groups.len(), points.trim().parse().ok()));
+        } else if !code.trim().is_empty() || copied.is_some() {
+            if let Some(group) = groups.last_mut() {
+                group.tests.push(name(lines.len()));
+            }
+            lines.push((code.to_owned(), copied));
         }
     }
     let saved = package.archive.below("input/input").len();
-    let total = lines
-        .len()
-        .max(saved)
-        .max(task["n_input"].as_u64().filter(|_| lines.is_empty()).unwrap_or(0) as usize);
+    let promised =
+        if lines.is_empty() { task["n_input"].as_u64().unwrap_or(0) as usize } else { lines.len() };
+    let total = promised.max(saved);
     ensure!(total <= MOST_ENTRIES, "task.yaml promises too many tests: the limit is {MOST_ENTRIES}");
     let generator = source_among(package, &["gen/generator", "gen/generatore"], languages);
     for index in 0..total {
         let (arguments, copied) = lines.get(index).cloned().unwrap_or_default();
-        let input = [Some(format!("input/input{index}.txt")), copied]
-            .into_iter()
-            .flatten()
-            .find(|entry| package.archive.has(entry));
-        let answer = Some(format!("output/output{index}.txt")).filter(|entry| package.archive.has(entry));
-        match (input, generator.as_ref().filter(|_| !arguments.is_empty())) {
+        let existing = |entry: String| package.archive.has(&entry).then_some(entry);
+        let input = existing(format!("input/input{index}.txt")).or(copied.and_then(existing));
+        let answer = existing(format!("output/output{index}.txt"));
+        match (input, &generator) {
             (Some(input), _) => package.add_test(name(index), input, answer),
-            (None, Some(generator)) => {
-                let command = [take_helper(package, "generator", generator)]
-                    .into_iter()
-                    .chain(arguments.split_whitespace().map(String::from));
-                package.tables.generated.insert(name(index), command.collect());
+            (None, Some(generator)) if !arguments.is_empty() => {
+                let mut command = vec![take_helper(package, "generator", generator)];
+                command.extend(arguments.split_whitespace().map(String::from));
+                package.tables.generated.insert(name(index), command);
             }
-            (None, None) => package.lost_tests.push(name(index)),
+            _ => package.lost_tests.push(name(index)),
         }
     }
     groups.retain(|group| !group.tests.is_empty());
@@ -152,11 +144,8 @@ fn tests(package: &mut Package, task: &Value, languages: &Languages) -> Result<(
     if package.tables.groups.is_empty() {
         let each = task["score_type_parameters"].as_f64().map(|each| each * total as f64);
         let points = each.or(task["total_value"].as_f64()).unwrap_or(100.0);
-        package.tables.groups.push(Group {
-            name: "tests".into(),
-            tests: vec!["*".into()],
-            ..subtask(0, Some(points), Scoring::Each)
-        });
+        let tests = GroupTable::scored("tests", Some(points), Scoring::Each);
+        package.tables.groups.push(GroupTable { tests: vec!["*".into()], ..tests });
     }
     Ok(())
 }
@@ -166,27 +155,24 @@ fn name(index: usize) -> String {
     format!("{index:03}")
 }
 
-fn subtask(index: usize, points: Option<f64>, scoring: Scoring) -> Group {
-    Group { name: format!("subtask {}", index + 1), points, scoring: Some(scoring), ..Group::default() }
+fn subtask(index: usize, points: Option<f64>) -> GroupTable {
+    GroupTable::scored(&format!("subtask {}", index + 1), points, Scoring::Min)
 }
 
 /// Pairs of points and a number of tests.
-fn stated_groups(package: &mut Package, task: &Value, total: usize) -> Option<Vec<Group>> {
+fn stated_groups(package: &mut Package, task: &Value, total: usize) -> Option<Vec<GroupTable>> {
     let pairs = task["score_type_parameters"].as_array()?;
     let is_plain = task["score_type"] == "GroupMin"
         || (task["score_type"] == "GroupMul" && package.setting("checker").is_none());
     if !is_plain || !pairs.iter().all(|pair| pair[1].is_u64()) {
-        package.left_out.push(
-            "its `score_type`: only Sum and GroupMin by counts are taken, so the points here may differ"
-                .into(),
-        );
+        let loss =
+            "its `score_type`: only Sum and GroupMin by counts are taken, so the points here may differ";
+        package.left_out.push(loss.into());
     }
     let mut names = (0..total).map(name);
     let group = |(index, pair): (usize, &Value)| {
-        Some(Group {
-            tests: names.by_ref().take(pair[1].as_u64()? as usize).collect(),
-            ..subtask(index, pair[0].as_f64(), Scoring::Min)
-        })
+        let tests = names.by_ref().take(pair[1].as_u64()? as usize).collect();
+        Some(GroupTable { tests, ..subtask(index, pair[0].as_f64()) })
     };
     pairs.iter().enumerate().map(group).collect()
 }

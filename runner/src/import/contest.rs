@@ -10,10 +10,10 @@ use crate::archive::Archive;
 use crate::languages::Languages;
 use crate::model::some_of;
 
-type Reader = fn(&mut Package, &Languages) -> Result<()>;
+type ReadFormat = fn(&mut Package, &Languages) -> Result<()>;
 
 /// Each kind of package, by what lies at its top. Anything else is loose tests.
-pub const FORMATS: [(&str, Reader); 6] = [
+pub const FORMATS: [(&str, ReadFormat); 6] = [
     ("problem.xml", polygon::read),
     ("problem.yaml", icpc::read),
     ("task.yaml", cms::read),
@@ -32,7 +32,7 @@ pub fn read(archive: &Archive, title: &str, is_one: bool, languages: &Languages)
     if tops.is_empty() {
         let common = archive.common_folder();
         let folders = folders_of_tests(archive, &common);
-        let loose: Reader = |package, _| loose::read(package);
+        let loose: ReadFormat = |package, _| loose::read(package);
         if !is_one && are_problems(archive, &common, &folders) {
             tops = folders.iter().map(|folder| (format!("{common}{folder}/"), loose)).collect();
         } else {
@@ -51,33 +51,30 @@ pub fn read(archive: &Archive, title: &str, is_one: bool, languages: &Languages)
         }
     }
     let name = |top: &str| base_name(top.trim_end_matches('/')).to_owned();
-    let open = |(top, read): &(String, Reader)| {
+    let open = |(top, read): &(String, ReadFormat)| {
         // Two days of a contest may each have a problem A.
         let has_namesake = tops.iter().any(|(other, _)| other != top && name(other) == name(top));
         let own = if has_namesake { top.clone() } else { name(top) };
         let mut package = Package::new(if own.is_empty() { title.into() } else { own }, archive.part(top)?);
         read(&mut package, languages).map(|()| package)
     };
-    match &tops[..] {
-        [only] => vec![open(only)],
-        _ => {
-            tops.iter().map(|top| open(top).with_context(|| top.0.trim_end_matches('/').to_owned())).collect()
-        }
+    if let [only] = &tops[..] {
+        return vec![open(only)];
     }
+    tops.iter().map(|top| open(top).with_context(|| top.0.trim_end_matches('/').to_owned())).collect()
 }
 
 /// The folders that are packages, and lie in no other package.
-fn packages(archive: &Archive) -> Vec<(String, Reader)> {
-    let mut tops: Vec<(String, Reader)> = Vec::new();
+fn packages(archive: &Archive) -> Vec<(String, ReadFormat)> {
+    let mut tops: Vec<(String, ReadFormat)> = Vec::new();
     for (marker, read) in FORMATS {
         let top_of = |name: &str| {
             let top =
                 if marker.ends_with('/') { name.split_once(marker)?.0 } else { name.strip_suffix(marker)? };
             (top == folder_of(top)).then(|| top.to_owned())
         };
-        tops.extend(
-            archive.names().filter_map(top_of).collect::<BTreeSet<_>>().into_iter().map(|top| (top, read)),
-        );
+        let found: BTreeSet<_> = archive.names().filter_map(top_of).collect();
+        tops.extend(found.into_iter().map(|top| (top, read)));
     }
     // The sort keeps the order of the formats, so a descriptor outranks a folder's look.
     tops.sort_by(|a, b| a.0.cmp(&b.0));
@@ -93,21 +90,8 @@ fn folders_of_tests(archive: &Archive, common: &str) -> Vec<String> {
 }
 
 fn is_group_name(folder: &str) -> bool {
-    let starts = [
-        "group",
-        "subtask",
-        "sub",
-        "sample",
-        "example",
-        "preliminary",
-        "secret",
-        "test",
-        "pretest",
-        "small",
-        "large",
-        "batch",
-    ];
-    starts.iter().any(|start| folder.to_lowercase().starts_with(start))
+    let starts = "group subtask sub sample example preliminary secret test pretest small large batch";
+    starts.split(' ').any(|start| folder.to_lowercase().starts_with(start))
         || folder.bytes().all(|byte| byte.is_ascii_digit())
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
 use super::companion;
-use super::package::{Content, Package, Test, scalar};
+use super::package::{Content, Package, scalar};
 use crate::clean_text::{read_bytes, read_settings};
 use crate::compile::bundle::libraries::joined;
 use crate::model::with_help;
@@ -45,9 +45,8 @@ fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
 fn cph(package: &mut Package, source: &Path) -> Result<bool> {
     let start = format!(".{}_", source.file_name().unwrap_or_default().display());
     let is_its = |name: &str| {
-        name.strip_prefix(&start)
-            .and_then(|rest| rest.strip_suffix(".prob"))
-            .is_some_and(|hash| !hash.contains('.'))
+        let hash = name.strip_prefix(&start).and_then(|rest| rest.strip_suffix(".prob"));
+        hash.is_some_and(|hash| !hash.contains('.'))
     };
     let files = entries(&folder_of(source).join(".cph")).into_iter().filter(|(name, _)| is_its(name));
     let Some((_, path)) = files.max_by_key(|(_, path)| path.metadata().and_then(|file| file.modified()).ok())
@@ -65,10 +64,8 @@ fn manifest_above(source: &Path) -> Option<(PathBuf, toml::Table)> {
     let folders =
         std::iter::successors(Some(folder_of(source)), |folder| Some(joined(folder, Path::new(".."))));
     let read = |folder: PathBuf| {
-        Some((
-            folder.clone(),
-            crate::clean_text::read_settings(&folder.join("Cargo.toml")).ok()?.parse().ok()?,
-        ))
+        let manifest = read_settings(&folder.join("Cargo.toml")).ok()?.parse().ok()?;
+        Some((folder, manifest))
     };
     folders.take(source.canonicalize().ok()?.ancestors().count() - 1).find_map(read)
 }
@@ -88,17 +85,11 @@ fn cargo_compete(package: &mut Package, source: &Path) -> Result<bool> {
         manifest["package"]["metadata"]["cargo-compete"]["bin"].as_object().into_iter().flatten();
     let problem = problems.find(|(key, problem)| *key == target || problem["name"] == target);
     let alias = problem.map_or(&*stem, |(key, problem)| problem["alias"].as_str().unwrap_or(key));
-    let Some(path) = [alias, &stem]
-        .map(|name| root.join(format!("testcases/{name}.yml")))
-        .into_iter()
-        .find(|path| path.is_file())
-    else {
-        return Ok(false);
-    };
+    let paths = [alias, &stem].map(|name| root.join(format!("testcases/{name}.yml")));
+    let Some(path) = paths.into_iter().find(|path| path.is_file()) else { return Ok(false) };
     suite(package, &path)?;
-    if let Some(url) =
-        problem.and_then(|(_, entry)| entry["problem"].as_str().or(entry["problem"]["url"].as_str()))
-    {
+    let page = problem.map_or(&Value::Null, |(_, entry)| &entry["problem"]);
+    if let Some(url) = page.as_str().or(page["url"].as_str()) {
         package.set("url", url);
     }
     Ok(true)
@@ -145,11 +136,9 @@ pub fn suite(package: &mut Package, path: &Path) -> Result<()> {
         if !case["match"].is_null() || !case["timelimit"].is_null() {
             package.left_out.push(format!("the own `match` or `timelimit` of test {name}"));
         }
-        let text = |key: &str| {
-            Some(&case[key]).filter(|text| !text.is_null()).map(|text| Content::Text(scalar(text)))
-        };
+        let text = |key: &str| super::yaml::first_of(case, &[key]).map(Content::Text);
         let input = text("in").with_context(|| format!("test {name} of {} has no `in`", path.display()))?;
-        package.tests.push(Test::new(name, input, text("out")));
+        package.add_content(name, input, text("out"));
     }
     for more in suite["extend"].as_array().into_iter().flatten() {
         let Some(folder) = more["path"].as_str() else {
@@ -174,7 +163,7 @@ pub fn suite(package: &mut Package, path: &Path) -> Result<()> {
 }
 
 fn add_files(package: &mut Package, name: &str, input: &Path, answer: Option<PathBuf>) {
-    package.tests.push(Test::new(name.into(), Content::File(input.into()), answer.map(Content::File)));
+    package.add_content(name.into(), Content::File(input.into()), answer.map(Content::File));
 }
 
 /// Several problems share a folder. An empty input is not saved, so an answer may stand alone.
@@ -192,11 +181,7 @@ fn cp_editor(package: &mut Package, source: &Path) -> Result<bool> {
         if ending == "in" {
             add_files(package, number, &path, answer_beside(&path));
         } else if ending == "ans" && !path.with_extension("in").exists() {
-            package.tests.push(Test::new(
-                number.into(),
-                Content::Text(String::new()),
-                Some(Content::File(path)),
-            ));
+            package.add_content(number.into(), Content::Text(String::new()), Some(Content::File(path)));
         }
     }
     package.format = "CP Editor";
@@ -205,7 +190,8 @@ fn cp_editor(package: &mut Package, source: &Path) -> Result<bool> {
 
 /// oj is run in the source's folder, or at the top of its Cargo package.
 fn oj(package: &mut Package, source: &Path) -> Result<bool> {
-    let package_top = manifest_above(source).map(|(top, _)| top).filter(|_| source.ends_with("main.rs"));
+    let package_top =
+        if source.ends_with("main.rs") { manifest_above(source).map(|(top, _)| top) } else { None };
     for folder in [folder_of(source)].into_iter().chain(package_top) {
         for (name, path) in entries(&folder.join("test")) {
             if let Some(name) = name.strip_suffix(".in") {

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::LARGEST_JSON;
-use crate::model::with_help;
+use crate::model::{Size, with_help};
 
 const LARGEST_HEAD: u64 = 16 << 10;
 /// Browsers open connections that they never use, so several are served at once.
@@ -17,13 +17,13 @@ const SERVERS: usize = 8;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// A body, or why its request was refused.
-pub type Delivery = Result<Vec<u8>, String>;
+pub type PostedBody = Result<Vec<u8>, String>;
 
 /// An HTTP status, and the reason.
-type Refusal = (&'static str, String);
+type HttpError = (&'static str, String);
 
 /// Returns the port, which the system picks if 0 is asked for.
-pub fn open(port: u16) -> Result<(u16, Receiver<Delivery>)> {
+pub fn open(port: u16) -> Result<(u16, Receiver<PostedBody>)> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         let cause = if error.kind() == io::ErrorKind::AddrInUse { "it is busy, in use by another program".into() } else { error.to_string() };
         anyhow!(with_help(format!("cannot listen on port {port}: {cause}"), "close that program, or use --port with 1327, 4244, 6174, 10042 or 10045, which the extension also posts to"))
@@ -45,7 +45,7 @@ pub fn open(port: u16) -> Result<(u16, Receiver<Delivery>)> {
     Ok((listener.local_addr()?.port(), deliveries))
 }
 
-fn serve(mut stream: &TcpStream) -> io::Result<Delivery> {
+fn serve(mut stream: &TcpStream) -> io::Result<PostedBody> {
     stream.set_read_timeout(Some(PATIENCE))?;
     let (mut reader, mut head) = (BufReader::new(stream).take(LARGEST_HEAD), Vec::new());
     while !head.ends_with(b"\r\n\r\n") && reader.read_until(b'\n', &mut head)? > 0 {}
@@ -71,7 +71,7 @@ fn serve(mut stream: &TcpStream) -> io::Result<Delivery> {
 }
 
 /// The length of the body, and whether the sender waits for leave to send it.
-fn vet(head: &[u8]) -> Result<(u64, bool), Refusal> {
+fn vet(head: &[u8]) -> Result<(u64, bool), HttpError> {
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut request = httparse::Request::new(&mut headers);
     if !request.parse(head).is_ok_and(|status| status.is_complete()) {
@@ -86,13 +86,11 @@ fn vet(head: &[u8]) -> Result<(u64, bool), Refusal> {
         ["chrome-extension://", "moz-extension://"].iter().any(|scheme| origin.starts_with(scheme))
     };
     let is_local = |host: &String| {
-        ["localhost", "127.0.0.1", "[::1]"]
-            .iter()
-            .any(|name| host.strip_prefix(name).is_some_and(|port| port.is_empty() || port.starts_with(':')))
+        let mut ports = ["localhost", "127.0.0.1", "[::1]"].iter().filter_map(|name| host.strip_prefix(name));
+        ports.any(|port| port.is_empty() || port.starts_with(':'))
     };
-    if let Some(stranger) =
-        values("origin").find(|origin| !is_extension(origin)).or(values("host").find(|host| !is_local(host)))
-    {
+    let foreign_origin = values("origin").find(|origin| !is_extension(origin));
+    if let Some(stranger) = foreign_origin.or(values("host").find(|host| !is_local(host))) {
         return Err(("403 Forbidden", format!("it comes from a web page, {stranger}")));
     }
     if request.method != Some("POST") {
@@ -101,14 +99,13 @@ fn vet(head: &[u8]) -> Result<(u64, bool), Refusal> {
     if !values("content-type").any(|kind| kind.starts_with("application/json")) {
         return Err(("415 Unsupported Media Type", "its Content-Type is not application/json".into()));
     }
-    match values("content-length").next().and_then(|length| length.trim().parse().ok()) {
-        Some(length) if length <= LARGEST_JSON => {
-            Ok((length, values("expect").any(|wish| wish == "100-continue")))
-        }
-        Some(_) => Err((
+    let length = values("content-length").next().and_then(|length| length.trim().parse().ok());
+    let length = length.ok_or(("411 Length Required", "it has no Content-Length".into()))?;
+    if length > LARGEST_JSON {
+        return Err((
             "413 Content Too Large",
-            format!("it is too large: the limit is {}", crate::model::Size(LARGEST_JSON)),
-        )),
-        None => Err(("411 Length Required", "it has no Content-Length".into())),
+            format!("it is too large: the limit is {}", Size(LARGEST_JSON)),
+        ));
     }
+    Ok((length, values("expect").any(|wish| wish == "100-continue")))
 }

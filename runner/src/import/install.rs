@@ -4,12 +4,13 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::Read;
 use std::path::Path;
+use std::time::Instant;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::audition;
-use super::package::{Content, Package, Test};
+use super::jury_solutions;
+use super::package::{Content, ImportedTest, Package};
 use crate::clean_text::{Clean, Quirks, read_bytes};
 use crate::compile::{Context, hash_into};
 use crate::description::Description;
@@ -19,7 +20,7 @@ use crate::model::{
 };
 use crate::process::Cancelled;
 use crate::scaffold::description::{drafted_output, quoted};
-use crate::scaffold::source::{Needs, first_source};
+use crate::scaffold::source::{SourceOptions, first_source};
 use crate::scaffold::{self, template};
 use crate::statement::{Asker, Plan};
 use crate::suite::Cases;
@@ -27,10 +28,10 @@ use crate::workspace::{Settings, Workspace};
 use crate::{statement, suite};
 
 struct Installer<'a> {
+    listener: &'a dyn Listener,
     package: Package,
     workspace: &'a Workspace,
     context: &'a Context<'a>,
-    listener: &'a dyn Listener,
     files: &'a mut NewFiles,
     took: Vec<String>,
     asker: Option<Asker<'a>>,
@@ -61,9 +62,8 @@ pub fn install(
     }
     let lacks = |key| package.states_limits && package.setting(key).is_none();
     if (lacks("time_limit") && package.derivation.is_none()) || lacks("memory_limit") {
-        package.settings_notes.push(
-            "it lacks a limit of time or memory, so the default stands: copy it from the statement".into(),
-        );
+        let note = "it lacks a limit of time or memory, so the default stands: copy it from the statement";
+        package.settings_notes.push(note.into());
     }
     let lone: Vec<_> =
         package.tests.iter().filter(|test| test.answer.is_none()).map(|test| &test.name).collect();
@@ -80,26 +80,25 @@ pub fn install(
     let folder = workspace.tests_folder(&name)?;
     let mut installer = Installer {
         package,
+        listener,
         workspace,
         context,
-        listener,
         files: &mut files,
         took: Vec::new(),
         asker,
         draft: None,
         plan: None,
     };
-    match folder.is_dir() {
-        true => installer.extend(&name, &folder)?,
-        false => installer.create(&name, &folder)?,
+    if folder.is_dir() {
+        installer.extend(&name, &folder)?;
+    } else {
+        installer.create(&name, &folder)?;
     }
     let Installer { package, took, draft, .. } = installer;
     let mut notes: Vec<_> = package.notes.into_iter().map(Diagnostic::note).collect();
     notes.extend(scaffold::finish(workspace.root()?, files).note);
-    let source = Workspace::open(Some(workspace.root()?.into()), None)?
-        .sources()?
-        .get(&name)
-        .map(|twins| twins[0].clone());
+    let reopened = Workspace::open(Some(workspace.root()?.into()), None)?;
+    let source = reopened.sources()?.get(&name).map(|twins| twins[0].clone());
     Ok(Imported { source, name, format: package.format, took, left_out: package.left_out, notes, draft })
 }
 
@@ -120,55 +119,33 @@ fn own_name(package: &Package, workspace: &Workspace) -> Result<String> {
 impl Installer<'_> {
     fn create(&mut self, name: &str, folder: &Path) -> Result<()> {
         // Under a hidden name until it is whole, so that even a crash leaves no half of a problem.
-        let stage = tempfile::Builder::new()
-            .prefix(".import-")
-            .tempdir_in(self.workspace.tests_folder("")?)
-            .context("cannot write in testdata/")?;
+        let stage = tempfile::TempDir::with_prefix_in(".import-", self.workspace.tests_folder("")?);
+        let stage = stage.context("cannot write in testdata/")?;
         let unfinished = stage.path().join("problem");
         let mut staged = NewFiles::default();
         staged.folder(&unfinished)?;
-        let settings =
-            toml::from_str::<Settings>(&(self.package.settings_text() + &self.package.tables_text()?));
-        let settings = settings.map_err(|error| {
-            anyhow::anyhow!("the package has a setting that cannot be used: {}", error.message())
-        })?;
+        let text = self.package.settings_text() + &self.package.tables_text()?;
+        let settings: Settings = toml::from_str(&text)
+            .map_err(|error| anyhow!("the package has a setting that cannot be used: {}", error.message()))?;
         settings.resolve(name, &unfinished, &self.workspace.profile)?;
 
         let tests = std::mem::take(&mut self.package.tests);
         write_tests(&self.package, self.context, &tests, &unfinished, HashSet::new(), &mut staged)?;
         self.took.push(count(tests.len(), "test"));
         self.took.extend(self.package.tables_summary());
-        for (path, entry) in &self.package.files {
-            let package = &self.package;
-            // As in BAPCtools, a submission gets no constants: a contestant's would not.
-            let takes_constants = !package.constants.is_empty() && !path.starts_with("solutions/");
-            let text = takes_constants
-                .then(|| package.archive.text(entry).ok())
-                .flatten()
-                .filter(|text| text.contains("{{"));
-            match text {
-                Some(text) => {
-                    staged.write(&unfinished.join(path), package.with_constants(text).as_bytes())?
-                }
-                None => package.archive.read(entry, |file| staged.write(&unfinished.join(path), file))?,
-            }
-        }
+        write_programs(&self.package, &unfinished, &mut staged)?;
         let solutions: Vec<_> =
             self.package.files.iter().filter_map(|(path, _)| path.strip_prefix("solutions/")).collect();
         self.took.extend((!solutions.is_empty()).then(|| format!("solutions {}", some_of(&solutions, 5))));
 
         self.write_settings(&unfinished, "")?;
         if self.package.needs_reference || self.package.derivation.is_some() {
-            self.audition(name, &unfinished)?;
+            self.run_jury_solutions(name, &unfinished)?;
         }
         self.package.notes.append(&mut self.package.settings_notes);
-        self.took.extend(
-            self.package
-                .settings_text()
-                .lines()
-                .filter(|line| !line.starts_with("required_tests"))
-                .map(String::from),
-        );
+        let settings = self.package.settings_text();
+        self.took
+            .extend(settings.lines().filter(|line| !line.starts_with("required_tests")).map(String::from));
         self.draft = self.describe(name, &unfinished, &mut staged)?;
         if !self.workspace.sources()?.contains_key(name) {
             self.write_source(name)?;
@@ -184,16 +161,18 @@ impl Installer<'_> {
         crate::files::replace(&folder.join("problem.toml"), text.as_bytes())
     }
 
-    fn audition(&mut self, name: &str, folder: &Path) -> Result<()> {
+    fn run_jury_solutions(&mut self, name: &str, folder: &Path) -> Result<()> {
         let problem = self.workspace.problem_in(folder, name, &Settings::default())?;
         let mut context = self.workspace.context(self.listener);
-        context.cancel = self.context.cancel.until(audition::deadline());
-        let mut found = audition::hold(&context, &problem, self.package.derivation)?;
+        context.cancel = self.context.cancel.until(Instant::now() + jury_solutions::BUDGET);
+        let mut found = jury_solutions::try_all(&context, &problem, self.package.derivation)?;
         self.context.cancel.check()?;
         if let Some(seconds) = found.seconds {
             self.package.set_limit("time_limit", &format!("{seconds:.3}"), "s")?;
         }
-        if let Some(reference) = found.reference.filter(|_| self.package.needs_reference) {
+        if let Some(reference) = found.reference
+            && self.package.needs_reference
+        {
             self.package.set("reference", reference);
         }
         self.package.notes.append(&mut found.notes);
@@ -220,7 +199,7 @@ impl Installer<'_> {
             }
             return Ok(());
         }
-        let needs = Needs {
+        let needs = SourceOptions {
             template: self.workspace.template.as_deref(),
             input_file: self.package.setting("input_file"),
             output_file: self.package.setting("output_file"),
@@ -246,17 +225,15 @@ impl Installer<'_> {
             Ok(drafted) => drafted,
             Err(error) if error.is::<Cancelled>() => return Err(error),
             Err(error) => {
-                self.package
-                    .left_out
-                    .push(format!("a description of the input: {}", Diagnostic::of(&error).message));
+                let why = Diagnostic::of(&error).message;
+                self.package.left_out.push(format!("a description of the input: {why}"));
                 return Ok(None);
             }
         };
         if self.package.has_hidden_tests && !fits_tests(&draft, &problem)? {
-            let note = format!(
-                "the statement gave no sure description of the input; `runner describe {name}` drafts one to complete"
-            );
-            self.package.notes.push(note);
+            self.package.notes.push(format!(
+"the statement gave no sure description of the input; `runner describe {name}` drafts one to complete"
+));
             return Ok(None);
         }
         let mut keys = format!("input_format = {}\n", quoted(&draft.text()));
@@ -272,31 +249,30 @@ impl Installer<'_> {
 
     /// Adds the tests whose input the problem lacks.
     fn extend(&mut self, name: &str, folder: &Path) -> Result<()> {
-        let (package, mut known) = (&self.package, HashMap::new());
-        let on_disk = |path: &Path| {
-            fingerprint(&mut fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?)
-        };
+        let mut known = HashMap::new();
+        let on_disk = |path: &Path| self.package.read(&Content::File(path.into()), fingerprint);
         for case in Cases::find(folder)?.all {
-            known
-                .insert(on_disk(&case.input)?, (case.name, case.answer.as_deref().map(on_disk).transpose()?));
+            let (input, answer) = (on_disk(&case.input)?, case.answer.as_deref().map(on_disk).transpose()?);
+            known.insert(input, (case.name, answer));
         }
-        self.context.announce(Event::Started { name: "comparing", steps: package.tests.len() });
-        let (mut is_new, mut conflicts) = (Vec::new(), Vec::new());
-        for test in &package.tests {
+        let total = self.package.tests.len();
+        self.context.announce(Event::Started { name: "comparing", steps: total });
+        let (mut tests, mut conflicts) = (Vec::new(), Vec::new());
+        for test in std::mem::take(&mut self.package.tests) {
             self.context.cancel.check()?;
-            let of = |content: &Content| package.read(content, fingerprint);
+            let of = |content: &Content| self.package.read(content, fingerprint);
             let (input, answer) = (of(&test.input)?, test.answer.as_ref().map(of).transpose()?);
-            is_new.push(!known.contains_key(&input));
-            let (twin, their_answer) = known.entry(input).or_insert((test.name.clone(), answer));
-            conflicts.extend(
-                (answer.is_some() && *their_answer != answer).then(|| format!("{} (as {twin})", test.name)),
-            );
+            if let Some((twin, their_answer)) = known.get(&input) {
+                if answer.is_some() && *their_answer != answer {
+                    conflicts.push(format!("{} (as {twin})", test.name));
+                }
+            } else {
+                known.insert(input, (test.name.clone(), answer));
+                tests.push(test);
+            }
             self.context.announce(Event::Stepped);
         }
 
-        let all = std::mem::take(&mut self.package.tests);
-        let (total, mut is_new) = (all.len(), is_new.into_iter());
-        let tests: Vec<_> = all.into_iter().filter(|_| is_new.next() == Some(true)).collect();
         let stem = |path: &Path| crate::model::shown(&path.with_extension(""), folder).to_lowercase();
         let taken =
             crate::workspace::files_in(folder, usize::MAX, None)?.iter().map(|path| stem(path)).collect();
@@ -309,20 +285,36 @@ impl Installer<'_> {
                 some_of(&conflicts, 5)
             ));
         }
-        if !self.package.tables.generated.is_empty() {
-            self.package.left_out.insert(
-                0,
-                format!("{} by command: {name} exists", count(self.package.tables.generated.len(), "test")),
-            );
+        let Package { tables, settings, files, left_out, notes, .. } = &mut self.package;
+        if !tables.generated.is_empty() {
+            left_out
+                .insert(0, format!("{} by command: {name} exists", count(tables.generated.len(), "test")));
         }
-        if !self.package.settings.is_empty() || !self.package.files.is_empty() {
-            self.package.left_out.push(format!(
+        if !settings.is_empty() || !files.is_empty() {
+            left_out.push(format!(
                 "limits, settings, helpers and solutions: {name} exists, so only tests are added"
             ));
         }
-        self.package.notes.push(format!("{name} existed already. If this is another problem, remove the new tests and import it with --name"));
+        notes.push(format!("{name} existed already. If this is another problem, remove the new tests and import it with --name"));
         Ok(())
     }
+}
+
+/// The helpers and the solutions.
+fn write_programs(package: &Package, folder: &Path, files: &mut NewFiles) -> Result<()> {
+    for (path, entry) in &package.files {
+        // As in BAPCtools, a submission gets no constants: a contestant's would not.
+        let takes_constants = !package.constants.is_empty() && !path.starts_with("solutions/");
+        if takes_constants
+            && let Ok(text) = package.archive.text(entry)
+            && text.contains("{{")
+        {
+            files.write(&folder.join(path), package.with_constants(text).as_bytes())?;
+        } else {
+            package.archive.read(entry, |file| files.write(&folder.join(path), file))?;
+        }
+    }
+    Ok(())
 }
 
 /// A wrong description would call the jury's own tests invalid. Those still to be generated cannot
@@ -343,7 +335,7 @@ fn fits_tests(draft: &Draft, problem: &Problem) -> Result<bool> {
 fn write_tests(
     package: &Package,
     context: &Context,
-    tests: &[Test],
+    tests: &[ImportedTest],
     folder: &Path,
     mut taken: HashSet<String>,
     files: &mut NewFiles,
@@ -359,8 +351,7 @@ fn write_tests(
         }
         let mut names = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
         let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        for (content, ending) in test.answer.iter().map(|answer| (answer, "out")).chain([(&test.input, "in")])
-        {
+        for (content, ending) in test.files() {
             package.read(content, |file| files.write(&folder.join(format!("{name}.{ending}")), file))?;
         }
         context.announce(Event::Stepped);

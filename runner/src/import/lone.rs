@@ -83,8 +83,7 @@ fn mirror(package: &Package, folder: &Path) -> Result<()> {
         while !names.insert(name.to_lowercase()) {
             name.push('_');
         }
-        for (content, ending) in test.answer.iter().map(|answer| (answer, "out")).chain([(&test.input, "in")])
-        {
+        for (content, ending) in test.files() {
             let mut bytes = Vec::new();
             package.read(content, |file| Ok(file.read_to_end(&mut bytes)?))?;
             write(format!("{name}.{ending}"), &bytes)?;

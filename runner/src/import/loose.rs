@@ -2,40 +2,40 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
-use super::package::{Group, Package, base_name};
+use super::package::{GroupTable, Package, base_name};
 use crate::model::{Scoring, some_of, with_help};
 use crate::suite::pairing::{self, TestFiles};
 use crate::workspace::endings::is_source;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum FileRole {
     Input,
     Answer,
     /// A name with no ending, which is an input if it has an answer or is a number.
     Bare,
 }
 
-fn role_of_ending(ending: &str) -> Option<Role> {
+fn role_of_ending(ending: &str) -> Option<FileRole> {
     match &*ending.to_lowercase() {
-        "in" | "inp" | "dat" => Some(Role::Input),
-        "ans" | "a" | "out" | "ok" | "sol" => Some(Role::Answer),
+        "in" | "inp" | "dat" => Some(FileRole::Input),
+        "ans" | "a" | "out" | "ok" | "sol" => Some(FileRole::Answer),
         _ => None,
     }
 }
 
 /// For a folder's name, or for what comes before a file's number.
-fn role_of_word(word: &str) -> Option<Role> {
+fn role_of_word(word: &str) -> Option<FileRole> {
     match &*word.to_lowercase() {
-        "in" | "input" | "inputs" => Some(Role::Input),
-        "out" | "output" | "outputs" | "ans" | "answer" | "answers" => Some(Role::Answer),
+        "in" | "input" | "inputs" => Some(FileRole::Input),
+        "out" | "output" | "outputs" | "ans" | "answer" | "answers" => Some(FileRole::Answer),
         _ => None,
     }
 }
 
 /// The test that a file belongs to, and as what.
-fn classify(path: &str) -> Option<(String, Role)> {
+fn classify(path: &str) -> Option<(String, FileRole)> {
     let mut parts: Vec<&str> = path.split('/').collect();
     let file = parts.pop()?;
     let by_folder = parts.iter().rev().find_map(|folder| role_of_word(folder));
@@ -58,7 +58,7 @@ fn classify(path: &str) -> Option<(String, Role)> {
     if stem.eq_ignore_ascii_case("readme") {
         return None;
     }
-    let role = by_ending.or(by_word).or(by_folder).or((plain == file).then_some(Role::Bare))?;
+    let role = by_ending.or(by_word).or(by_folder).or((plain == file).then_some(FileRole::Bare))?;
     // `input01.txt` may go with `output1.txt`.
     let unpadded = number.parse::<u64>().map_or(number.into(), |number| number.to_string());
     let stem = if by_word.is_some() { &unpadded } else { stem };
@@ -68,7 +68,7 @@ fn classify(path: &str) -> Option<(String, Role)> {
 
 /// The name of the test that a file is plainly a part of.
 pub fn test_of(path: &str) -> Option<String> {
-    classify(path).filter(|(_, role)| *role != Role::Bare).map(|(name, _)| name)
+    classify(path).filter(|(_, role)| *role != FileRole::Bare).map(|(name, _)| name)
 }
 
 pub fn read(package: &mut Package) -> Result<()> {
@@ -78,14 +78,14 @@ pub fn read(package: &mut Package) -> Result<()> {
     let mut spelt = BTreeMap::new();
     for path in package.archive.names() {
         if let Some((name, role)) = classify(path) {
-            files.push((name.to_lowercase(), role != Role::Answer, path.to_owned()));
+            files.push((name.to_lowercase(), role != FileRole::Answer, path.to_owned()));
             spelt.insert(path.to_owned(), (name, role));
         }
     }
     for (key, TestFiles { mut inputs, mut answers, .. }) in pairing::pair(files) {
         let is_number = base_name(&key).bytes().all(|byte| byte.is_ascii_digit());
         if answers.is_empty() && !is_number {
-            inputs.retain(|input| spelt[input].1 != Role::Bare);
+            inputs.retain(|input| spelt[input].1 != FileRole::Bare);
         }
         match (&inputs[..], &answers[..]) {
             ([], _) => {}
@@ -96,36 +96,23 @@ pub fn read(package: &mut Package) -> Result<()> {
             )),
         }
     }
-    ensure!(
-        !package.tests.is_empty(),
-        with_help(
-            format!(
-                "found no tests among: {}",
-                Some(some_of(&package.unused(), 8))
-                    .filter(|names| !names.is_empty())
-                    .unwrap_or("(no files)".into())
-            ),
-            "name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt"
-        )
-    );
-    package.settings_notes.push(
-        "the tests come with no limits, so the defaults are used: write the statement's in problem.toml"
-            .into(),
-    );
+    if package.tests.is_empty() {
+        let unused = package.unused();
+        let names = if unused.is_empty() { "(no files)".into() } else { some_of(&unused, 8) };
+        let help = "name them as in 01.in and 01.out, 01 and 01.a, or input1.txt and output1.txt";
+        bail!(with_help(format!("found no tests among: {names}"), help));
+    }
+    let note =
+        "the tests come with no limits, so the defaults are used: write the statement's in problem.toml";
+    package.settings_notes.push(note.into());
     take_checker(package);
     package.take_statement(&["statement.md".into(), "statement.txt".into()]);
     let (samples, hidden): (Vec<_>, Vec<_>) =
         package.test_names().into_iter().partition(|name| name.starts_with("preliminary/"));
     if !samples.is_empty() && !hidden.is_empty() {
         package.set("samples", samples);
-        let tests = Group {
-            name: "tests".into(),
-            points: Some(100.0),
-            scoring: Some(Scoring::Each),
-            tests: hidden,
-            ..Group::default()
-        };
-        package.tables.groups.push(tests);
+        let tests = GroupTable::scored("tests", Some(100.0), Scoring::Each);
+        package.tables.groups.push(GroupTable { tests: hidden, ..tests });
     }
     Ok(())
 }
@@ -137,19 +124,14 @@ fn take_checker(package: &mut Package) {
             && is_source(name.as_ref())
     };
     let Some(entry) = package.archive.names().find(is_checker).map(String::from) else {
-        return package
-            .settings_notes
-            .push("there is no checker among them, so outputs are compared with the answers".into());
+        let note = "there is no checker among them, so outputs are compared with the answers";
+        return package.settings_notes.push(note.into());
     };
-    let libraries: Vec<_> = package
-        .archive
-        .names()
-        .filter(|name| base_name(name).starts_with("testlib."))
-        .map(String::from)
-        .collect();
-    if libraries.is_empty()
-        && package.archive.text(&entry).is_ok_and(|text| text.to_lowercase().contains("testlib"))
-    {
+    let is_testlib = |name: &&str| base_name(name).starts_with("testlib.");
+    let libraries: Vec<_> = package.archive.names().filter(is_testlib).map(String::from).collect();
+    let needs_testlib =
+        package.archive.text(&entry).is_ok_and(|text| text.to_lowercase().contains("testlib"));
+    if libraries.is_empty() && needs_testlib {
         package.notes.push(format!(
             "the checker {entry} needs testlib, which is not among the files: put it beside the checker"
         ));

@@ -1,7 +1,6 @@
 //! Brings in problems from outside. Each format is read into a [`Package`], and one installer
 //! writes that into the workspace.
 
-mod audition;
 mod cms;
 mod companion;
 mod contest;
@@ -10,6 +9,7 @@ mod ejudge;
 mod icpc;
 pub mod inbox;
 mod install;
+mod jury_solutions;
 mod lone;
 mod loose;
 mod package;
@@ -39,13 +39,8 @@ pub const LARGEST_JSON: u64 = 32 * MIB;
 
 /// Every problem at that path, or why it cannot be imported. With `is_one`, loose tests are one problem's.
 pub fn read(path: &Path, is_one: bool, languages: &Languages) -> Result<Vec<Result<Package>>> {
-    ensure!(
-        path.exists(),
-        with_help(
-            format!("there is nothing at {}", path.display()),
-            "give a statement, a folder, a zip or a JSON file"
-        )
-    );
+    let help = "give a statement, a folder, a zip or a JSON file";
+    ensure!(path.exists(), with_help(format!("there is nothing at {}", path.display()), help));
     let kept = kept_by_editors(path, languages)?;
     if !kept.is_empty() {
         return Ok(kept.into_iter().map(Ok).collect());
@@ -89,11 +84,10 @@ fn kept_by_editors(path: &Path, languages: &Languages) -> Result<Vec<Package>> {
         return Ok(vec![editors::beside(path)?.with_context(no_tests)?]);
     }
     let mut packages = Vec::new();
-    let is_package = FORMATS.iter().any(|(marker, _)| path.join(marker).exists());
-    for folder in [path.into(), path.join("src"), path.join("src/bin")]
-        .iter()
-        .filter(|folder| folder.is_dir() && !is_package)
-    {
+    if FORMATS.iter().any(|(marker, _)| path.join(marker).exists()) {
+        return Ok(packages);
+    }
+    for folder in [path.into(), path.join("src"), path.join("src/bin")].iter().filter(|it| it.is_dir()) {
         for source in sources_in(folder, 1, languages)? {
             packages.extend(editors::beside(&source)?);
         }
@@ -130,18 +124,15 @@ pub fn from_text(text: &Text, path: &Path) -> Result<Package> {
         && (str::from_utf8(&bytes).is_ok() || ends_in(&["txt", "md", ""]));
     let statement = if is_text { statement::read(text)? } else { String::new() };
     let Some(page) = Page::read(&statement) else {
-        let help = match is_text {
-            true => "a statement needs a heading such as `Input`, on a line of its own",
-            false if ends_in(&["txt", "md"]) => "it has zero bytes, as text in UTF-16 has: save it as UTF-8",
-            false => "unpack any other archive, and give the folder",
+        let help = if is_text {
+            "a statement needs a heading such as `Input`, on a line of its own"
+        } else if ends_in(&["txt", "md"]) {
+            "it has zero bytes, as text in UTF-16 has: save it as UTF-8"
+        } else {
+            "unpack any other archive, and give the folder"
         };
-        bail!(with_help(
-            format!(
-                "{} is not a folder, a zip, a statement, or Competitive Companion's JSON of up to 32 MiB",
-                path.display()
-            ),
-            help
-        ));
+        let kinds = "a folder, a zip, a statement, or Competitive Companion's JSON of up to 32 MiB";
+        bail!(with_help(format!("{} is not {kinds}", path.display()), help));
     };
     let mut package = Package::default();
     page::read(&mut package, page, statement)?;

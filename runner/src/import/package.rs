@@ -6,12 +6,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::audition::Derivation;
+use super::jury_solutions::Derivation;
 use crate::archive::Archive;
 use crate::compile::Judges;
 use crate::languages::Languages;
 use crate::languages::python::is_python_2;
 use crate::model::{Lang, Scoring, Size, Time, count, points, some_of, with_help};
+
+pub const NOT_UNDERSTOOD: &str = "not understood; if it matters for judging, write it in problem.toml";
 
 #[derive(Clone)]
 pub enum Content {
@@ -20,7 +22,7 @@ pub enum Content {
     File(PathBuf),
 }
 
-pub struct Test {
+pub struct ImportedTest {
     pub name: String,
     pub input: Content,
     pub answer: Option<Content>,
@@ -28,7 +30,7 @@ pub struct Test {
 
 /// A table of `[[groups]]`.
 #[derive(Clone, Default, serde::Serialize)]
-pub struct Group {
+pub struct GroupTable {
     pub name: String,
     pub points: Option<f64>,
     pub scoring: Option<Scoring>,
@@ -44,14 +46,21 @@ pub struct Group {
 #[derive(Default, serde::Serialize)]
 pub struct Tables {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<Group>,
+    pub groups: Vec<GroupTable>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub generated: BTreeMap<String, Vec<String>>,
 }
 
-impl Test {
-    pub fn new(name: String, input: Content, answer: Option<Content>) -> Test {
-        Test { name, input, answer }
+impl ImportedTest {
+    /// Each with its ending, the answer first.
+    pub fn files(&self) -> impl Iterator<Item = (&Content, &str)> {
+        self.answer.iter().map(|answer| (answer, "out")).chain([(&self.input, "in")])
+    }
+}
+
+impl GroupTable {
+    pub fn scored(name: &str, points: Option<f64>, scoring: Scoring) -> GroupTable {
+        GroupTable { name: name.into(), points, scoring: Some(scoring), ..GroupTable::default() }
     }
 }
 
@@ -63,7 +72,7 @@ pub struct Package {
     pub(super) title: String,
     pub(super) format: &'static str,
     pub(super) archive: Archive,
-    pub(super) tests: Vec<Test>,
+    pub(super) tests: Vec<ImportedTest>,
     /// The lines of problem.toml.
     pub(super) settings: Vec<(&'static str, toml::Value)>,
     pub(super) tables: Tables,
@@ -118,10 +127,8 @@ impl Package {
         let worth: Vec<_> = groups.iter().filter_map(|group| group.points).map(points).collect();
         let made = format!("{} by command, to be made when first needed", count(generated.len(), "test"));
         let scored = format!("{}, with the points {}", count(worth.len(), "group"), some_of(&worth, 12));
-        [(!generated.is_empty()).then_some(made), (!worth.is_empty()).then_some(scored)]
-            .into_iter()
-            .flatten()
-            .collect()
+        let lines = [(!generated.is_empty()).then_some(made), (!worth.is_empty()).then_some(scored)];
+        lines.into_iter().flatten().collect()
     }
 
     pub(super) fn with_constants(&self, text: String) -> String {
@@ -169,13 +176,8 @@ impl Package {
                 units.map_or(format!("{bytes}B"), |(bits, unit)| format!("{}{unit}", bytes >> bits))
             }),
         };
-        let exact = exact.map_err(|why| {
-            anyhow::anyhow!(with_help(
-                format!("its {}: {why}", key.replace('_', " ")),
-                "fix it in the package"
-            ))
-        })?;
-        self.set(key, exact);
+        let message = |why| format!("its {}: {why}", key.replace('_', " "));
+        self.set(key, exact.map_err(|why| with_help(message(why), "fix it in the package"))?);
         Ok(())
     }
 
@@ -186,7 +188,11 @@ impl Package {
 
     pub(super) fn add_test(&mut self, name: String, input: String, answer: Option<String>) {
         self.used.extend(answer.iter().chain([&input]).cloned());
-        self.tests.push(Test { name, input: Content::Entry(input), answer: answer.map(Content::Entry) });
+        self.add_content(name, Content::Entry(input), answer.map(Content::Entry));
+    }
+
+    pub(super) fn add_content(&mut self, name: String, input: Content, answer: Option<Content>) {
+        self.tests.push(ImportedTest { name, input, answer });
     }
 
     /// Returns the path that it gets.
@@ -243,12 +249,9 @@ impl Package {
     }
 
     pub(super) fn leave_out(&mut self, entries: &[impl AsRef<str>], why: &str) {
-        if !entries.is_empty() {
-            self.used.extend(entries.iter().map(|entry| entry.as_ref().to_owned()));
-            self.dropped
-                .entry(why.into())
-                .or_default()
-                .extend(entries.iter().map(|entry| entry.as_ref().to_owned()));
+        for entry in entries {
+            self.used.insert(entry.as_ref().into());
+            self.dropped.entry(why.into()).or_default().push(entry.as_ref().into());
         }
     }
 
@@ -256,19 +259,15 @@ impl Package {
     pub(super) fn losses(&mut self) -> Vec<String> {
         let mut lines = Vec::new();
         if !self.lost_tests.is_empty() {
+            let names = some_of(&self.lost_tests, 5);
             lines.push(format!(
-                "test {}: missing from the package, so nothing gets AC until it is there",
-                some_of(&self.lost_tests, 5)
+                "test {names}: missing from the package, so nothing gets AC until it is there"
             ));
         }
         lines.append(&mut self.left_out);
         lines.extend(self.dropped.iter().map(|(why, entries)| format!("{}: {why}", some_of(entries, 3))));
-        let harmless: Vec<_> = self
-            .archive
-            .names()
-            .filter(|name| !self.used.contains(*name) && is_harmless(name))
-            .map(String::from)
-            .collect();
+        let unread = self.archive.names().filter(|name| !self.used.contains(*name));
+        let harmless: Vec<_> = unread.filter(|name| is_harmless(name)).map(String::from).collect();
         let mut others = self.unused();
         others.retain(|name| {
             !harmless.contains(name) && !self.archive.below(name).iter().all(|file| is_harmless(file))
@@ -316,11 +315,19 @@ fn is_harmless(entry: &str) -> bool {
         "exe jar bat desc hint sty ftl tex pdf html css md png jpg svg interaction statement download";
     let folders = "statement problem_statement/ problem_slide/ solution/ attachments/ files/tests/ scripts/ answer_validators/ data/invalid_ data/valid_";
     let ending = entry.rsplit_once('.').unwrap_or_default().1.to_lowercase();
-    endings.split(' ').any(|known| known == ending)
+    is_listed(&ending, endings)
         || folders.split(' ').any(|folder| entry.starts_with(folder))
-        || ["doall.sh", "wipe.sh"].contains(&entry)
+        || ["doall.sh", "wipe.sh", "tags", "LICENSE"].contains(&entry)
         || entry.contains("disabled")
-        || ["tags", "LICENSE"].contains(&entry)
+}
+
+/// `list` has spaces between its words.
+pub fn is_listed(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+pub fn is_header(entry: &str) -> bool {
+    entry.ends_with(".h") || entry.ends_with(".hpp")
 }
 
 /// A generator's command, split at the blanks outside quotes. No shell reads it.

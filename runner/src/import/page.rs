@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::package::{Content, Package, Test};
+use super::package::{Content, Package};
 use crate::page::Page;
 
 pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> {
@@ -45,18 +45,17 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
     if page.is_interactive {
         package.is_interactive = true;
         package.lacks_helper("interactor", "a statement has none");
-        package.left_out.extend(
-            (!page.samples.is_empty()).then(|| "the samples: they show a dialogue, and are not tests".into()),
-        );
+        if !page.samples.is_empty() {
+            package.left_out.push("the samples: they show a dialogue, and are not tests".into());
+        }
         return Ok(());
     }
     for (number, sample) in (1..).zip(page.samples) {
-        let name = format!("{number:02}");
-        package.tests.push(Test {
-            name,
-            input: Content::Text(sample.input),
-            answer: sample.answer.map(Content::Text),
-        });
+        package.add_content(
+            format!("{number:02}"),
+            Content::Text(sample.input),
+            sample.answer.map(Content::Text),
+        );
     }
     Ok(())
 }

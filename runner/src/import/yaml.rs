@@ -3,12 +3,17 @@
 use anyhow::anyhow;
 use serde_json::Value;
 
-use super::package::{Package, scalar};
+use super::package::{NOT_UNDERSTOOD, Package, is_listed, scalar};
 use crate::model::some_of;
 
 pub fn parse(text: &str) -> Result<Value, serde_saphyr::Error> {
     // BAPCtools writes `~` for a test with no name, and a key here must be text.
     serde_saphyr::from_str(&text.replace("- ~:", "- '':"))
+}
+
+/// The value of the first of these keys that the table has.
+pub fn first_of(table: &Value, keys: &[&str]) -> Option<String> {
+    keys.iter().map(|key| &table[key]).find(|value| !value.is_null()).map(scalar)
 }
 
 /// A list of words, or one string of them.
@@ -34,14 +39,8 @@ pub fn read(package: &mut Package, name: &str) -> anyhow::Result<Value> {
 /// `known` has spaces between its keys.
 pub fn name_unknown_keys(package: &mut Package, place: &str, table: &Value, known: &str) {
     let keys = table.as_object().into_iter().flat_map(|table| table.keys());
-    let unknown: Vec<_> = keys
-        .filter(|key| known.split_whitespace().all(|own| own != *key))
-        .map(|key| format!("`{key}`"))
-        .collect();
+    let unknown: Vec<_> = keys.filter(|key| !is_listed(key, known)).map(|key| format!("`{key}`")).collect();
     if !unknown.is_empty() {
-        let keys = some_of(&unknown, 6);
-        package.left_out.push(format!(
-            "{keys} in {place}: not understood; if it matters for judging, write it in problem.toml"
-        ));
+        package.left_out.push(format!("{} in {place}: {NOT_UNDERSTOOD}", some_of(&unknown, 6)));
     }
 }

@@ -30,12 +30,8 @@ pub fn add(
     if answer.is_none() && !needs_none {
         answer = Some(ask("answer")?).filter(|typed| typed.size().is_ok_and(|size| size > 0));
     }
-    let mut saved = save(
-        &workspace.tests_folder(problem)?,
-        "",
-        text.reader()?,
-        answer.as_ref().map(Text::reader).transpose()?,
-    )?;
+    let folder = workspace.tests_folder(problem)?;
+    let mut saved = save(&folder, "", text.reader()?, answer.as_ref().map(Text::reader).transpose()?)?;
     if needs_none && answer.is_none() {
         saved.answer = SavedAnswer::NotNeeded;
     }

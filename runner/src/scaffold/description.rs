@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::clean_text::Text;
 use crate::model::{Described, Draft, FormatText, MIB, Problem, with_help};
@@ -18,13 +18,11 @@ pub fn describe(
     asker: Option<Asker>,
 ) -> Result<Described> {
     let samples = suite::samples(problem);
-    ensure!(
-        !statement.trim().is_empty() || !samples.is_empty(),
-        with_help(
-            format!("{} has no statement and no sample to draft from", problem.name),
-            "paste the statement, or name its file with --statement"
-        )
-    );
+    let has_statement = !statement.trim().is_empty();
+    if !has_statement && samples.is_empty() {
+        let help = "paste the statement, or name its file with --statement";
+        bail!(with_help(format!("{} has no statement and no sample to draft from", problem.name), help));
+    }
     // Answers would be lost where the old description stays.
     let asker = if replaces || problem.input_format.is_none() { asker } else { None };
     let (mut draft, _) = statement::draft(statement, &samples, asker)?;
@@ -34,19 +32,15 @@ pub fn describe(
     if is_saved && (replaces || problem.output_format.is_none()) {
         draft.output = drafted_output(problem, statement, &draft);
     }
-    let input = Some(("input_format", draft.text())).filter(|_| is_saved && is_there != Some(true));
-    let keys: Vec<_> =
-        input.into_iter().chain(draft.output.clone().map(|output| ("output_format", output))).collect();
+    let mut keys = Vec::new();
+    if is_saved && is_there != Some(true) {
+        keys.push(("input_format", draft.text()));
+    }
+    keys.extend(draft.output.clone().map(|output| ("output_format", output)));
     if !keys.is_empty() {
         save(&path, &keys)?;
     }
-    Ok(Described {
-        problem: problem.name.clone(),
-        draft,
-        path,
-        is_saved,
-        has_statement: !statement.trim().is_empty(),
-    })
+    Ok(Described { problem: problem.name.clone(), draft, path, is_saved, has_statement })
 }
 
 pub fn drafted_output(problem: &Problem, statement: &str, input: &Draft) -> Option<String> {

@@ -31,13 +31,14 @@ pub fn refresh(root: &Path) -> Result<()> {
 
 /// The one in runner.toml, or else the one that most problems name.
 fn main_judge(workspace: &Workspace) -> Result<Profile> {
+    let names = workspace.names()?;
+    if workspace.names_judge {
+        return Ok(workspace.profile.clone());
+    }
     let mut named = Vec::new();
-    for name in workspace.names()?.iter().filter(|_| !workspace.names_judge) {
-        named.extend(
-            Settings::read(&workspace.tests_folder(name)?.join("problem.toml"))
-                .ok()
-                .and_then(|own| own.judge),
-        );
+    for name in &names {
+        let settings = Settings::read(&workspace.tests_folder(name)?.join("problem.toml"));
+        named.extend(settings.ok().and_then(|own| own.judge));
     }
     named.sort();
     let commonest = named.chunk_by(|a, b| a == b).max_by_key(|same| same.len());
@@ -56,7 +57,7 @@ fn follow_judge(manifest: &mut DocumentMut, workspace: &Workspace) -> Result<()>
     for ((key, first), wanted) in FIRST_VALUES.into_iter().zip([Some(profile.edition().to_string()), rust]) {
         let written = before.get(key).and_then(Item::as_str).unwrap_or(first);
         let is_ours = package.get(key).and_then(Item::as_str) == Some(written);
-        let wanted = wanted.filter(|_| is_ours).unwrap_or(written.into());
+        let wanted = if is_ours { wanted.unwrap_or(written.into()) } else { written.into() };
         if wanted != written {
             package[key] = value(&wanted);
         }
@@ -75,13 +76,8 @@ fn follow_judge(manifest: &mut DocumentMut, workspace: &Workspace) -> Result<()>
         wanted.push((libraries::package_in(folder)?, InlineTable::from_iter([("path", path)]).into()));
     }
     if let Some(dependencies) = manifest.get_mut("dependencies").and_then(Item::as_table_like_mut) {
-        for name in before
-            .get("dependencies")
-            .and_then(Item::as_array)
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-        {
+        let recorded = before.get("dependencies").and_then(Item::as_array);
+        for name in recorded.into_iter().flatten().filter_map(Value::as_str) {
             dependencies.remove(name);
         }
         wanted.retain(|(name, _)| !dependencies.contains_key(name));
@@ -121,11 +117,8 @@ fn list_examples(manifest: &mut DocumentMut, root: &Path) -> Result<()> {
         while !is_free(&name) {
             name.push('_');
         }
-        examples.push(Table::from_iter([
-            ("name", value(name)),
-            ("path", value(file)),
-            ("test", value(true)),
-        ]));
+        let keys = [("name", value(name)), ("path", value(file)), ("test", value(true))];
+        examples.push(Table::from_iter(keys));
     }
 
     Ok(())

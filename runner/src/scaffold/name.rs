@@ -1,6 +1,6 @@
 //! Names that work as files on every system.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use heck::ToSnakeCase;
 
 use crate::model::with_help;
@@ -12,22 +12,19 @@ pub fn problem_name(given: &str) -> Result<String> {
     let name = given.strip_suffix(".rs").unwrap_or(given).to_snake_case();
     let advice = "use letters, digits and underscores, as in `two_sum` or `1850a`";
     let is_odd = |c: char| c.is_control() || "/\\:".contains(c);
-    ensure!(
-        !given.contains(is_odd) && !given.starts_with('.'),
-        with_help(format!("`{given}` is a path, not a name"), advice)
-    );
-    ensure!(
-        !name.is_empty(),
-        with_help(format!("`{given}` has no letter or digit to make a name of"), advice)
-    );
-    ensure!(
-        name.chars().count() <= LONGEST,
-        with_help("the name is too long", format!("keep to {LONGEST} characters"))
-    );
-    ensure!(
-        !is_reserved(&name),
-        with_help(format!("`{name}` is the name of a device on Windows"), format!("try `{name}_problem`"))
-    );
+    if given.contains(is_odd) || given.starts_with('.') {
+        bail!(with_help(format!("`{given}` is a path, not a name"), advice));
+    }
+    if name.is_empty() {
+        bail!(with_help(format!("`{given}` has no letter or digit to make a name of"), advice));
+    }
+    if name.chars().count() > LONGEST {
+        bail!(with_help("the name is too long", format!("keep to {LONGEST} characters")));
+    }
+    if is_reserved(&name) {
+        let help = format!("try `{name}_problem`");
+        bail!(with_help(format!("`{name}` is the name of a device on Windows"), help));
+    }
     Ok(name)
 }
 

@@ -35,7 +35,7 @@ string line() {
 
 int main() {";
 
-struct Writer<'a> {
+struct CppOrPythonWriter<'a> {
     tree: &'a Tree<()>,
     is_cpp: bool,
     names: Vec<String>,
@@ -45,7 +45,8 @@ struct Writer<'a> {
 
 pub fn reader(lang: Lang, tree: &Tree<()>, problem: &Problem) -> String {
     let is_cpp = lang != Lang::Python;
-    let mut writer = Writer { tree, is_cpp, names: names(tree, TAKEN), text: String::new(), depth: 0 };
+    let mut writer =
+        CppOrPythonWriter { tree, is_cpp, names: names(tree, TAKEN), text: String::new(), depth: 0 };
     let input = problem.input_file.as_ref().map_or("sys.stdin".into(), |name| format!("open({name:?})"));
     writer.line(CPP_START, PYTHON_START.replace("INPUT", &input));
     writer.depth = usize::from(is_cpp);
@@ -53,10 +54,8 @@ pub fn reader(lang: Lang, tree: &Tree<()>, problem: &Problem) -> String {
         writer.line(format!("freopen({name:?}, \"r\", stdin);"), "");
     }
     if let Some(name) = &problem.output_file {
-        writer.line(
-            format!("freopen({name:?}, \"w\", stdout);"),
-            format!("sys.stdout = open({name:?}, \"w\")"),
-        );
+        let python = format!("sys.stdout = open({name:?}, \"w\")");
+        writer.line(format!("freopen({name:?}, \"w\", stdout);"), python);
     }
     writer.parts(&tree.parts, false);
     if !tree.parts.iter().any(|part| matches!(part, Part::Open(repeat) if tree.answers_each(*repeat))) {
@@ -66,7 +65,7 @@ pub fn reader(lang: Lang, tree: &Tree<()>, problem: &Problem) -> String {
     writer.text
 }
 
-impl Writer<'_> {
+impl CppOrPythonWriter<'_> {
     fn line(&mut self, cpp: impl AsRef<str>, python: impl AsRef<str>) {
         let line = if self.is_cpp { cpp.as_ref() } else { python.as_ref() };
         if !line.is_empty() {
@@ -120,19 +119,17 @@ impl Writer<'_> {
     fn repeat(&mut self, repeat: usize, body: &[Part]) {
         let is_flat = !body.iter().any(|part| matches!(part, Part::Kind { .. } | Part::Open(_)));
         let is_kept = is_flat && !self.tree.answers_each(repeat);
-        for id in self.tree.row(repeat).into_iter().filter(|_| is_kept) {
-            self.line(
-                format!("vector<{}> {};", self.type_of(id), self.names[id]),
-                format!("{} = []", self.names[id]),
-            );
+        if is_kept {
+            for id in self.tree.row(repeat) {
+                let name = &self.names[id];
+                self.line(format!("vector<{}> {name};", self.type_of(id)), format!("{name} = []"));
+            }
         }
         match &self.tree.repeats[repeat].count {
             Count::Of(count) => {
                 let count = self.formula(count, false);
-                self.open(
-                    format!("for (long long row = 0; row < {count}; row++)"),
-                    format!("for _ in range({count})"),
-                );
+                let cpp = format!("for (long long row = 0; row < {count}; row++)");
+                self.open(cpp, format!("for _ in range({count})"));
             }
             Count::Rest => self.open("while ((cin >> ws).peek() != EOF)".into(), "while lines".into()),
             Count::Until(last) => {
@@ -159,14 +156,8 @@ impl Writer<'_> {
         };
         let (cpp, python) = match &field.length {
             Some(Count::Of(count)) => {
-                let count = self.formula(
-                    count,
-                    is_kept
-                        && count
-                            .fields()
-                            .iter()
-                            .all(|other| self.tree.fields[*other].repeats == field.repeats),
-                );
+                let is_beside = |other: &usize| self.tree.fields[*other].repeats == field.repeats;
+                let count = self.formula(count, is_kept && count.fields().iter().all(is_beside));
                 (
                     format!("{target}.resize({count}); for (auto &item : {target}) cin >> item;"),
                     format!("[{convert}(word()) for _ in range({count})]"),
@@ -182,10 +173,8 @@ impl Writer<'_> {
             None if field.is_text() => (format!("cin >> {target};"), "word()".into()),
             None => (format!("cin >> {target};"), format!("{convert}(word())")),
         };
-        self.line(
-            cpp,
-            if is_kept { format!("{name}.append({python})") } else { format!("{name} = {python}") },
-        );
+        let python = if is_kept { format!("{name}.append({python})") } else { format!("{name} = {python}") };
+        self.line(cpp, python);
     }
 
     fn type_of(&self, id: usize) -> String {

@@ -43,7 +43,7 @@ const STOPS_AT: &str = "
     }
 ";
 
-struct Writer<'a, S> {
+struct RustWriter<'a, S> {
     plan: &'a Tree<S>,
     /// What stands for the answer until it is written.
     answer: &'a str,
@@ -53,7 +53,7 @@ struct Writer<'a, S> {
 }
 
 pub fn starter<S>(plan: &Tree<S>, answer: &str) -> Starter {
-    let mut writer = Writer { plan, answer, names: names(plan, TAKEN), lines: Vec::new(), depth: 1 };
+    let mut writer = RustWriter { plan, answer, names: names(plan, TAKEN), lines: Vec::new(), depth: 1 };
     writer.parts(&plan.parts);
     if !plan.parts.iter().any(|part| matches!(part, Part::Open(repeat) if plan.answers_each(*repeat))) {
         writer.answer();
@@ -77,7 +77,7 @@ pub fn names<S>(plan: &Tree<S>, taken: &str) -> Vec<String> {
     plan.fields.iter().map(|field| name_of(&field.name)).collect()
 }
 
-impl<S> Writer<'_, S> {
+impl<S> RustWriter<'_, S> {
     fn line(&mut self, text: impl AsRef<str>) {
         self.lines.push("    ".repeat(self.depth) + text.as_ref());
     }
@@ -97,6 +97,11 @@ impl<S> Writer<'_, S> {
         self.line("writeln!(output, \"{}\", answer)?;");
     }
 
+    /// Reads a field into a variable.
+    fn bind(&mut self, name: &str, id: usize) {
+        self.line(format!("let {name}: {} = {};", self.type_of(id), self.reading(id)));
+    }
+
     /// Returns the names that these parts bind.
     fn parts(&mut self, mut parts: &[Part]) -> Vec<String> {
         let mut bound = Vec::new();
@@ -104,12 +109,7 @@ impl<S> Writer<'_, S> {
             let mut length = 1;
             match part {
                 Part::Field(id) => {
-                    self.line(format!(
-                        "let {}: {} = {};",
-                        self.names[*id],
-                        self.type_of(*id),
-                        self.reading(*id)
-                    ));
+                    self.bind(&self.names[*id].clone(), *id);
                     bound.push(self.names[*id].clone());
                 }
                 Part::Open(repeat) => {
@@ -128,13 +128,11 @@ impl<S> Writer<'_, S> {
         let own = &self.plan.repeats[repeat];
         let is_kept =
             !self.plan.answers_each(repeat) && !body.iter().any(|part| matches!(part, Part::Kind { .. }));
+        let kind = if own.graph.is_some() { "edges" } else { "rows" };
         let name = match body {
             [Part::Field(id), Part::EndLine] => self.names[*id].clone(),
-            _ => format!(
-                "{}{}",
-                if own.graph.is_some() { "edges" } else { "rows" },
-                if self.has_earlier_list(repeat) { (repeat + 1).to_string() } else { String::new() }
-            ),
+            _ if self.has_earlier_list(repeat) => format!("{kind}{}", repeat + 1),
+            _ => kind.into(),
         };
         if is_kept {
             self.line(format!("let mut {name} = Vec::new();"));
@@ -146,16 +144,13 @@ impl<S> Writer<'_, S> {
         });
         match (body, is_kept) {
             ([Part::Field(id), Part::EndLine], true) => {
-                self.line(format!("let row: {} = {};", self.type_of(*id), self.reading(*id)));
+                self.bind("row", *id);
                 self.line(format!("{name}.push(row);"));
             }
             (_, true) => {
                 let bound = self.parts(body);
-                self.line(if bound.len() == 1 {
-                    format!("{name}.push({});", bound[0])
-                } else {
-                    format!("{name}.push(({}));", bound.join(", "))
-                });
+                let row = if bound.len() == 1 { bound[0].clone() } else { format!("({})", bound.join(", ")) };
+                self.line(format!("{name}.push({row});"));
             }
             _ => drop(self.parts(body)),
         }
@@ -210,11 +205,8 @@ impl<S> Writer<'_, S> {
         let own = Expr::Field(id);
         let least = self.plan.least(&own).unwrap_or(-1.0);
         let reach = self.plan.greatest(&own).unwrap_or(0.0).max(-least);
-        let is_a_place = least >= 0.0
-            && field
-                .high
-                .as_ref()
-                .is_some_and(|high| high.fields().iter().any(|&other| self.plan.fields[other].is_count));
+        let has_count = |high: &Expr| high.fields().iter().any(|&other| self.plan.fields[other].is_count);
+        let is_a_place = least >= 0.0 && field.high.as_ref().is_some_and(has_count);
         let is_just_64_bits = field.high == Some(Expr::power(2, 63).plus(-1));
         let one = match &field.form {
             Form::Real { .. } => "f64",
@@ -230,12 +222,9 @@ impl<S> Writer<'_, S> {
     }
 
     fn formula(&self, expr: &Expr) -> String {
-        let part = |part: &Expr| {
-            if matches!(part, Expr::Op(_, '+' | '-', _)) {
-                format!("({})", self.formula(part))
-            } else {
-                self.formula(part)
-            }
+        let part = |part: &Expr| match part {
+            Expr::Op(_, '+' | '-', _) => format!("({})", self.formula(part)),
+            _ => self.formula(part),
         };
         match expr {
             Expr::Op(base, '^', exponent) => {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::other_readers::reader;
-use super::source::{Needs, first_source};
+use super::source::{SourceOptions, first_source};
 use super::starter;
 use crate::compile::Context;
 use crate::description::Description;
@@ -23,10 +23,8 @@ pub fn stub(context: &Context, problem: &Problem) -> Result<(String, Vec<u8>)> {
         Some(format) => format.clone(),
         None => {
             let statement = statement::saved(&problem.tests)?.unwrap_or_default();
-            FormatText::new(
-                statement::draft(&statement, &suite::samples(problem), None)?.0.text(),
-                "the draft",
-            )
+            let (draft, _) = statement::draft(&statement, &suite::samples(problem), None)?;
+            FormatText::new(draft.text(), "the draft")
         }
     };
     let tree = Description::parse(&format)?.outline().unwrap_or_default();
@@ -34,11 +32,11 @@ pub fn stub(context: &Context, problem: &Problem) -> Result<(String, Vec<u8>)> {
         Some(Lang::Cpp) => ("cpp", reader(Lang::Cpp, &tree, problem)),
         Some(Lang::Python) => ("py", reader(Lang::Python, &tree, problem)),
         _ => {
-            let needs = Needs {
+            let needs = SourceOptions {
                 input_file: problem.input_file.as_deref(),
                 output_file: problem.output_file.as_deref(),
                 starter: Some(starter(&tree, RUST_ANSWER)),
-                ..Needs::default()
+                ..SourceOptions::default()
             };
             ("rs", first_source(&problem.name, &needs)?)
         }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail};
 
 use super::{edit_toml, finish, reference, template};
 use crate::compile::Context;
 use crate::files::NewFiles;
-use crate::model::{Made, with_help};
+use crate::model::{Made, Protocol, with_help};
 use crate::workspace::{Settings, Workspace, toml_file};
 
 /// `keys` are those of problem.toml. `existing` is a solution to take as the reference.
@@ -37,27 +37,21 @@ pub fn add(
         files.write(&problem.tests.join(&file), &text[..])?;
         written.push((key, file));
     }
-    ensure!(
-        problem.protocol == crate::model::Protocol::Testlib
-            || !keys.iter().any(|key| ["checker", "interactor"].contains(key)),
-        with_help(
-            format!(
-                "the new helper would use testlib's protocol, and {name} has protocol = \"{}\"",
-                problem.protocol.name()
-            ),
+    let is_judging = keys.iter().any(|key| ["checker", "interactor"].contains(key));
+    if is_judging && problem.protocol != Protocol::Testlib {
+        let protocol = problem.protocol.name();
+        bail!(with_help(
+            format!("the new helper would use testlib's protocol, and {name} has protocol = \"{protocol}\""),
             "remove that key from problem.toml, if no other helper needs it"
-        )
-    );
+        ));
+    }
     edit_toml(&toml_file::find(&problem.tests.join("problem.toml"))?, |settings| {
         for (key, file) in written {
             let named = settings.get(key).and_then(|named| named.as_str()).unwrap_or_default();
-            ensure!(
-                named.is_empty() || !problem.tests.join(named).is_file() || named == file,
-                with_help(
-                    format!("it has a {key} already, {named}"),
-                    "edit that one, or remove its key first"
-                )
-            );
+            if !named.is_empty() && named != file && problem.tests.join(named).is_file() {
+                let help = "edit that one, or remove its key first";
+                bail!(with_help(format!("it has a {key} already, {named}"), help));
+            }
             settings[key] = toml_edit::value(file);
         }
         Ok(())

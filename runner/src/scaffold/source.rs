@@ -6,7 +6,7 @@ use super::reading_code::Starter;
 use super::template;
 
 #[derive(Default)]
-pub struct Needs<'a> {
+pub struct SourceOptions<'a> {
     /// A built-in one, for a problem that calls for no other.
     pub template: Option<&'a str>,
     pub input_file: Option<&'a str>,
@@ -17,7 +17,7 @@ pub struct Needs<'a> {
 }
 
 /// From the template that fits, with the problem's own file names.
-pub fn first_source(name: &str, needs: &Needs) -> Result<String> {
+pub fn first_source(name: &str, needs: &SourceOptions) -> Result<String> {
     let kind = if needs.is_interactive {
         "interactive"
     } else if needs.input_file.or(needs.output_file).is_some() {

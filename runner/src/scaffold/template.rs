@@ -1,14 +1,13 @@
 //! Renders cargo-generate templates that use nothing but the name.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use heck::ToKebabCase;
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::clean_text::read_bytes;
-use crate::model::shown;
-use crate::model::{MIB, suggest, with_help};
+use crate::model::{MIB, shown, suggest, with_help};
 use crate::workspace::files_in;
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
@@ -32,18 +31,14 @@ pub fn render(template: &str, name: &str) -> Result<Files> {
             Ok(text) => fill(&text, name).with_context(in_file)?.into_bytes(),
             Err(binary) => binary.into_bytes(),
         };
-        rendered
-            .push((fill(path.strip_suffix(".liquid").unwrap_or(&path), name).with_context(in_file)?, bytes));
+        let target = fill(path.strip_suffix(".liquid").unwrap_or(&path), name).with_context(in_file)?;
+        rendered.push((target, bytes));
     }
-    ensure!(
-        rendered
-            .iter()
-            .any(|(path, _)| PathBuf::from(path).with_extension("") == Path::new("problems").join(name)),
-        with_help(
-            format!("the template {template} makes no solution"),
-            "it needs a file named problems/{{crate_name}}.rs"
-        )
-    );
+    let solution = Path::new("problems").join(name);
+    if !rendered.iter().any(|(path, _)| Path::new(path).with_extension("") == solution) {
+        let help = "it needs a file named problems/{{crate_name}}.rs";
+        bail!(with_help(format!("the template {template} makes no solution"), help));
+    }
     Ok(rendered)
 }
 
@@ -59,19 +54,14 @@ fn embedded(folder: &Dir, base: &Path, files: &mut Files) {
 fn on_disk(folder: &Path) -> Result<Files> {
     if !folder.is_dir() {
         let names = BUILT_IN.dirs().filter_map(|folder| folder.path().to_str());
-        bail!(with_help(
-            format!("`{}` is neither a built-in template nor a folder", folder.display()),
-            suggest(&folder.to_string_lossy(), names)
-        ));
+        let message = format!("`{}` is neither a built-in template nor a folder", folder.display());
+        bail!(with_help(message, suggest(&folder.to_string_lossy(), names)));
     }
     let paths = files_in(folder, usize::MAX, None)?;
-    ensure!(
-        paths.len() <= MOST_FILES,
-        with_help(
-            format!("{} has over {MOST_FILES} files", folder.display()),
-            "name the template's own folder"
-        )
-    );
+    if paths.len() > MOST_FILES {
+        let message = format!("{} has over {MOST_FILES} files", folder.display());
+        bail!(with_help(message, "name the template's own folder"));
+    }
     paths.iter().map(|path| Ok((shown(path, folder), read_bytes(path, 16 * MIB)?))).collect()
 }
 
@@ -85,10 +75,9 @@ fn fill(text: &str, name: &str) -> Result<String> {
         }
         return Ok(filled);
     }
-    ensure!(
-        !text.contains("{% "),
-        with_help("Liquid tags are not supported", "use `cargo generate` for this template")
-    );
+    if text.contains("{% ") {
+        bail!(with_help("Liquid tags are not supported", "use `cargo generate` for this template"));
+    }
     let mut pieces = text.split("{{");
     let mut filled = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -99,10 +88,8 @@ fn fill(text: &str, name: &str) -> Result<String> {
             Some(("crate_name", rest)) => filled.extend([name, rest]),
             Some(("project-name", rest)) => filled.extend([&name.to_kebab_case(), rest]),
             Some((mark, _)) if is_mark(mark) => {
-                bail!(with_help(
-                    format!("unknown mark `{mark}`"),
-                    "the runner fills in only crate_name and project-name"
-                ))
+                let help = "the runner fills in only crate_name and project-name";
+                bail!(with_help(format!("unknown mark `{mark}`"), help))
             }
             _ => filled.extend(["{{", piece]),
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::{group_rules, pairing, unused};
 use crate::model::{Diagnostic, Problem, TestCase, shown, some_of, suggest, with_help};
@@ -17,7 +17,7 @@ pub struct Cases {
 
 /// The files of a problem's folder, outside `solutions/`.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct ProblemFiles {
     pub tests: Vec<TestCase>,
     /// Each `.out` that an `.ans` outranks.
     pub outranked: Vec<(PathBuf, PathBuf)>,
@@ -28,25 +28,17 @@ impl Cases {
     /// All the tests, or the one named. Having none is an error.
     pub fn select(problem: &Problem, only: Option<&str>) -> Result<Cases> {
         let mut cases = Cases::of(problem)?;
-        ensure!(
-            !cases.all.is_empty() || !problem.is_lone,
-            with_help(format!("no tests for {}", problem.name), "name their folder with `--tests DIR`")
-        );
-        ensure!(
-            !cases.all.is_empty(),
-            with_help(
-                format!(
-                    "no tests in {}{}",
-                    problem.tests.display(),
-                    cases.notes.iter().map(|warning| format!("; {warning}")).collect::<String>()
-                ),
-                format!(
-                    "save an input there as 01.in and its answer as 01.out, \
-             or type them into `runner add {}`",
-                    problem.name
-                )
-            )
-        );
+        if cases.all.is_empty() {
+            let name = &problem.name;
+            if problem.is_lone {
+                bail!(with_help(format!("no tests for {name}"), "name their folder with `--tests DIR`"));
+            }
+            let notes: String = cases.notes.iter().map(|warning| format!("; {warning}")).collect();
+            let help = format!(
+                "save an input there as 01.in and its answer as 01.out, or type them into `runner add {name}`"
+            );
+            bail!(with_help(format!("no tests in {}{notes}", problem.tests.display()), help));
+        }
         if let Some(name) = only {
             let Some(at) = cases.all.iter().position(|case| case.name == name) else {
                 let help = suggest(name, cases.all.iter().map(|case| case.name.as_str()));
@@ -59,7 +51,7 @@ impl Cases {
 
     /// All the tests, and an account of everything else.
     pub fn of(problem: &Problem) -> Result<Cases> {
-        let mut listing = Listing::of(&problem.tests)?;
+        let mut listing = ProblemFiles::of(&problem.tests)?;
         listing.add_declared(problem);
         let mut notes = unused::in_problem(problem, &listing);
         let is_scored = |test: &&TestCase| {
@@ -68,35 +60,29 @@ impl Cases {
         let unscored: Vec<_> =
             listing.tests.iter().filter(|test| !is_scored(test)).map(|test| &test.name).collect();
         if !unscored.is_empty() && problem.groups.iter().any(|group| group.points.is_some()) {
-            notes.push(Diagnostic::note(format!(
-                "in no group, so judged but worth no points: test {}",
-                some_of(&unscored, 5)
-            )));
+            let names = some_of(&unscored, 5);
+            notes.push(Diagnostic::note(format!("in no group, so judged but worth no points: test {names}")));
         }
         Ok(Cases { notes, all: listing.tests })
     }
 
     /// The tests alone.
     pub fn find(folder: &Path) -> Result<Cases> {
-        Ok(Cases { all: Listing::of(folder)?.tests, notes: Vec::new() })
+        Ok(Cases { all: ProblemFiles::of(folder)?.tests, notes: Vec::new() })
     }
 }
 
-impl Listing {
-    fn of(folder: &Path) -> Result<Listing> {
-        ensure!(
-            folder.is_dir(),
-            with_help(format!("no folder of tests at {}", folder.display()), "check the path")
-        );
-        let mut listing = Listing::default();
+impl ProblemFiles {
+    fn of(folder: &Path) -> Result<ProblemFiles> {
+        if !folder.is_dir() {
+            bail!(with_help(format!("no folder of tests at {}", folder.display()), "check the path"));
+        }
+        let mut listing = ProblemFiles::default();
         let mut files = Vec::new();
         for path in files_in(folder, usize::MAX, Some(&folder.join("solutions")))? {
             if endings::is_test_file(&path) {
-                files.push((
-                    shown(&path.with_extension(""), folder),
-                    endings::of(&path) == endings::INPUT,
-                    path,
-                ));
+                let name = shown(&path.with_extension(""), folder);
+                files.push((name, endings::of(&path) == endings::INPUT, path));
             } else {
                 listing.others.push(path);
             }
@@ -133,19 +119,12 @@ impl Listing {
     fn add_declared(&mut self, problem: &Problem) {
         let absent = |name: &str, message: String| {
             let help = format!("put it in {}, or remove it from problem.toml", problem.tests.display());
-            TestCase {
-                name: name.into(),
-                fault: Some(with_help(message, help).into()),
-                ..TestCase::default()
-            }
+            let fault = Some(with_help(message, help).into());
+            TestCase { name: name.into(), fault, ..TestCase::default() }
         };
         let mut known: HashSet<_> = self.tests.iter().map(|test| test.name.clone()).collect();
-        for name in problem
-            .generated
-            .keys()
-            .chain(&problem.required_tests)
-            .filter(|name| known.insert((*name).clone()))
-        {
+        let declared = problem.generated.keys().chain(&problem.required_tests);
+        for name in declared.filter(|name| known.insert((*name).clone())) {
             let mut test = absent(name, format!("there is no input for test {name}"));
             test.answer = endings::answer_beside(&problem.tests.join(format!("{name}.in")));
             self.others.retain(|file| Some(file) != test.answer.as_ref());
@@ -153,10 +132,8 @@ impl Listing {
         }
         let joined = group_rules::joined(problem, &self.tests);
         for (group, pattern) in groups::assign(&problem.groups, &mut self.tests, &joined) {
-            let mut test = absent(
-                &pattern,
-                format!("no test matches `{pattern}`, of group {}", problem.groups[group].name),
-            );
+            let message = format!("no test matches `{pattern}`, of group {}", problem.groups[group].name);
+            let mut test = absent(&pattern, message);
             test.terms.groups.push(group);
             test.terms.worth = Some(0.0);
             self.tests.push(test);

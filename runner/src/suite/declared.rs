@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::{Cases, Reference, Validation};
@@ -38,7 +38,7 @@ pub fn complete(context: &Context, problem: &Problem, cases: &mut [TestCase], po
     if due.is_empty() {
         return Ok(());
     }
-    let maker = Maker::prepare(context, problem, due.iter().map(|&index| &cases[index]))?;
+    let maker = TestMaker::prepare(context, problem, due.iter().map(|&index| &cases[index]))?;
     context.announce(Event::Started { name: "making tests", steps: due.len() });
     let mut made = Vec::new();
     let work = |worker: &mut Worker, turn: usize, cancel: &Cancel| {
@@ -64,20 +64,15 @@ fn reason(error: anyhow::Error) -> Box<Diagnostic> {
 
 /// A file of the test's name outranks its command.
 fn command_of<'a>(problem: &'a Problem, case: &TestCase) -> Option<&'a [String]> {
-    problem
-        .generated
-        .get(&case.name)
-        .filter(|command| case.fault.is_some() && !command.is_empty())
-        .map(Vec::as_slice)
+    let command = problem.generated.get(&case.name)?;
+    (case.fault.is_some() && !command.is_empty()).then_some(command)
 }
 
 fn wants_answer(problem: &Problem, case: &TestCase) -> bool {
     let is_answered_so =
         command_of(problem, case).is_some() || (problem.answers_from_reference && case.fault.is_none());
-    is_answered_so
-        && case.answer.is_none()
-        && !case.name.starts_with("limits/")
-        && !problem.judges_lone_input()
+    let needs_none = case.name.starts_with("limits/") || problem.judges_lone_input();
+    is_answered_so && case.answer.is_none() && !needs_none
 }
 
 /// The reference, with room to be slow.
@@ -86,7 +81,7 @@ pub(super) fn patient_reference<'a>(context: &'a Context, problem: &'a Problem) 
 }
 
 /// A helper that does not build spoils only the tests that need it.
-struct Maker<'a> {
+struct TestMaker<'a> {
     context: &'a Context<'a>,
     problem: &'a Problem,
     store: PathBuf,
@@ -97,21 +92,14 @@ struct Maker<'a> {
     reference: Option<Result<Reference<'a>, Box<Diagnostic>>>,
 }
 
-impl<'a> Maker<'a> {
+impl<'a> TestMaker<'a> {
     fn prepare<'c>(
         context: &'a Context,
         problem: &'a Problem,
         cases: impl Iterator<Item = &'c TestCase>,
-    ) -> Result<Maker<'a>> {
+    ) -> Result<TestMaker<'a>> {
         let store = context.cache.shelf("tests-2")?;
-        let mut maker = Maker {
-            context,
-            problem,
-            store,
-            validation: OnceLock::new(),
-            generators: HashMap::new(),
-            reference: None,
-        };
+        let (mut generators, mut reference) = (HashMap::new(), None);
         for case in cases {
             if let Some([source, ..]) = command_of(problem, case) {
                 let recipe = Recipe::new(source.as_ref(), &problem.profile, Purpose::Helper);
@@ -119,14 +107,14 @@ impl<'a> Maker<'a> {
                     let with_data = |program| Ok((program, data_beside(source.as_ref(), problem)?));
                     compile::helper(context, "generator", &recipe).and_then(with_data).map_err(reason)
                 };
-                maker.generators.entry(source).or_insert_with(build);
+                generators.entry(source.as_str()).or_insert_with(build);
             }
-            if maker.reference.is_none() && wants_answer(problem, case) {
-                maker.reference = Some(patient_reference(context, problem).map_err(reason));
+            if reference.is_none() && wants_answer(problem, case) {
+                reference = Some(patient_reference(context, problem).map_err(reason));
             }
         }
         context.cancel.check()?;
-        Ok(maker)
+        Ok(TestMaker { context, problem, store, validation: OnceLock::new(), generators, reference })
     }
 
     fn make(&self, worker: &mut Worker, case: &mut TestCase, cancel: &Cancel) -> Result<()> {
@@ -136,9 +124,8 @@ impl<'a> Maker<'a> {
                 self.generators[source.as_str()].as_ref().map_err(|why| Diagnostic::clone(why))?;
             let format = self.problem.input_format.as_ref().map(|format| &format.text);
             // A build's folder is named by all that went into it.
-            let key = xxh3_128(
-                format!("{:?}", (&generator.binary, data, arguments, &case.name, format)).as_bytes(),
-            );
+            let recipe = (&generator.binary, data, arguments, &case.name, format);
+            let key = xxh3_128(format!("{recipe:?}").as_bytes());
             case.input = self.store.join(format!("{key:032x}.in"));
             case.limits_only = case.name.starts_with("limits/") && case.answer.is_none();
             if !is_fresh(&case.input) {
@@ -147,25 +134,15 @@ impl<'a> Maker<'a> {
             let own_answer = Some(case.input.with_extension("ans")).filter(|answer| is_fresh(answer));
             case.answer = case.answer.take().or(own_answer);
         }
-        let Some(reference) = self.reference.as_ref().filter(|_| wants_answer && case.answer.is_none())
-        else {
+        if !wants_answer || case.answer.is_some() {
             return Ok(());
-        };
+        }
+        let Some(reference) = &self.reference else { return Ok(()) };
         let reference = reference.as_ref().map_err(|why| Diagnostic::clone(why))?;
-        let problem = self.problem;
+        let Problem { clean_tests, input_file, output_file, .. } = self.problem;
+        let recipe = (&reference.judge.solution.binary, clean_tests, input_file, output_file);
         let mut hasher = Xxh3::new();
-        hasher.update(
-            format!(
-                "{:?}",
-                (
-                    &reference.judge.solution.binary,
-                    problem.clean_tests,
-                    &problem.input_file,
-                    &problem.output_file
-                )
-            )
-            .as_bytes(),
-        );
+        hasher.update(format!("{recipe:?}").as_bytes());
         hash_into(&mut hasher, File::open(&case.input)?)?;
         let path = self.store.join(format!("{:032x}.out", hasher.digest128()));
         if !is_fresh(&path) {
@@ -192,46 +169,32 @@ impl<'a> Maker<'a> {
         let words: Vec<_> = arguments.iter().map(Into::into).collect();
         let launch = generator.launch(&words, &folder, Limits::HELPER.with_time(PATIENCE));
         let run = worker.launcher.capture(&launch, None, Some(&printed), cancel)?;
+        let cannot = format!("test {} cannot be made", case.name);
         if !run.execution.succeeded() {
-            let what = format!(
-                "test {} cannot be made: {} {}",
-                case.name,
-                generator.source().display(),
-                ending(&run.execution)
-            );
-            bail!(with_help(
-                with_words(what, &run.log),
-                "fix the generator, or its command under [generated] in problem.toml"
-            ));
+            let what = format!("{cannot}: {} {}", generator.source().display(), ending(&run.execution));
+            let help = "fix the generator, or its command under [generated] in problem.toml";
+            bail!(with_help(with_words(what, &run.log), help));
         }
         // BAPCtools' generators may write testcase.in, and testlib's a file for each test's number.
         let number = case.name.rsplit('/').next().and_then(|name| name.parse::<u32>().ok());
         let written: Vec<_> =
             folder.read_dir()?.flatten().map(|entry| entry.file_name().display().to_string()).collect();
-        let own = written.iter().find(|name| {
-            named.map_or(
-                *name == "testcase.in" || (number.is_some() && name.parse().ok() == number),
-                |named| named == *name,
-            )
+        let own = written.iter().find(|name| match named {
+            Some(named) => named == *name,
+            None => *name == "testcase.in" || (number.is_some() && name.parse().ok() == number),
         });
         if own.is_none() && !written.is_empty() && printed.metadata()?.len() == 0 {
-            return Err(anyhow!(
-                "test {} cannot be made: its generator printed nothing, and wrote {}",
-                case.name,
-                written[0]
-            ));
+            bail!("{cannot}: its generator printed nothing, and wrote {}", written[0]);
         }
         // A generator seldom notices that its output was cut short.
-        ensure!(process::has_room(&folder, 4096), "test {} cannot be made: the disk is full", case.name);
+        ensure!(process::has_room(&folder, 4096), "{cannot}: the disk is full");
         let [input, answer] =
             [own.map_or(printed, |name| folder.join(name)), folder.join("testcase.ans")].map(File::open);
         let input = Text::raw(input?, generator.source());
         if let Some(flaw) = self.flaw(&input, case, worker, cancel)? {
-            let help =
-                "fix the generator. A test that breaks its statement on purpose goes under `unvalidated`";
             bail!(with_help(
                 format!("the generator made no valid input for test {}: {flaw}", case.name),
-                help
+                "fix the generator. A test that breaks its statement on purpose goes under `unvalidated`"
             ));
         }
         if let Ok(answer) = answer {
@@ -257,12 +220,8 @@ impl<'a> Maker<'a> {
                 let path = worker.launcher.path("made.in");
                 input.save_as(&path)?;
                 let arguments = case.terms.overrides.validator_args.as_deref();
-                validation.flaw_under(
-                    arguments,
-                    &Text::open(&path, self.problem.clean_tests)?,
-                    &mut worker.launcher,
-                    cancel,
-                )
+                let input = Text::open(&path, self.problem.clean_tests)?;
+                validation.flaw_under(arguments, &input, &mut worker.launcher, cancel)
             }
             // A validator that does not build is for `verify` to report.
             _ => Ok((input.size()? == 0).then(|| "it printed nothing".into())),
@@ -272,20 +231,11 @@ impl<'a> Maker<'a> {
 
 /// A hash of the files round a generator that are no tests and no solutions, and of those that a command names.
 fn data_beside(source: &Path, problem: &Problem) -> Result<u128> {
-    let mut files = files_in(
-        &Path::new(".").join(source).with_file_name(""),
-        3,
-        Some(&Path::new(".").join(&problem.tests).join("solutions")),
-    )?;
+    let solutions = Path::new(".").join(&problem.tests).join("solutions");
+    let mut files = files_in(&Path::new(".").join(source).with_file_name(""), 3, Some(&solutions))?;
     files.retain(|file| !endings::is_test_file(file) && !file.ends_with("problem.toml"));
-    files.extend(
-        problem
-            .generated
-            .values()
-            .flatten()
-            .map(PathBuf::from)
-            .filter(|word| word.is_absolute() && word.is_file()),
-    );
+    let words = problem.generated.values().flatten().map(PathBuf::from);
+    files.extend(words.filter(|word| word.is_absolute() && word.is_file()));
     let mut hasher = Xxh3::new();
     for file in files {
         hash_into(&mut hasher, File::open(file)?)?;

@@ -1,6 +1,6 @@
 //! A group's `rules`, and the groups that a made test joins.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 use crate::clean_text::read_bytes;
 use crate::description::Description;
@@ -12,13 +12,10 @@ const FINDS: [&str; 3] = ["stress-", "foresee-", REVIEWED];
 /// The problem's description with the group's rules in it. `None` if the group has none.
 pub fn format_of(problem: &Problem, group: &Group) -> Result<Option<FormatText>> {
     let Some(rules) = &group.rules else { return Ok(None) };
-    let lack = || {
-        with_help(
-            format!("group {} has `rules`, and the problem has no input_format", group.name),
-            "`runner describe` drafts one",
-        )
+    let Some(whole) = &problem.input_format else {
+        let message = format!("group {} has `rules`, and the problem has no input_format", group.name);
+        bail!(with_help(message, "`runner describe` drafts one"));
     };
-    let whole = problem.input_format.as_ref().with_context(lack)?;
     Description::parse(whole)?;
     let origin = format!("input_format with the rules of group {}", group.name);
     let format = |lines: &[&str]| FormatText::new(lines.join("\n"), &origin);
@@ -28,9 +25,8 @@ pub fn format_of(problem: &Problem, group: &Group) -> Result<Option<FormatText>>
         let places =
             (0..=lines.len()).rev().filter(|&at| lines.get(at).is_none_or(|line| line.trim() == "end"));
         let mut tries = places.map(|at| [&lines[..at], &[rule], &lines[at..]].concat());
-        lines = tries
-            .find(|lines| Description::parse(&format(lines)).is_ok())
-            .unwrap_or([&lines[..], &[rule]].concat());
+        let fitting = tries.find(|lines| Description::parse(&format(lines)).is_ok());
+        lines = fitting.unwrap_or([&lines[..], &[rule]].concat());
     }
     Description::parse(&format(&lines))?;
     Ok(Some(format(&lines)))

@@ -39,21 +39,15 @@ impl<'a> Reference<'a> {
         time: Duration,
         worker: &mut Worker,
     ) -> Result<Reference<'a>> {
-        let mut reference = Reference::build(context, problem, time)?;
-        reference.is_proved = reference.try_on_saved_tests(worker)?;
-        Ok(reference)
-    }
-
-    fn build(context: &'a Context, problem: &'a Problem, time: Duration) -> Result<Reference<'a>> {
         let source = problem.reference.as_deref().context(with_help(
             format!("{} has no reference to give the answers", problem.name),
             format!("`runner add {} --reference` starts one", problem.name),
         ))?;
         let limits = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
-        Ok(Reference {
-            judge: Judge::helper(context, problem, "reference", source, limits.with_time(time))?,
-            is_proved: false,
-        })
+        let judge = Judge::helper(context, problem, "reference", source, limits.with_time(time))?;
+        let mut reference = Reference { judge, is_proved: false };
+        reference.is_proved = reference.try_on_saved_tests(worker)?;
+        Ok(reference)
     }
 
     /// Whether it passed any. It may be too slow for the larger ones.
@@ -73,10 +67,8 @@ impl<'a> Reference<'a> {
             hash_into(&mut files, std::fs::File::open(path)?)?;
         }
         let cache = &self.judge.context.cache;
-        let fact = format!(
-            "{:?} passes",
-            (&self.judge.solution.binary, files.digest128(), &problem.checker, &problem.input_file)
-        );
+        let trial = (&self.judge.solution.binary, files.digest128(), &problem.checker, &problem.input_file);
+        let fact = format!("{trial:?} passes");
         if cache.recall(&fact).is_some() {
             return Ok(true);
         }
@@ -88,10 +80,8 @@ impl<'a> Reference<'a> {
             match result.verdict() {
                 Verdict::WrongAnswer | Verdict::RuntimeError => {
                     let input = Text::open(&case.input, problem.clean_tests)?;
-                    if Validation::prepare(judge.context, problem)?
-                        .flaw(&input, &mut worker.launcher, cancel)?
-                        .is_some()
-                    {
+                    let validation = Validation::prepare(judge.context, problem)?;
+                    if validation.flaw(&input, &mut worker.launcher, cancel)?.is_some() {
                         continue;
                     }
                     let source = judge.solution.source().display();
@@ -122,18 +112,14 @@ impl<'a> Reference<'a> {
             (Verdict::Accepted, Some(output))
                 if !self.is_proved && output.size()? <= 2 && output.bytes(2)?.trim_ascii().is_empty() =>
             {
-                bail!(with_help(
-                    "the reference printed nothing, so it is not used",
-                    "fix it. If an empty answer is right, save a test that the reference passes"
-                ))
+                let help = "fix it. If an empty answer is right, save a test that the reference passes";
+                bail!(with_help("the reference printed nothing, so it is not used", help))
             }
             (Verdict::Accepted, Some(output)) => output.save_as(&path).map(|()| Answer::Given(path))?,
             (Verdict::Accepted, None) => {
                 let name = self.judge.problem.output_file.as_deref().unwrap_or_default();
-                bail!(with_help(
-                    format!("the reference did not create {name}"),
-                    "it must use the same files as a solution"
-                ))
+                let help = "it must use the same files as a solution";
+                bail!(with_help(format!("the reference did not create {name}"), help))
             }
             (Verdict::JudgeError, _) => bail!(result.ruling.error()),
             (Verdict::RuntimeError, _) => Answer::Crashed(Box::new(result)),
@@ -149,9 +135,7 @@ impl<'a> Reference<'a> {
             Answer::TooLarge => "it passed its limit of time or memory".into(),
             Answer::Crashed(result) => result.ruling.reason().to_owned(),
         };
-        bail!(with_help(
-            format!("the reference gave no answer for test {}: {why}", case.name),
-            "fix the reference or the test"
-        ))
+        let message = format!("the reference gave no answer for test {}: {why}", case.name);
+        bail!(with_help(message, "fix the reference or the test"))
     }
 }

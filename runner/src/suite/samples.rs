@@ -14,10 +14,9 @@ pub fn sample_tests(problem: &Problem) -> Vec<(TestCase, Vec<u8>)> {
     if cases.iter().any(|case| problem.is_sample(&case.name)) {
         cases.retain(|case| problem.is_sample(&case.name));
     }
+    let starts = ["limits/", "gen-", "max-", "stress-", "foresee-"];
     let is_made = |name: &str| {
-        ["limits/", "gen-", "max-", "stress-", "foresee-"]
-            .iter()
-            .any(|start| name.starts_with(start) || name.contains(&format!("/{start}")))
+        starts.iter().any(|start| name.starts_with(start) || name.contains(&format!("/{start}")))
     };
     cases.retain(|case| !is_made(&case.name) && !problem.unvalidated.contains(&case.name));
     let with_input = |case: TestCase| {

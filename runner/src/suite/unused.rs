@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::cases::Listing;
+use super::cases::ProblemFiles;
 use crate::clean_text::{Text, read_settings};
 use crate::model::{Checker, Code, Diagnostic, Problem, shown, some_of};
 use crate::workspace::endings::{is_harmless, is_source};
@@ -30,7 +30,7 @@ fn warning(message: String, help: impl Into<String>) -> Diagnostic {
     Diagnostic::warning(Code::Unused, message).help(help)
 }
 
-pub(super) fn in_problem(problem: &Problem, listing: &Listing) -> Vec<Diagnostic> {
+pub(super) fn in_problem(problem: &Problem, listing: &ProblemFiles) -> Vec<Diagnostic> {
     let folder = &problem.tests;
     let mut notes = Vec::new();
     let mut by_help: BTreeMap<String, Vec<String>> = BTreeMap::new();
@@ -45,13 +45,9 @@ pub(super) fn in_problem(problem: &Problem, listing: &Listing) -> Vec<Diagnostic
         listing.outranked.iter().filter(|(out, ans)| !have_same_text(out, ans).unwrap_or(false));
     let contradicted: Vec<_> = contradicted.map(|(out, _)| shown(out, folder)).collect();
     if !contradicted.is_empty() {
-        notes.push(warning(
-            format!(
-                "not used: {}, which differs from the .ans beside it",
-                some_of(&contradicted, MOST_NAMED)
-            ),
-            "the .ans file is the answer; remove whichever is wrong",
-        ));
+        let names = some_of(&contradicted, MOST_NAMED);
+        let help = "the .ans file is the answer; remove whichever is wrong";
+        notes.push(warning(format!("not used: {names}, which differs from the .ans beside it"), help));
     }
     if let (Some(source), [twin, ..]) = (&problem.source, &problem.twins[..]) {
         let twins: Vec<_> = problem.twins.iter().map(|twin| twin.display().to_string()).collect();
@@ -60,25 +56,17 @@ pub(super) fn in_problem(problem: &Problem, listing: &Listing) -> Vec<Diagnostic
             format!("judge it with `--solution {}`", twin.display()),
         ));
     }
-    notes.extend(idle_keys(problem));
-    notes
-}
-
-fn idle_keys(problem: &Problem) -> Vec<Diagnostic> {
     let has_program = matches!(problem.checker, Checker::Program(_)) || problem.interactor.is_some();
     let keys = [
         ("checker_args", !problem.checker_args.is_empty() && !has_program, "checker"),
         ("needs_answer", !problem.needs_answer && !has_program, "checker"),
         ("validator_args", !problem.validator_args.is_empty() && problem.validator.is_none(), "validator"),
     ];
-    let idle = keys.into_iter().filter(|(_, is_idle, _)| *is_idle);
-    idle.map(|(key, _, role)| {
-        warning(
-            format!("`{key}` has no effect without a {role} program"),
-            format!("name one as `{role}`, or remove the key"),
-        )
-    })
-    .collect()
+    for (key, _, role) in keys.into_iter().filter(|(_, is_idle, _)| *is_idle) {
+        let help = format!("name one as `{role}`, or remove the key");
+        notes.push(warning(format!("`{key}` has no effect without a {role} program"), help));
+    }
+    notes
 }
 
 /// A file is in use if the settings name it, or if a helper names it or shares a folder of its own with it.
@@ -128,10 +116,8 @@ fn mentions(user: &Path, text: &str, file: &Path) -> bool {
     };
     // Java needs no import for a class beside it.
     let lines = text.lines().filter(|line| imports(line) || name.ends_with(".java"));
-    user.extension() == file.extension()
-        && lines
-            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            .any(|word| word == module)
+    let mut words = lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    user.extension() == file.extension() && words.any(|word| word == module)
 }
 
 fn next_step(problem: &Problem, file: &Path) -> String {

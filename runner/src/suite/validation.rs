@@ -1,7 +1,6 @@
 //! Whether an input keeps to its statement, by the description and by the validator program.
 
-use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
@@ -24,17 +23,13 @@ pub struct Validation {
 
 impl Validation {
     pub fn prepare(context: &Context, problem: &Problem) -> Result<Validation> {
-        let build = |source: &Path| {
+        let build = |source: &PathBuf| {
             compile::helper(context, "validator", &Recipe::new(source, &problem.profile, Purpose::Helper))
         };
+        let sources = problem.validator.iter().chain(&problem.extra_validators);
         Ok(Validation {
             description: problem.input_format.as_ref().map(Description::parse).transpose()?,
-            programs: problem
-                .validator
-                .iter()
-                .chain(&problem.extra_validators)
-                .map(|source| build(source))
-                .collect::<Result<_>>()?,
+            programs: sources.map(build).collect::<Result<_>>()?,
             ..Validation::none(problem)
         })
     }
@@ -61,10 +56,8 @@ impl Validation {
         if !open.is_empty() {
             let effect = if is_generating { "the samples are used in its place" } else { "any value passes" };
             let message = format!("a bound of {} is `?`, so {effect}", some_of(&open, 6));
-            caveats.push(
-                Diagnostic::unknown(Code::Untested, message)
-                    .help("write the statement's bound in input_format"),
-            );
+            let help = "write the statement's bound in input_format";
+            caveats.push(Diagnostic::unknown(Code::Untested, message).help(help));
         }
         caveats
     }
@@ -121,39 +114,23 @@ impl Validation {
         cancel: &Cancel,
     ) -> Result<Option<String>> {
         let arguments: Vec<_> = arguments.iter().map(Into::into).collect();
+        let valid = Exit::Code(if self.protocol == Protocol::Icpc { 42 } else { 0 });
         for program in &self.programs {
-            if let Some(flaw) = self.ask(program, &arguments, input, launcher, cancel)? {
-                return Ok(Some(flaw));
+            let folder = launcher.fresh_folder()?;
+            let path = folder.join("input");
+            input.save_as(&path)?;
+            let launch = program.launch(&arguments, &folder, self.limits);
+            let run = launcher.capture(&launch, Some(&path), None, cancel)?;
+            let ending = ending(&run.execution);
+            if run.execution.stopped.is_some() {
+                let help = "it must read the test from standard input, and end";
+                bail!(with_help(format!("the validator {} {ending}", program.source().display()), help));
+            }
+            // A failed assertion is the usual way to say "invalid", so a crash counts as that.
+            if run.execution.exit != valid {
+                return Ok(Some(with_words(format!("the validator {ending}"), &run.log)));
             }
         }
         Ok(None)
-    }
-
-    fn ask(
-        &self,
-        program: &Program,
-        arguments: &[OsString],
-        input: &Text,
-        launcher: &mut Launcher,
-        cancel: &Cancel,
-    ) -> Result<Option<String>> {
-        let folder = launcher.fresh_folder()?;
-        input.save_as(&folder.join("input"))?;
-        let run = launcher.capture(
-            &program.launch(arguments, &folder, self.limits),
-            Some(&folder.join("input")),
-            None,
-            cancel,
-        )?;
-        if run.execution.stopped.is_some() {
-            bail!(with_help(
-                format!("the validator {} {}", program.source().display(), ending(&run.execution)),
-                "it must read the test from standard input, and end"
-            ));
-        }
-        // A failed assertion is the usual way to say "invalid", so a crash counts as that.
-        let valid = Exit::Code(if self.protocol == Protocol::Icpc { 42 } else { 0 });
-        Ok((run.execution.exit != valid)
-            .then(|| with_words(format!("the validator {}", ending(&run.execution)), &run.log)))
     }
 }

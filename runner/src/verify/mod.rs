@@ -70,14 +70,14 @@ impl Verifier<'_> {
     ) -> Result<Problem> {
         let is_unknown = !problem.has_time_limit && problem.protocol == Protocol::Icpc;
         let mut slowest = None;
-        for source in sources
-            .iter()
-            .filter(|source| is_unknown && source.starts_with(problem.tests.join("solutions/ac")))
-        {
+        let accepted = problem.tests.join("solutions/ac");
+        for source in sources.iter().filter(|source| is_unknown && source.starts_with(&accepted)) {
             let limits = Some(problem.limits.with_time(Duration::from_secs(30)));
             let judge = Judge::of(self.context, problem, source, Variant { limits, ..Variant::default() })?;
             let result = Round::until_failure(cases).judge(problem, source, &judge, self.pool)?;
-            slowest = slowest.max(result.slowest().filter(|_| !result.verdict().is_failure()));
+            if !result.verdict().is_failure() {
+                slowest = slowest.max(result.slowest());
+            }
         }
         let Some(slowest) = slowest else { return Ok(problem.clone()) };
         let seconds = (5 * slowest).as_secs() + 1;
@@ -121,16 +121,12 @@ impl Verifier<'_> {
         let (sources, others): (Vec<_>, Vec<_>) =
             files.iter().partition(|file| self.context.languages.of(file).is_ok());
         for file in others {
-            self.add(Diagnostic::note(format!(
-                "{} is in no known language, and was not judged",
-                shown(file, &problem.tests)
-            )));
+            let name = shown(file, &problem.tests);
+            self.add(Diagnostic::note(format!("{name} is in no known language, and was not judged")));
         }
         if sources.is_empty() {
-            self.add(Diagnostic::unknown(
-                Code::Promise,
-                "no other solutions: they go in solutions/ac, solutions/wa and so on",
-            ));
+            let message = "no other solutions: they go in solutions/ac, solutions/wa and so on";
+            self.add(Diagnostic::unknown(Code::Promise, message));
         }
         let recipes: Vec<_> =
             sources.iter().map(|source| Judge::recipe(problem, Path::new("."), source)).collect();
@@ -161,27 +157,23 @@ impl Verifier<'_> {
             let (earned, full) = result.points();
             got = format!("{} of {} points, {got}", points(earned), points(full));
         }
-        if self.lacks_tests && !is_kept && result.verdict() == Verdict::Accepted {
-            self.add(Diagnostic::unknown(
-                Code::Promise,
-                format!("{name} passes the tests that are here, and its folder promises {}", promise.words()),
-            ));
+        let promised = promise.words();
+        let passes_wrongly = !is_kept && result.verdict() == Verdict::Accepted;
+        if self.lacks_tests && passes_wrongly {
+            let message =
+                format!("{name} passes the tests that are here, and its folder promises {promised}");
+            self.add(Diagnostic::unknown(Code::Promise, message));
             return Ok(());
         }
         let mut finding = if is_kept {
-            Diagnostic::ok(
-                Code::Promise,
-                format!(
-                    "{name}  {got}{}",
-                    if self.lacks_tests { ", of the tests that are here" } else { "" }
-                ),
-            )
+            let caveat = if self.lacks_tests { ", of the tests that are here" } else { "" };
+            Diagnostic::ok(Code::Promise, format!("{name}  {got}{caveat}"))
         } else {
             let code =
                 if result.verdict().status() == Status::NotJudged { Code::Setup } else { Code::Promise };
-            Diagnostic::error(code, format!("{name} gets {got}, but its folder promises {}", promise.words()))
+            Diagnostic::error(code, format!("{name} gets {got}, but its folder promises {promised}"))
         };
-        if !is_kept && result.verdict() == Verdict::Accepted {
+        if passes_wrongly {
             finding = finding.help("add a test that it fails, or move it to solutions/ac");
         }
         finding.input = witness.map(|case| case.input.clone());
@@ -194,12 +186,10 @@ impl Verifier<'_> {
         };
         let mut earlier = self.checks.iter().filter_map(|check| fault_of(check.result.as_ref()?));
         if fault_of(&result).is_some_and(|fault| earlier.any(|known| known == fault)) {
-            self.add(Diagnostic::unknown(
-                Code::Promise,
-                "the same fault keeps other solutions from being judged",
-            ));
+            let message = "the same fault keeps other solutions from being judged";
+            self.add(Diagnostic::unknown(Code::Promise, message));
         } else {
-            self.push(Verified { finding, result: Some(result).filter(|_| !is_kept) });
+            self.push(Verified { finding, result: if is_kept { None } else { Some(result) } });
         }
         Ok(())
     }

@@ -42,20 +42,15 @@ impl Promise {
                 if protocol == Protocol::Icpc && verdicts.contains(&Verdict::RuntimeError) {
                     verdicts.push(Verdict::MemoryLimit);
                 }
-                if verdicts.contains(&Verdict::Accepted) {
-                    Promise::Only(verdicts)
-                } else {
-                    Promise::Gets(verdicts)
-                }
+                let allows_ac = verdicts.contains(&Verdict::Accepted);
+                if allows_ac { Promise::Only(verdicts) } else { Promise::Gets(verdicts) }
             }
             _ => {
                 let mut known: Vec<_> = all().map(|verdict| verdict.code().to_lowercase()).collect();
                 known.extend(["rejected".into(), "partial".into()]);
-                let help = suggest(folder, known.iter().map(String::as_str));
-                bail!(with_help(
-                    format!("solutions/{folder} is not the folder of a verdict or of a number of points"),
-                    help
-                ))
+                let message =
+                    format!("solutions/{folder} is not the folder of a verdict or of a number of points");
+                bail!(with_help(message, suggest(folder, known.iter().map(String::as_str))))
             }
         })
     }

@@ -25,10 +25,8 @@ pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
         }
     }
     if findings.is_empty() {
-        findings.push(Diagnostic::ok(
-            Code::OutputForm,
-            format!("{} of the right form", count(answers, "answer")),
-        ));
+        let message = format!("{} of the right form", count(answers, "answer"));
+        findings.push(Diagnostic::ok(Code::OutputForm, message));
     }
     Ok(findings)
 }

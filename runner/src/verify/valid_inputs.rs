@@ -25,31 +25,22 @@ pub fn check(
         let message = "inputs not validated: problem.toml has no input_format or validator";
         return Ok(vec![Diagnostic::unknown(Code::Validation, message)]);
     }
-    let (exempt, cases): (Vec<_>, Vec<&TestCase>) = cases
-        .iter()
-        .filter(|case| case.fault.is_none())
-        .partition(|case| problem.unvalidated.contains(&case.name));
+    let made = cases.iter().filter(|case| case.fault.is_none());
+    let (exempt, cases): (Vec<_>, Vec<_>) = made.partition(|case| problem.unvalidated.contains(&case.name));
     context.announce(Event::Started { name: "validating", steps: cases.len() });
     let flaw_of = |worker: &mut Worker, index: usize, cancel: &Cancel| {
         let case = cases[index];
         let input = Text::open(&case.input, problem.clean_tests)?;
-        validation.flaw_under(
-            case.terms.overrides.validator_args.as_deref(),
-            &input,
-            &mut worker.launcher,
-            cancel,
-        )
+        let arguments = case.terms.overrides.validator_args.as_deref();
+        validation.flaw_under(arguments, &input, &mut worker.launcher, cancel)
     };
     let mut findings = Vec::new();
     let mut failure = None;
     in_order(pool.workers(cases.len())?, 0..cases.len(), &context.cancel, flaw_of, |index, flaw| {
         context.announce(Event::Stepped);
         let TestCase { name, input, .. } = cases[index];
-        let shown = if input.starts_with(&problem.tests) {
-            input.display().to_string()
-        } else {
-            format!("test {name}")
-        };
+        let is_saved = input.starts_with(&problem.tests);
+        let shown = if is_saved { input.display().to_string() } else { format!("test {name}") };
         match flaw {
             Ok(None) => {}
             Ok(Some(flaw)) => {

@@ -8,14 +8,10 @@ use crate::model::{Code, Diagnostic, Problem, TestCase};
 use crate::suite::{LARGEST_INPUT, group_rules};
 
 pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
-    let rules = problem
-        .groups
-        .iter()
-        .map(|group| group_rules::description_of(problem, group))
-        .collect::<Result<Vec<_>>>()?;
-    let Some(whole) = problem.input_format.as_ref().map(Description::parse).transpose()? else {
-        return Ok(Vec::new());
-    };
+    let rules = problem.groups.iter().map(|group| group_rules::description_of(problem, group));
+    let rules = rules.collect::<Result<Vec<_>>>()?;
+    let Some(format) = &problem.input_format else { return Ok(Vec::new()) };
+    let whole = Description::parse(format)?;
     let mut reach = Reach::of(&whole);
     let mut findings = Vec::new();
     // For each test, its groups and whose rules it keeps.
@@ -26,49 +22,38 @@ pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
             continue;
         }
         let flaws: Vec<_> = rules.iter().map(|rules| rules.as_ref()?.validate(&input).err()).collect();
-        for (group, flaw) in case
-            .terms
-            .groups
-            .iter()
-            .filter_map(|&group| Some((&problem.groups[group], flaws[group].as_ref()?)))
-        {
-            let finding = Diagnostic::error(
-                Code::Validation,
-                format!("test {} breaks the rules of group {}: {flaw}", case.name, group.name),
-            );
+        for &index in &case.terms.groups {
+            let Some(flaw) = &flaws[index] else { continue };
+            let group = &problem.groups[index].name;
+            let message = format!("test {} breaks the rules of group {group}: {flaw}", case.name);
+            let finding = Diagnostic::error(Code::Validation, message);
             findings.push(finding.on(&case.input).help("move the test to another group"));
         }
         tests.push((&case.terms.groups, flaws));
     }
-    for (index, group) in
-        problem.groups.iter().enumerate().filter(|(_, group)| group.points.is_some_and(|points| points > 0.0))
-    {
+    let groups = problem.groups.iter().enumerate();
+    for (index, group) in groups.filter(|(_, group)| group.points.is_some_and(|points| points > 0.0)) {
         let own: Vec<_> = tests.iter().filter(|(groups, _)| groups.contains(&index)).collect();
         let is_easier = |other: usize| {
             other != index && rules[other].is_some() && (other < index || rules[index].is_none())
         };
         let fits = |other: usize| !own.is_empty() && own.iter().all(|(_, flaws)| flaws[other].is_none());
-        if let Some(easier) = (0..rules.len())
-            .find(|&other| is_easier(other) && fits(other) && problem.groups[other].rules != group.rules)
+        let differs = |other: usize| problem.groups[other].rules != group.rules;
+        if let Some(easier) =
+            (0..rules.len()).find(|&other| is_easier(other) && fits(other) && differs(other))
         {
-            let message = format!(
-                "every test of group {} also fits the easier group {}",
-                group.name, problem.groups[easier].name
-            );
+            let easier = &problem.groups[easier].name;
+            let message = format!("every test of group {} also fits the easier group {easier}", group.name);
             let help = format!("`runner gen {} --group {} --max` adds harder ones", problem.name, group.name);
             findings.push(Diagnostic::warning(Code::WeakTests, message).help(help));
         }
     }
     let missed = reach.missed();
     if !missed.is_empty() {
-        let finding = Diagnostic::warning(
-            Code::WeakTests,
-            format!("no test comes near a bound: {}", missed[..missed.len().min(6)].join("; ")),
-        );
-        findings.push(finding.help(format!(
-            "`runner gen {0} --max` adds large tests, and `runner gen {0}` small ones",
-            problem.name
-        )));
+        let message = format!("no test comes near a bound: {}", missed[..missed.len().min(6)].join("; "));
+        let name = &problem.name;
+        let help = format!("`runner gen {name} --max` adds large tests, and `runner gen {name}` small ones");
+        findings.push(Diagnostic::warning(Code::WeakTests, message).help(help));
     }
     Ok(findings)
 }

@@ -10,16 +10,16 @@ use crate::compile::Cache;
 use crate::process;
 
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Package {
+pub struct CargoPackage {
     pub name: String,
     pub manifest_path: PathBuf,
-    pub targets: Vec<Target>,
+    pub targets: Vec<CargoTarget>,
     pub dependencies: Vec<Dependency>,
     pub features: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Deserialize, Serialize)]
-pub struct Target {
+pub struct CargoTarget {
     pub name: String,
     pub kind: Vec<String>,
     pub src_path: PathBuf,
@@ -41,15 +41,15 @@ pub struct Dependency {
 
 #[derive(Deserialize)]
 struct Metadata {
-    packages: Vec<Package>,
+    packages: Vec<CargoPackage>,
 }
 
-impl Package {
+impl CargoPackage {
     pub fn folder(&self) -> &Path {
         self.manifest_path.parent().unwrap_or(Path::new(""))
     }
 
-    pub fn library(&self) -> Option<&Target> {
+    pub fn library(&self) -> Option<&CargoTarget> {
         self.targets.iter().find(|target| target.kind.iter().any(|kind| kind == "lib" || kind == "rlib"))
     }
 }
@@ -62,18 +62,18 @@ impl Dependency {
 }
 
 /// The members of the workspace that holds this folder's manifest.
-pub fn members(folder: &Path) -> Result<Vec<Package>> {
+pub fn members(folder: &Path) -> Result<Vec<CargoPackage>> {
     let folder = super::libraries::joined(&std::env::current_dir()?, folder);
     let cache = Cache::open();
     let subject = format!("cargo's members of {folder:?}");
-    let known =
-        cache.recall(&subject).and_then(|bytes| serde_json::from_slice::<(u64, Vec<Package>)>(&bytes).ok());
+    let known = cache
+        .recall(&subject)
+        .and_then(|bytes| serde_json::from_slice::<(u64, Vec<CargoPackage>)>(&bytes).ok());
     if let Some((_, packages)) = known.filter(|(stamp, packages)| *stamp == stamp_of(&folder, packages)) {
         return Ok(packages);
     }
     let mut packages = ask(&folder).or_else(|error| ask_apart(&folder).map_err(|_| error))?;
-    if packages.iter().flat_map(|package| &package.dependencies).any(|dependency| dependency.target.is_some())
-    {
+    if packages.iter().flat_map(|package| &package.dependencies).any(|it| it.target.is_some()) {
         let rustc = |words: &[&str]| process::ask(Path::new("rustc"), words, &folder);
         let facts: Vec<_> =
             rustc(&["--print", "cfg"])?.lines().filter_map(|line| line.parse().ok()).collect();
@@ -82,31 +82,28 @@ pub fn members(folder: &Path) -> Result<Vec<Package>> {
         let is_here = |target: &String| {
             target.parse::<cargo_platform::Platform>().is_ok_and(|it| it.matches(host, &facts))
         };
-        packages
-            .iter_mut()
-            .for_each(|package| package.dependencies.retain(|it| it.target.as_ref().is_none_or(is_here)));
+        for package in &mut packages {
+            package.dependencies.retain(|it| it.target.as_ref().is_none_or(is_here));
+        }
     }
     cache.remember(&subject, &serde_json::to_vec(&(stamp_of(&folder, &packages), &packages))?);
     Ok(packages)
 }
 
 /// Changes with any manifest that Cargo may have read, and with a new member or library.
-fn stamp_of(folder: &Path, packages: &[Package]) -> u64 {
+fn stamp_of(folder: &Path, packages: &[CargoPackage]) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-    for folder in folder.ancestors().chain(packages.iter().map(Package::folder)) {
+    for folder in folder.ancestors().chain(packages.iter().map(CargoPackage::folder)) {
         hasher.update(&fs::read(folder.join("Cargo.toml")).unwrap_or_default());
         hasher.update(&[folder.join("src/lib.rs").exists().into()]);
     }
-    let homes: std::collections::BTreeSet<_> = packages
-        .iter()
-        .filter_map(|it| it.folder().parent())
-        .filter(|home| home.starts_with(folder))
-        .collect();
+    let homes = packages.iter().filter_map(|it| it.folder().parent());
+    let homes: std::collections::BTreeSet<_> = homes.filter(|home| home.starts_with(folder)).collect();
     homes.iter().for_each(|home| hasher.update(&home.read_dir().map_or(0, Iterator::count).to_le_bytes()));
     hasher.digest()
 }
 
-fn ask(folder: &Path) -> Result<Vec<Package>> {
+fn ask(folder: &Path) -> Result<Vec<CargoPackage>> {
     let cargo = process::find_program("cargo").context("cannot find `cargo` on PATH")?;
     let words =
         ["metadata", "--no-deps", "--offline", "--format-version", "1", "--manifest-path"].map(PathBuf::from);
@@ -115,7 +112,7 @@ fn ask(folder: &Path) -> Result<Vec<Package>> {
 }
 
 /// Cargo refuses a package that lies in a workspace and is no member of it. So it is asked about a copy elsewhere.
-fn ask_apart(folder: &Path) -> Result<Vec<Package>> {
+fn ask_apart(folder: &Path) -> Result<Vec<CargoPackage>> {
     let scratch = tempfile::tempdir()?;
     let top = folder.ancestors().last().unwrap_or(folder);
     let copy = scratch.path().join(folder.strip_prefix(top)?);
@@ -128,10 +125,8 @@ fn ask_apart(folder: &Path) -> Result<Vec<Package>> {
     let mut packages = ask(&copy)?;
     for package in &mut packages {
         let sources = package.targets.iter_mut().map(|target| &mut target.src_path);
-        for path in sources
-            .chain(package.dependencies.iter_mut().flat_map(|it| &mut it.path))
-            .chain([&mut package.manifest_path])
-        {
+        let dependencies = package.dependencies.iter_mut().flat_map(|it| &mut it.path);
+        for path in sources.chain(dependencies).chain([&mut package.manifest_path]) {
             *path = path.strip_prefix(scratch.path()).map_or(path.clone(), |inner| top.join(inner));
         }
     }

@@ -30,8 +30,7 @@ impl HeaderPath {
             folders.extend(std::env::split_paths(&value));
         }
         // A system folder holds the standard headers too, which must stay as they are.
-        folders
-            .retain(|folder| !["stdio.h", "vector"].iter().any(|standard| folder.join(standard).is_file()));
+        folders.retain(|folder| !folder.join("stdio.h").is_file() && !folder.join("vector").is_file());
         let provided = profile.headers.iter().cloned().chain(STANDARD.map(String::from)).collect();
         HeaderPath { folders, provided }
     }

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::libraries::joined;
-use super::{Bundle, HeaderPath, Reader};
+use super::{Bundle, HeaderPath, SourceReader};
 use crate::languages::words::{Lexeme, lexemes};
 use crate::model::Lang;
 
 #[derive(Default)]
 struct Inliner {
     bundle: Bundle,
-    reader: Reader,
+    reader: SourceReader,
     path: HeaderPath,
     /// The headers being copied, so that a circle ends.
     open: Vec<PathBuf>,
@@ -73,17 +73,15 @@ impl Inliner {
         let is_once = !self.open.is_empty() && lines.iter().any(is_pragma_once);
         let is_guarded = !self.open.is_empty() && has_guard(&lines);
         // Another branch may include it too, and `#pragma once` does nothing in the main file.
-        let first = self
-            .bundle
-            .files
-            .iter()
-            .position(|file| file.canonicalize().is_ok_and(|it| it == real))
-            .unwrap_or(index);
+        let is_it = |file: &PathBuf| file.canonicalize().is_ok_and(|it| it == real);
+        let first = self.bundle.files.iter().position(is_it).unwrap_or(index);
         let needs_guard = is_once && (self.seen.len() > 1 || first != index);
         if needs_guard {
             self.bundle.push(&format!("#ifndef INLINED_{first}\n#define INLINED_{first}\n"));
         }
-        if let Some(seen) = self.seen.last_mut().filter(|_| is_once || is_guarded) {
+        if (is_once || is_guarded)
+            && let Some(seen) = self.seen.last_mut()
+        {
             seen.push(real.clone());
         }
         self.open.push(real);
@@ -98,10 +96,8 @@ impl Inliner {
             if word.starts_with("if") || word.starts_with("el") {
                 self.seen.push(Vec::new());
                 // The judge has no such file, and its text is here all the same.
-                for call in
-                    line.windows(4).filter(|call| starts(call, &["__has_include", "("]) && call[2].is_text)
-                {
-                    if self.find(after(&call[1]), path, &text).is_some() {
+                for call in line.windows(4).filter(|call| starts(call, &["__has_include", "("])) {
+                    if call[2].is_text && self.find(after(&call[1]), path, &text).is_some() {
                         self.bundle.copy(index, &text, copied..offset(&call[0]));
                         self.bundle.push("1");
                         copied = offset(&call[3]) + 1;

@@ -1,11 +1,12 @@
 //! Splits tokens into items, and reads the little of their syntax that bundling needs.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::languages::rust::tokens::{Token, matches, top_level, word};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ItemKind {
     Module,
     Use,
     Impl,
@@ -17,13 +18,14 @@ pub enum Kind {
     MacroCall,
     ExternCrate,
     InnerAttribute,
+    #[default]
     Other,
 }
 
 /// Its numbers are indices of tokens.
-#[derive(Clone)]
-pub struct Item {
-    pub kind: Kind,
+#[derive(Clone, Default)]
+pub struct RustItem {
+    pub kind: ItemKind,
     pub name: String,
     /// With its attributes.
     pub range: Range<usize>,
@@ -35,7 +37,7 @@ pub struct Item {
     pub body: Option<usize>,
 }
 
-impl Item {
+impl RustItem {
     /// The `[` of an attribute of that name.
     pub fn attribute(&self, tokens: &[Token], name: &str) -> Option<usize> {
         self.attributes.iter().copied().find(|open| word(tokens, open + 1) == name)
@@ -46,11 +48,7 @@ impl Item {
     }
 
     /// Whether a `#[cfg]` or `#[test]` keeps it out of every build on a judge.
-    pub fn is_left_out(
-        &self,
-        tokens: &[Token],
-        features: Option<&std::collections::BTreeSet<String>>,
-    ) -> bool {
+    pub fn is_left_out(&self, tokens: &[Token], features: Option<&BTreeSet<String>>) -> bool {
         self.attributes.iter().any(|&open| match word(tokens, open + 1) {
             "test" | "bench" => true,
             "cfg" => holds(tokens, open + 3, features) == Some(false),
@@ -60,7 +58,7 @@ impl Item {
 }
 
 /// Whether a condition of `cfg` holds. `None` if that depends on the judge.
-fn holds(tokens: &[Token], at: usize, features: Option<&std::collections::BTreeSet<String>>) -> Option<bool> {
+fn holds(tokens: &[Token], at: usize, features: Option<&BTreeSet<String>>) -> Option<bool> {
     let parts = || {
         let inside = at + 2..tokens.get(at + 1).map_or(0, |open| open.close);
         let starts = top_level(tokens, inside).filter(|&part| matches(&tokens[part - 1..], &["(|,"]));
@@ -80,7 +78,7 @@ fn holds(tokens: &[Token], at: usize, features: Option<&std::collections::BTreeS
     }
 }
 
-pub fn split(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
+pub fn split(tokens: &[Token], range: Range<usize>) -> Vec<RustItem> {
     let mut items = Vec::new();
     let mut at = range.start;
     while at < range.end {
@@ -91,18 +89,16 @@ pub fn split(tokens: &[Token], range: Range<usize>) -> Vec<Item> {
     items
 }
 
-fn item_at(tokens: &[Token], start: usize) -> Item {
-    let mut item = Item {
-        kind: Kind::Other,
-        name: String::new(),
-        range: start..start,
-        attributes: Vec::new(),
-        head: start,
-        body: None,
-    };
+fn item_at(tokens: &[Token], start: usize) -> RustItem {
+    let mut item = RustItem { head: start, ..RustItem::default() };
     if matches(&tokens[start..], &["#", "!", "["]) {
         let end = tokens[start + 2].close + 1;
-        return Item { kind: Kind::InnerAttribute, range: start..end, attributes: vec![start + 2], ..item };
+        return RustItem {
+            kind: ItemKind::InnerAttribute,
+            range: start..end,
+            attributes: vec![start + 2],
+            ..item
+        };
     }
     let mut at = start;
     while matches(&tokens[at..], &["#", "["]) {
@@ -125,39 +121,39 @@ fn item_at(tokens: &[Token], start: usize) -> Item {
     let keyword = word(tokens, at);
     let mut name_at = at + 1;
     item.kind = match keyword {
-        "mod" => Kind::Module,
-        "use" => Kind::Use,
-        "impl" => Kind::Impl,
-        "trait" => Kind::Trait,
-        "type" => Kind::Alias,
-        "fn" | "struct" | "enum" | "union" | "const" | "static" => Kind::Named,
-        "macro_rules" => Kind::MacroRules,
-        "extern" if word(tokens, at + 1) == "crate" => Kind::ExternCrate,
-        "extern" | ";" | "" => Kind::Other,
-        _ => Kind::MacroCall,
+        "mod" => ItemKind::Module,
+        "use" => ItemKind::Use,
+        "impl" => ItemKind::Impl,
+        "trait" => ItemKind::Trait,
+        "type" => ItemKind::Alias,
+        "fn" | "struct" | "enum" | "union" | "const" | "static" => ItemKind::Named,
+        "macro_rules" => ItemKind::MacroRules,
+        "extern" if word(tokens, at + 1) == "crate" => ItemKind::ExternCrate,
+        "extern" | ";" | "" => ItemKind::Other,
+        _ => ItemKind::MacroCall,
     };
-    if matches!(item.kind, Kind::MacroRules | Kind::ExternCrate) || word(tokens, name_at) == "mut" {
+    if matches!(item.kind, ItemKind::MacroRules | ItemKind::ExternCrate) || word(tokens, name_at) == "mut" {
         name_at += 1;
     }
     let has_value = matches!(keyword, "use" | "type" | "const" | "static");
     let mut end = tokens.len();
     for index in top_level(tokens, at..tokens.len()) {
         let token = &tokens[index];
-        if item.kind == Kind::MacroCall && token.text == "!" {
+        if item.kind == ItemKind::MacroCall && token.text == "!" {
             name_at = index.saturating_sub(1);
         }
-        if token.close > index && matches!(item.kind, Kind::MacroCall | Kind::MacroRules) {
+        if token.close > index && matches!(item.kind, ItemKind::MacroCall | ItemKind::MacroRules) {
             item.body = Some(index);
         }
         // Braces round a const argument end nothing.
         let is_body = token.text == "{" && !has_value && !matches!(word(tokens, token.close + 1), ">" | ",");
         if is_body || token.text == ";" {
-            item.body = Some(index).filter(|_| is_body).or(item.body);
+            item.body = if is_body { Some(index) } else { item.body };
             end = token.close + 1;
             break;
         }
     }
-    Item { name: word(tokens, name_at).into(), range: start..end.max(start + 1), ..item }
+    RustItem { name: word(tokens, name_at).into(), range: start..end.max(start + 1), ..item }
 }
 
 /// One name that a `use` brings in.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::cargo::{self, Package};
+use super::cargo::{self, CargoPackage};
 use crate::model::with_help;
 
 #[derive(Clone, Debug)]
@@ -32,9 +32,9 @@ pub struct Libraries {
 /// Turns features on as Cargo does: a package has all that any of its users asks for.
 #[derive(Default)]
 struct Resolver {
-    known: Vec<Package>,
+    known: Vec<CargoPackage>,
     /// The packages that are in use, each with its features and its dependencies that are on.
-    used: Vec<(Package, BTreeSet<String>, Uses)>,
+    used: Vec<(CargoPackage, BTreeSet<String>, Uses)>,
 }
 
 /// `listed` are the folders that runner.toml names.
@@ -46,11 +46,9 @@ pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Libraries> {
     let home = source.ancestors().skip(1).find(|folder| folder.join("Cargo.toml").is_file());
     let own = home.and_then(|folder| resolver.open(folder).ok());
     for folder in listed {
-        let index = resolver
-            .open(folder)
-            .and_then(|index| Ok((resolver.name_of(index).context("it has no src/lib.rs")?, index)));
-        let (name, index) = index.with_context(|| no_library(folder))?;
-        uses.insert(name, index);
+        let index = resolver.open(folder).with_context(|| no_library(folder))?;
+        let name = resolver.name_of(index).context("it has no src/lib.rs");
+        uses.insert(name.with_context(|| no_library(folder))?, index);
     }
     let own_dependencies = own.map(|own| resolver.used[own].0.dependencies.clone()).unwrap_or_default();
     let is_asked_for = |index: usize| {
@@ -67,25 +65,25 @@ pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Libraries> {
         let is_beside = package
             .library()
             .is_some_and(|it| it.src_path != source && source.starts_with(it.src_path.with_file_name("")));
-        uses.extend(resolver.name_of(own).filter(|_| is_beside).map(|name| (name, own)));
+        if is_beside {
+            uses.extend(resolver.name_of(own).map(|name| (name, own)));
+        }
     }
     let mut all: Vec<Library> = Vec::new();
     for (index, (package, features, own_uses)) in resolver.used.iter().enumerate() {
         let given = uses.iter().find(|(_, it)| **it == index).map(|(name, _)| name.clone());
         let mut name = given.or(resolver.name_of(index)).unwrap_or_default();
-        while all.iter().any(|other| other.name == name)
-            || uses.get(&name).is_some_and(|other| *other != index)
-        {
+        while all.iter().any(|it| it.name == name) || uses.get(&name).is_some_and(|it| *it != index) {
             name.push('_');
         }
         let root = package.library().map(|target| relative(&target.src_path)).unwrap_or_default();
         all.push(Library { name, root, features: features.clone(), uses: own_uses.clone() });
     }
     // A solution may also name what its libraries use.
-    for (index, library) in
-        all.iter().enumerate().filter(|(index, library)| Some(*index) != own && library.root.is_file())
-    {
-        uses.entry(library.name.clone()).or_insert(index);
+    for (index, library) in all.iter().enumerate() {
+        if Some(index) != own && library.root.is_file() {
+            uses.entry(library.name.clone()).or_insert(index);
+        }
     }
     Ok(Libraries { all, uses })
 }
@@ -93,7 +91,7 @@ pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Libraries> {
 impl Resolver {
     fn open(&mut self, folder: &Path) -> Result<usize> {
         let real = folder.canonicalize()?;
-        let is_it = |package: &Package| package.folder().canonicalize().is_ok_and(|own| own == real);
+        let is_it = |package: &CargoPackage| package.folder().canonicalize().is_ok_and(|own| own == real);
         if let Some(index) = self.used.iter().position(|(package, ..)| is_it(package)) {
             return Ok(index);
         }
@@ -139,9 +137,10 @@ impl Resolver {
         for dependency in package.dependencies.iter().filter(|it| it.kind.is_none()) {
             let key = dependency.key();
             let is_on = !dependency.optional || features.contains(&format!("dep:{key}"));
-            let Some(other) =
-                dependency.path.as_ref().filter(|_| is_on).and_then(|path| self.open(path).ok())
-            else {
+            if !is_on {
+                continue;
+            }
+            let Some(other) = dependency.path.as_ref().and_then(|path| self.open(path).ok()) else {
                 continue;
             };
             let name = dependency.rename.as_ref().map(|name| name.replace('-', "_")).or(self.name_of(other));
@@ -172,10 +171,8 @@ pub fn packages_at(path: &Path) -> Vec<PathBuf> {
     for folder in folders_matching(path).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()) {
         let home = joined(&std::env::current_dir().unwrap_or_default(), &folder);
         let members = cargo::members(&folder).unwrap_or_default();
-        let inside = members
-            .iter()
-            .filter(|it| it.library().is_some())
-            .filter_map(|it| it.folder().strip_prefix(&home).ok());
+        let libraries = members.iter().filter(|it| it.library().is_some());
+        let inside = libraries.filter_map(|it| it.folder().strip_prefix(&home).ok());
         packages.extend(inside.map(|inner| joined(&folder, inner)));
     }
     // What matches nothing stays, so that its error names it.
@@ -206,18 +203,11 @@ fn folders_matching(pattern: &Path) -> Vec<PathBuf> {
         }
         let mut matching = Vec::new();
         for folder in &folders {
-            let names = Path::new(".")
-                .join(folder)
-                .read_dir()
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| entry.file_name());
-            matching.extend(
-                names
-                    .filter(|name| fast_glob::glob_match(&*glob, name.as_encoded_bytes()))
-                    .map(|name| folder.join(name)),
-            );
+            for entry in Path::new(".").join(folder).read_dir().into_iter().flatten().flatten() {
+                if fast_glob::glob_match(&*glob, entry.file_name().as_encoded_bytes()) {
+                    matching.push(folder.join(entry.file_name()));
+                }
+            }
         }
         folders = matching;
     }

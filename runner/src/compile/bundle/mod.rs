@@ -15,16 +15,15 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::clean_text::{Clean, Quirks, Text, read_settings};
 use crate::languages::Language;
 use crate::model::{MIB, Place, Profile, Size, with_help};
 pub use header_path::HeaderPath;
-use libraries::Libraries;
 use prune::Pruner;
-use tree::Tree;
+pub(super) use tree::SourceTree;
 
 const LARGEST: u64 = 8 * MIB;
 
@@ -56,30 +55,15 @@ pub struct Bundle {
     newlines: Vec<Vec<usize>>,
 }
 
-/// A Rust solution with all that it may use, read once and written with any amount of pruning.
-pub struct Sources(Tree);
-
-impl Sources {
-    pub fn load(source: &Path, profile: &Profile, libraries: &Libraries) -> Result<Sources> {
-        let has_features = profile.flags().iter().any(|flag| flag.contains("feature=\""));
-        Tree::load(source, (!has_features).then_some(&BTreeSet::new()), libraries).map(Sources)
-    }
-
-    pub fn has_library(&self) -> bool {
-        !self.0.libraries.is_empty()
-    }
-
-    pub fn outside_names(&self) -> BTreeSet<String> {
-        self.0.names_from_outside(None)
-    }
-
+/// A Rust solution with all that it may use is read once, and written with any amount of pruning.
+impl SourceTree {
     pub fn bundle(&self, pruning: Pruning) -> Bundle {
-        let bundle = write::write(&self.0, &Pruner::run(&self.0, pruning));
-        let libraries = self.0.libraries.iter().map(|(library, _)| library.name.clone()).collect();
+        let bundle = write::write(self, &Pruner::run(self, pruning));
+        let libraries = self.libraries.iter().map(|(library, _)| library.name.clone()).collect();
         // A crate that only the dropped items use is not needed.
-        let mut outside_names = self.outside_names();
+        let mut outside_names = self.names_from_outside(None);
         outside_names.retain(|name| bundle.text.contains(name));
-        Bundle { libraries, outside_names, pruning, digests: self.0.reader.digests.clone(), ..bundle }
+        Bundle { libraries, outside_names, pruning, digests: self.reader.digests.clone(), ..bundle }
     }
 }
 
@@ -89,7 +73,7 @@ impl Bundle {
         if language.lang().is_c_family() {
             return headers::inline(source, HeaderPath::of(language, profile));
         }
-        let text = Reader::default().read(source)?;
+        let text = SourceReader::default().read(source)?;
         let mut bundle = Bundle::default();
         bundle.add_file(source, &text);
         bundle.copy(0, &text, 0..text.len());
@@ -170,7 +154,9 @@ impl Bundle {
         let first = self.newlines[file].partition_point(|newline| *newline < bytes.start) + 1;
         for (line, piece) in (first..).zip(text[bytes].split_inclusive('\n')) {
             self.push("");
-            if let Some(origin) = self.lines.last_mut().filter(|_| !piece.trim().is_empty()) {
+            if !piece.trim().is_empty()
+                && let Some(origin) = self.lines.last_mut()
+            {
                 *origin = (file, line);
             }
             self.push(piece);
@@ -180,25 +166,23 @@ impl Bundle {
 
 /// Reads sources, up to a limit on them all together.
 #[derive(Default)]
-struct Reader {
+struct SourceReader {
     bytes_read: u64,
     digests: Vec<u64>,
 }
 
-impl Reader {
+impl SourceReader {
     fn read(&mut self, file: &Path) -> Result<String> {
         let raw = Text::open(file, false)?.bytes(LARGEST)?;
         self.digests.push(xxh3_64(&raw));
         let mut bytes = Vec::new();
         Clean::new(&raw[..], &Quirks::default()).read_to_end(&mut bytes)?;
         self.bytes_read += bytes.len() as u64 + 1;
-        ensure!(
-            self.bytes_read <= LARGEST,
-            "with its modules the source is over {}, far too large to paste",
-            Size(LARGEST)
-        );
-        String::from_utf8(bytes).ok().with_context(|| {
-            with_help(format!("{} is not UTF-8", file.display()), "save it as UTF-8 in your editor")
-        })
+        if self.bytes_read > LARGEST {
+            bail!("with its modules the source is over {}, far too large to paste", Size(LARGEST));
+        }
+        let not_utf8 =
+            with_help(format!("{} is not UTF-8", file.display()), "save it as UTF-8 in your editor");
+        String::from_utf8(bytes).ok().context(not_utf8)
     }
 }

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::items::{self, Import, Kind};
-use super::tree::{ModuleId, NodeId, Tree};
+use super::items::{self, Import, ItemKind};
+use super::tree::{ModuleId, NodeId, SourceTree};
 use crate::languages::rust::tokens::{DEEPEST, Token, before, top_level, word};
 
 pub type ImportId = usize;
@@ -16,20 +16,20 @@ const DEFINERS: [&str; 10] =
 
 /// What a path leads to, and what it needs on the way.
 #[derive(Clone, Default)]
-pub struct Meaning {
+pub struct Resolved {
     pub items: Vec<NodeId>,
     pub modules: Vec<ModuleId>,
     pub through_items: Vec<NodeId>,
     pub through_imports: Vec<ImportId>,
 }
 
-impl Meaning {
-    fn pass_through(&mut self, other: &Meaning) {
+impl Resolved {
+    pub fn pass_through(&mut self, other: &Resolved) {
         self.through_items.extend(other.through_items.iter().chain(&other.items));
         self.through_imports.extend(&other.through_imports);
     }
 
-    fn add(&mut self, other: &Meaning) {
+    fn add(&mut self, other: &Resolved) {
         self.pass_through(other);
         self.items.extend(&other.items);
         self.modules.extend(&other.modules);
@@ -41,37 +41,38 @@ impl Meaning {
 }
 
 #[derive(Default)]
-pub struct Scope {
+pub struct ModuleScope {
     pub items: HashMap<String, Vec<NodeId>>,
     /// A `use` inside a function counts as the module's.
     pub imports: Vec<ImportId>,
     /// The same, by the name that each brings in, and by the node that holds it.
     by_name: HashMap<String, Vec<ImportId>>,
-    pub by_node: HashMap<NodeId, Vec<ImportId>>,
+    by_node: HashMap<NodeId, Vec<ImportId>>,
 }
 
-pub struct Names<'a> {
-    tree: &'a Tree,
-    pub scopes: Vec<Scope>,
+pub struct NameTable<'a> {
+    tree: &'a SourceTree,
+    pub scopes: Vec<ModuleScope>,
     /// Each with the node that holds it.
     pub imports: Vec<(NodeId, Import)>,
     macros: HashMap<&'a str, Vec<NodeId>>,
     /// The macro calls that define nothing, as far as can be seen.
     pub nameless_calls: HashSet<NodeId>,
-    known: RefCell<HashMap<(ModuleId, String), Rc<Meaning>>>,
+    known: RefCell<HashMap<(ModuleId, String), Rc<Resolved>>>,
 }
 
-impl<'a> Names<'a> {
-    pub fn of(tree: &'a Tree) -> Names<'a> {
-        let mut names = Names {
+impl<'a> NameTable<'a> {
+    pub fn of(tree: &'a SourceTree) -> NameTable<'a> {
+        let mut names = NameTable {
             tree,
-            scopes: tree.modules.iter().map(|_| Scope::default()).collect(),
+            scopes: tree.modules.iter().map(|_| ModuleScope::default()).collect(),
             imports: Vec::new(),
             macros: HashMap::new(),
             nameless_calls: HashSet::new(),
             known: RefCell::default(),
         };
-        for (id, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.item.kind == Kind::MacroRules)
+        for (id, node) in
+            tree.nodes.iter().enumerate().filter(|(_, node)| node.item.kind == ItemKind::MacroRules)
         {
             names.macros.entry(&node.item.name).or_default().push(id);
         }
@@ -86,10 +87,10 @@ impl<'a> Names<'a> {
         let item = &node.item;
         let tokens = self.tree.tokens(node.module);
         let defined = match item.kind {
-            Kind::Module | Kind::Trait | Kind::Alias | Kind::Named | Kind::MacroRules => {
+            ItemKind::Module | ItemKind::Trait | ItemKind::Alias | ItemKind::Named | ItemKind::MacroRules => {
                 vec![item.name.clone()]
             }
-            Kind::MacroCall => self.defined_by_call(id),
+            ItemKind::MacroCall => self.defined_by_call(id),
             _ => Vec::new(),
         };
         let home =
@@ -97,7 +98,8 @@ impl<'a> Names<'a> {
         for name in defined {
             self.scopes[home].items.entry(name).or_default().push(id);
         }
-        for at in item.range.clone().filter(|&at| item.kind != Kind::Module && word(tokens, at) == "use") {
+        for at in item.range.clone().filter(|&at| item.kind != ItemKind::Module && word(tokens, at) == "use")
+        {
             for import in items::imports(tokens, at + 1) {
                 let scope = &mut self.scopes[node.module];
                 scope.imports.push(self.imports.len());
@@ -127,7 +129,7 @@ impl<'a> Names<'a> {
         let node = &self.tree.nodes[id];
         let tokens = self.tree.tokens(node.module);
         let arguments = node.item.inside(tokens);
-        let mut made = Made::default();
+        let mut made = MacroOutput::default();
         made.scan(tokens, arguments.clone());
         for rules in self.macros(node.module, &node.item.name) {
             let rules = &self.tree.nodes[rules];
@@ -147,26 +149,28 @@ impl<'a> Names<'a> {
         made.names
     }
 
-    pub fn of_import(&self, id: ImportId, depth: usize) -> Meaning {
+    pub fn imports_in(&self, id: NodeId) -> Vec<ImportId> {
+        self.scopes[self.tree.nodes[id].module].by_node.get(&id).cloned().unwrap_or_default()
+    }
+
+    pub fn of_import(&self, id: ImportId, depth: usize) -> Resolved {
         let (holder, import) = &self.imports[id];
         let mut meaning = self.resolve(self.tree.nodes[*holder].module, &import.path, depth + 1);
         meaning.through_imports.push(id);
         meaning
     }
 
-    pub fn resolve(&self, module: ModuleId, path: &[impl AsRef<str>], depth: usize) -> Meaning {
-        let mut meaning = Meaning { modules: vec![module], ..Meaning::default() };
+    pub fn resolve(&self, module: ModuleId, path: &[impl AsRef<str>], depth: usize) -> Resolved {
+        let mut meaning = Resolved { modules: vec![module], ..Resolved::default() };
         for (index, name) in path.iter().map(AsRef::as_ref).enumerate() {
             // The rest names a method or a variant.
             if meaning.modules.is_empty() || depth > DEEPEST {
                 break;
             }
-            let mut next = Meaning::default();
+            let mut next = Resolved::default();
             next.pass_through(&meaning);
-            let library = self
-                .tree
-                .library_named(module, name)
-                .filter(|root| index == 0 && *root != self.tree.modules[module].root);
+            let library = self.tree.library_named(module, name);
+            let library = library.filter(|root| index == 0 && *root != self.tree.modules[module].root);
             for &from in &meaning.modules {
                 match (name, library) {
                     ("crate", _) => next.modules.push(self.tree.modules[from].root),
@@ -181,7 +185,7 @@ impl<'a> Names<'a> {
         meaning
     }
 
-    fn look_up(&self, module: ModuleId, name: &str, depth: usize) -> Rc<Meaning> {
+    fn look_up(&self, module: ModuleId, name: &str, depth: usize) -> Rc<Resolved> {
         let key = (module, name.to_owned());
         if let Some(known) = self.known.borrow().get(&key) {
             return known.clone();
@@ -206,14 +210,14 @@ impl<'a> Names<'a> {
         meaning
     }
 
-    fn own_items(&self, module: ModuleId, name: &str) -> Meaning {
+    fn own_items(&self, module: ModuleId, name: &str) -> Resolved {
         let items = self.scopes[module].items.get(name).cloned().unwrap_or_default();
         let modules = items.iter().filter_map(|&id| self.tree.nodes[id].child).collect();
-        Meaning { items, modules, ..Meaning::default() }
+        Resolved { items, modules, ..Resolved::default() }
     }
 
-    fn imported(&self, module: ModuleId, name: &str, depth: usize) -> Meaning {
-        let mut meaning = Meaning::default();
+    fn imported(&self, module: ModuleId, name: &str, depth: usize) -> Resolved {
+        let mut meaning = Resolved::default();
         for &id in self.scopes[module].by_name.get(name).into_iter().flatten() {
             meaning.add(&self.of_import(id, depth));
         }
@@ -221,8 +225,8 @@ impl<'a> Names<'a> {
     }
 
     /// The modules whose names globs bring in, each with the way to it.
-    pub fn globbed(&self, module: ModuleId, depth: usize) -> Vec<(ModuleId, Meaning)> {
-        let mut reached = vec![(module, Meaning::default())];
+    pub fn globbed(&self, module: ModuleId, depth: usize) -> Vec<(ModuleId, Resolved)> {
+        let mut reached = vec![(module, Resolved::default())];
         let mut seen = HashSet::from([module]);
         let mut index = 0;
         while let Some((from, way)) = reached.get(index).cloned() {
@@ -240,14 +244,14 @@ impl<'a> Names<'a> {
 
 /// What the top level of a macro's text defines.
 #[derive(Default)]
-struct Made {
+struct MacroOutput {
     names: Vec<String>,
     /// It defines something whose name is an argument.
     takes_name: bool,
     calls_macro: bool,
 }
 
-impl Made {
+impl MacroOutput {
     fn scan(&mut self, tokens: &[Token], range: Range<usize>) {
         for at in top_level(tokens, range) {
             let previous = before(tokens, at);

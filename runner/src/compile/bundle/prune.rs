@@ -8,17 +8,17 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Pruning;
-use super::items::Kind;
-use super::names::{ImportId, Meaning, Names};
-use super::tree::{MAIN, ModuleId, NodeId, Tree, starts_path};
+use super::items::ItemKind;
+use super::names::{ImportId, NameTable, Resolved};
+use super::tree::{MAIN, ModuleId, NodeId, SourceTree, starts_path};
 use crate::languages::rust::tokens::{Token, before, top_level, word};
 
 /// The way to a trait, and its methods if they are known.
-type Trait<'a> = (Meaning, Option<Vec<&'a str>>);
+type Trait<'a> = (Resolved, Option<Vec<&'a str>>);
 
 pub struct Pruner<'a> {
-    tree: &'a Tree,
-    pub names: Names<'a>,
+    tree: &'a SourceTree,
+    pub names: NameTable<'a>,
     pruning: Pruning,
     pub kept: HashSet<NodeId>,
     pub kept_imports: HashSet<ImportId>,
@@ -29,16 +29,16 @@ pub struct Pruner<'a> {
     queue: Vec<(NodeId, ModuleId)>,
     queued: HashSet<(NodeId, ModuleId)>,
     /// Traits in scope that no kept code has used yet: the module, the way to the trait, its methods.
-    idle_traits: Vec<(ModuleId, Meaning, Vec<&'a str>)>,
+    idle_traits: Vec<(ModuleId, Resolved, Vec<&'a str>)>,
     /// What `traits_in` found for each module, since thousands may glob the same one.
     traits: HashMap<ModuleId, Vec<Trait<'a>>>,
 }
 
 impl<'a> Pruner<'a> {
-    pub fn run(tree: &'a Tree, pruning: Pruning) -> Pruner<'a> {
+    pub fn run(tree: &'a SourceTree, pruning: Pruning) -> Pruner<'a> {
         let mut pruner = Pruner {
             tree,
-            names: Names::of(tree),
+            names: NameTable::of(tree),
             pruning,
             kept: HashSet::new(),
             kept_imports: HashSet::new(),
@@ -51,20 +51,19 @@ impl<'a> Pruner<'a> {
         };
         for (id, node) in tree.nodes.iter().enumerate() {
             let is_own = tree.modules[node.module].file == tree.modules[MAIN].file;
-            let acts_unnamed = ["global_allocator", "no_mangle", "used"]
-                .iter()
-                .any(|name| node.item.attribute(tree.tokens(node.module), name).is_some());
+            let has = |name| node.item.attribute(tree.tokens(node.module), name).is_some();
+            let acts_unnamed = has("global_allocator") || has("no_mangle") || has("used");
             if is_own || acts_unnamed || pruning == Pruning::None {
                 pruner.keep_whole(id);
             }
         }
-        let mut impls: Vec<_> = (0..tree.nodes.len())
-            .filter(|&id| tree.nodes[id].item.kind == Kind::Impl)
-            .map(|id| (id, pruner.header_needs(id)))
-            .collect();
+        let impls = (0..tree.nodes.len()).filter(|&id| tree.nodes[id].item.kind == ItemKind::Impl);
+        let mut impls: Vec<_> = impls.map(|id| (id, pruner.header_needs(id))).collect();
         while !pruner.queue.is_empty() && !crate::process::interrupted() {
             // After Ctrl-C the result is never built.
-            while let Some((id, module)) = pruner.queue.pop().filter(|_| !crate::process::interrupted()) {
+            while !crate::process::interrupted()
+                && let Some((id, module)) = pruner.queue.pop()
+            {
                 pruner.read(id, module);
             }
             pruner.keep_used_traits();
@@ -87,9 +86,7 @@ impl<'a> Pruner<'a> {
 
     fn keep_whole(&mut self, id: NodeId) {
         self.keep(id);
-        for import in
-            self.names.scopes[self.tree.nodes[id].module].by_node.get(&id).cloned().unwrap_or_default()
-        {
+        for import in self.names.imports_in(id) {
             self.follow(&self.names.of_import(import, 0));
         }
     }
@@ -100,13 +97,13 @@ impl<'a> Pruner<'a> {
         }
     }
 
-    fn follow(&mut self, meaning: &Meaning) {
+    fn follow(&mut self, meaning: &Resolved) {
         for &id in meaning.items.iter().chain(&meaning.through_items) {
             self.keep(id);
         }
         for &import in &meaning.through_imports {
             let holder = self.names.imports[import].0;
-            if self.tree.nodes[holder].item.kind == Kind::Use {
+            if self.tree.nodes[holder].item.kind == ItemKind::Use {
                 self.kept_imports.insert(import);
                 self.keep(holder);
             }
@@ -125,15 +122,17 @@ impl<'a> Pruner<'a> {
         }
         for &id in &tree.modules[module].nodes {
             let item = &tree.nodes[id].item;
-            let is_unnamed = matches!(item.kind, Kind::Other | Kind::ExternCrate | Kind::InnerAttribute)
-                || item.name == "_"
-                || self.names.nameless_calls.contains(&id);
-            let is_whole = self.pruning == Pruning::Modules && !matches!(item.kind, Kind::Module | Kind::Use);
+            let is_unnamed =
+                matches!(item.kind, ItemKind::Other | ItemKind::ExternCrate | ItemKind::InnerAttribute)
+                    || item.name == "_"
+                    || self.names.nameless_calls.contains(&id);
+            let is_whole =
+                self.pruning == Pruning::Modules && !matches!(item.kind, ItemKind::Module | ItemKind::Use);
             if is_unnamed || is_whole {
                 self.keep_whole(id);
             }
         }
-        let mut sources = vec![(module, Meaning::default())];
+        let mut sources = vec![(module, Resolved::default())];
         sources.extend(self.names.globbed(module, 0));
         for (source, way) in sources {
             self.note_traits(module, source, &way);
@@ -141,29 +140,27 @@ impl<'a> Pruner<'a> {
     }
 
     /// A trait must be in scope for its methods to be called, and is not named by the call.
-    fn note_traits(&mut self, module: ModuleId, source: ModuleId, way: &Meaning) {
+    fn note_traits(&mut self, module: ModuleId, source: ModuleId, way: &Resolved) {
         if !self.traits.contains_key(&source) {
             self.traits.insert(source, self.traits_in(source));
         }
         for (mut meaning, methods) in self.traits[&source].clone() {
-            meaning.through_items.extend(way.through_items.iter().chain(&way.items));
-            meaning.through_imports.extend(&way.through_imports);
-            match methods.filter(|_| self.pruning != Pruning::Modules || source != module) {
-                Some(methods) => self.idle_traits.push((module, meaning, methods)),
-                None => self.follow(&meaning),
+            meaning.pass_through(way);
+            let is_kept_anyway = self.pruning == Pruning::Modules && source == module;
+            match methods {
+                Some(methods) if !is_kept_anyway => self.idle_traits.push((module, meaning, methods)),
+                _ => self.follow(&meaning),
             }
         }
     }
 
     /// Each with its methods. What comes from outside cannot be looked into, so it stays if it may be a trait.
     fn traits_in(&self, source: ModuleId) -> Vec<Trait<'a>> {
-        let own = self.tree.modules[source]
-            .nodes
-            .iter()
-            .map(|&id| Meaning { items: vec![id], ..Meaning::default() });
+        let nodes = self.tree.modules[source].nodes.iter();
+        let own = nodes.map(|&id| Resolved { items: vec![id], ..Resolved::default() });
         let imported =
             self.names.scopes[source].imports.iter().map(|&import| self.names.of_import(import, 0));
-        let with_methods = |meaning: Meaning| {
+        let with_methods = |meaning: Resolved| {
             let last = meaning.through_imports.last().map(|&import| &self.names.imports[import].1);
             let is_foreign = meaning.modules.is_empty()
                 && last.is_some_and(|import| {
@@ -181,8 +178,8 @@ impl<'a> Pruner<'a> {
         let tree = self.tree;
         let node = &tree.nodes[id];
         let texts = match node.item.kind {
-            Kind::Trait => vec![id],
-            Kind::MacroCall => [vec![id], self.names.macros(node.module, &node.item.name)].concat(),
+            ItemKind::Trait => vec![id],
+            ItemKind::MacroCall => [vec![id], self.names.macros(node.module, &node.item.name)].concat(),
             _ => Vec::new(),
         };
         let mut methods = Vec::new();
@@ -199,7 +196,7 @@ impl<'a> Pruner<'a> {
 
     fn keep_used_traits(&mut self) {
         let words = &self.words;
-        let is_used = |(module, _, methods): &mut (ModuleId, Meaning, Vec<&str>)| {
+        let is_used = |(module, _, methods): &mut (ModuleId, Resolved, Vec<&str>)| {
             methods.iter().any(|method| words[module].contains(method))
         };
         let used: Vec<_> = self.idle_traits.extract_if(.., is_used).collect();
@@ -228,7 +225,7 @@ impl<'a> Pruner<'a> {
         let meanings = paths.map(|(_, path)| self.names.resolve(node.module, &path, 0).items);
         // An alias may be unused while the type that it stands for is not.
         let is_type = |id: &NodeId| {
-            matches!(self.tree.nodes[*id].item.kind, Kind::Named | Kind::Trait | Kind::MacroCall)
+            matches!(self.tree.nodes[*id].item.kind, ItemKind::Named | ItemKind::Trait | ItemKind::MacroCall)
         };
         meanings.filter(|items| !items.is_empty() && items.iter().all(is_type)).collect()
     }
@@ -245,13 +242,13 @@ impl<'a> Pruner<'a> {
             self.keep(id);
             return true;
         }
-        let is_due = is_due || self.kept.contains(&id);
-        for &member in node.members.iter().filter(|_| is_due) {
+        if !is_due && !self.kept.contains(&id) {
+            return false;
+        }
+        for &member in &node.members {
             let item = &tree.nodes[member].item;
-            if self.pruning == Pruning::Modules
-                || item.kind != Kind::Named
-                || self.all_words.contains(&*item.name)
-            {
+            let may_be_used = item.kind != ItemKind::Named || self.all_words.contains(&*item.name);
+            if may_be_used || self.pruning == Pruning::Modules {
                 self.keep(id);
                 self.keep(member);
             }
@@ -265,8 +262,8 @@ impl<'a> Pruner<'a> {
         let node = &tree.nodes[id];
         let tokens = tree.tokens(node.module);
         let range = match node.item.kind {
-            Kind::Module | Kind::Use => return,
-            Kind::Impl if !node.members.is_empty() => node.item.head..node.item.body.unwrap_or_default(),
+            ItemKind::Module | ItemKind::Use => return,
+            ItemKind::Impl if !node.members.is_empty() => node.item.head..node.item.body.unwrap_or_default(),
             _ => node.item.head..node.item.range.end,
         };
         let mut paths: Vec<_> = paths_in(tokens, range.clone()).collect();
@@ -274,12 +271,8 @@ impl<'a> Pruner<'a> {
             let text = word(tokens, at);
             if text.starts_with('"') {
                 // A format string may name a constant.
-                paths.extend(
-                    text.split('{')
-                        .skip(1)
-                        .filter_map(|field| field.split([':', '}']).next())
-                        .map(|name| (at, vec![name])),
-                );
+                let names = text.split('{').skip(1).filter_map(|field| field.split([':', '}']).next());
+                paths.extend(names.map(|name| (at, vec![name])));
             } else if text == "use" {
                 for import in super::items::imports(tokens, at + 1) {
                     self.follow(&self.names.resolve(node.module, &import.path, 0));
@@ -296,7 +289,7 @@ impl<'a> Pruner<'a> {
                 called.extend(self.names.macros(module, path[0]));
             }
             self.follow(&meaning);
-            for rules in called.into_iter().filter(|&id| tree.nodes[id].item.kind == Kind::MacroRules) {
+            for rules in called.into_iter().filter(|&id| tree.nodes[id].item.kind == ItemKind::MacroRules) {
                 self.keep(rules);
                 self.enqueue(rules, module);
             }

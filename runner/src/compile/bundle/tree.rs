@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::Reader;
-use super::items::{self, Item, Kind};
+use super::SourceReader;
+use super::items::{self, ItemKind, RustItem};
 use super::libraries::{Libraries, Library};
 use crate::languages::rust::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
-use crate::model::{Diagnostic, with_help};
+use crate::model::{Diagnostic, Profile, with_help};
 
 pub type ModuleId = usize;
 pub type NodeId = usize;
@@ -36,8 +36,8 @@ pub struct Module {
     pub nodes: Vec<NodeId>,
 }
 
-pub struct Node {
-    pub item: Item,
+pub struct ItemNode {
+    pub item: RustItem,
     pub module: ModuleId,
     /// What a `mod` item declares.
     pub child: Option<ModuleId>,
@@ -48,20 +48,20 @@ pub struct Node {
 }
 
 #[derive(Default)]
-pub struct Tree {
+pub struct SourceTree {
     pub files: Vec<File>,
     pub modules: Vec<Module>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<ItemNode>,
     /// Those that are used, each with its top module.
     pub libraries: Vec<(Library, ModuleId)>,
     /// For the top of each crate, the libraries that it uses, by its own names for them.
     pub externs: HashMap<ModuleId, BTreeMap<String, ModuleId>>,
-    pub(super) reader: Reader,
+    pub(super) reader: SourceReader,
 }
 
 /// Where `mod NAME;` looks, and which features are on.
 #[derive(Clone)]
-struct Scope<'a> {
+struct ModuleSearch<'a> {
     modules: PathBuf,
     /// What `#[path]` is relative to.
     paths: PathBuf,
@@ -69,11 +69,12 @@ struct Scope<'a> {
     depth: usize,
 }
 
-impl Tree {
-    /// `features` are the solution's own, if they are known.
-    pub fn load(source: &Path, features: Option<&BTreeSet<String>>, libraries: &Libraries) -> Result<Tree> {
-        let mut tree = Tree::default();
-        tree.add_crate(source, features)?;
+impl SourceTree {
+    pub fn load(source: &Path, profile: &Profile, libraries: &Libraries) -> Result<SourceTree> {
+        let mut tree = SourceTree::default();
+        // The solution's own features are known only if the judge's flags set none.
+        let has_features = profile.flags().iter().any(|flag| flag.contains("feature=\""));
+        tree.add_crate(source, (!has_features).then_some(&BTreeSet::new()))?;
         let mut roots = HashMap::new();
         let mut waiting = vec![(MAIN, &libraries.uses)];
         while let Some((user, uses)) = waiting.pop() {
@@ -105,8 +106,8 @@ impl Tree {
     }
 
     /// A `#[macro_export]` macro of a library.
-    pub fn is_exported(&self, node: &Node) -> bool {
-        node.item.kind == Kind::MacroRules
+    pub fn is_exported(&self, node: &ItemNode) -> bool {
+        node.item.kind == ItemKind::MacroRules
             && self.modules[node.module].root != MAIN
             && node.item.attribute(self.tokens(node.module), "macro_export").is_some()
     }
@@ -114,23 +115,20 @@ impl Tree {
     /// The words that start a path and that no module of that crate or of `std` explains: in one crate, or in all.
     pub fn names_from_outside(&self, root: Option<ModuleId>) -> BTreeSet<String> {
         let mut named = BTreeSet::new();
-        for (id, module) in
-            self.modules.iter().enumerate().filter(|(_, module)| root.is_none_or(|root| root == module.root))
-        {
-            let tokens = self.tokens(id);
-            let nodes = || module.nodes.iter().map(|&node| &self.nodes[node].item);
+        let modules = self.modules.iter().enumerate();
+        for (id, module) in modules.filter(|(_, module)| root.is_none_or(|root| root == module.root)) {
             let mut own = BTreeSet::new();
             let mut used = BTreeSet::new();
-            for item in nodes() {
-                if item.kind == Kind::Module {
+            for item in module.nodes.iter().map(|&node| &self.nodes[node].item) {
+                if item.kind == ItemKind::Module {
                     own.insert(item.name.clone());
-                    continue;
+                } else {
+                    note_paths(self.tokens(id), item.range.clone(), &mut own, &mut used);
                 }
-                note_paths(tokens, item.range.clone(), &mut own, &mut used);
             }
             named.extend(used.difference(&own).cloned());
         }
-        let is_top_module = |node: &&Node| node.module == MAIN && node.item.kind == Kind::Module;
+        let is_top_module = |node: &&ItemNode| node.module == MAIN && node.item.kind == ItemKind::Module;
         for node in self.nodes.iter().filter(is_top_module) {
             named.remove(&node.item.name);
         }
@@ -141,7 +139,7 @@ impl Tree {
         let file = self.add_file(path)?;
         let root = self.modules.len();
         self.modules.push(Module { node: None, parent: None, root, file, nodes: Vec::new() });
-        let scope = Scope { modules: folder_of(path), paths: folder_of(path), features, depth: 0 };
+        let scope = ModuleSearch { modules: folder_of(path), paths: folder_of(path), features, depth: 0 };
         self.fill(root, 0..self.tokens(root).len(), &scope)?;
         Ok(root)
     }
@@ -153,41 +151,44 @@ impl Tree {
         Ok(self.files.len() - 1)
     }
 
-    fn fill(&mut self, module: ModuleId, range: Range<usize>, scope: &Scope) -> Result<()> {
+    fn fill(&mut self, module: ModuleId, range: Range<usize>, scope: &ModuleSearch) -> Result<()> {
         ensure!(scope.depth < DEEPEST, too_deep(&self.files[self.modules[module].file].path));
         for item in items::split(self.tokens(module), range) {
             if item.is_left_out(self.tokens(module), scope.features) {
                 // `#![cfg(test)]` leaves out all that follows it.
                 match item.kind {
-                    Kind::InnerAttribute => break,
+                    ItemKind::InnerAttribute => break,
                     _ => continue,
                 }
             }
             let nested = nested_modules(self.tokens(module), &item);
-            let node = self.add_node(module, item, false);
-            self.modules[module].nodes.push(node);
-            self.add_parts(node, scope)?;
+            self.add_item(module, item, false, scope)?;
             for item in nested {
-                let node = self.add_node(module, item, true);
-                self.modules[module].nodes.push(node);
-                self.add_parts(node, scope)?;
+                self.add_item(module, item, true, scope)?;
             }
         }
         Ok(())
     }
 
-    fn add_node(&mut self, module: ModuleId, item: Item, is_nested: bool) -> NodeId {
-        self.nodes.push(Node { item, module, child: None, members: Vec::new(), is_nested });
+    fn add_node(&mut self, module: ModuleId, item: RustItem, is_nested: bool) -> NodeId {
+        self.nodes.push(ItemNode { item, module, child: None, members: Vec::new(), is_nested });
         self.nodes.len() - 1
     }
 
-    fn add_parts(&mut self, node: NodeId, scope: &Scope) -> Result<()> {
-        let module = self.nodes[node].module;
-        let item = self.nodes[node].item.clone();
+    /// With its members, or the module that it declares.
+    fn add_item(
+        &mut self,
+        module: ModuleId,
+        item: RustItem,
+        is_nested: bool,
+        scope: &ModuleSearch,
+    ) -> Result<()> {
+        let node = self.add_node(module, item.clone(), is_nested);
+        self.modules[module].nodes.push(node);
         let tokens = self.tokens(module);
         match item.kind {
-            Kind::Module => self.add_module(node, scope)?,
-            Kind::Impl if !implements_trait(tokens, &item) => {
+            ItemKind::Module => self.add_module(node, scope)?,
+            ItemKind::Impl if !implements_trait(tokens, &item) => {
                 let mut members = items::split(tokens, item.inside(tokens));
                 members.retain(|member| !member.is_left_out(tokens, scope.features));
                 self.nodes[node].members =
@@ -198,7 +199,7 @@ impl Tree {
         Ok(())
     }
 
-    fn add_module(&mut self, node: NodeId, scope: &Scope) -> Result<()> {
+    fn add_module(&mut self, node: NodeId, scope: &ModuleSearch) -> Result<()> {
         let parent = self.nodes[node].module;
         let item = self.nodes[node].item.clone();
         let tokens = self.tokens(parent);
@@ -206,7 +207,7 @@ impl Tree {
         let named = named.map(|path| super::libraries::joined(&scope.paths, path.as_ref()));
         let folder = scope.modules.join(&item.name);
         let mut file = self.modules[parent].file;
-        let mut inner = Scope { depth: scope.depth + 1, ..scope.clone() };
+        let mut inner = ModuleSearch { depth: scope.depth + 1, ..scope.clone() };
         let range = if item.body.is_some() {
             inner.modules = named.unwrap_or(folder);
             inner.paths = inner.modules.clone();
@@ -269,7 +270,7 @@ pub fn starts_path(tokens: &[Token], at: usize) -> bool {
         }
 }
 
-pub fn implements_trait(tokens: &[Token], item: &Item) -> bool {
+pub fn implements_trait(tokens: &[Token], item: &RustItem) -> bool {
     let header = top_level(tokens, item.head..item.body.unwrap_or(item.head));
     header
         .take_while(|&at| word(tokens, at) != "where")
@@ -277,21 +278,19 @@ pub fn implements_trait(tokens: &[Token], item: &Item) -> bool {
 }
 
 /// Each `mod NAME;` inside a function or a macro's arguments.
-fn nested_modules(tokens: &[Token], item: &Item) -> Vec<Item> {
+fn nested_modules(tokens: &[Token], item: &RustItem) -> Vec<RustItem> {
     let declares = |at: &usize| matches(&tokens[*at..], &["mod", "_", ";"]);
-    if item.kind == Kind::Module || !item.range.clone().any(|at| declares(&at)) {
+    if item.kind == ItemKind::Module || !item.range.clone().any(|at| declares(&at)) {
         return Vec::new();
     }
     let blocks = item.range.clone().filter(|&open| word(tokens, open) == "{");
     let inner = blocks.flat_map(|open| items::split(tokens, open + 1..tokens[open].close));
-    inner.filter(|inner| inner.kind == Kind::Module && inner.body.is_none()).collect()
+    inner.filter(|inner| inner.kind == ItemKind::Module && inner.body.is_none()).collect()
 }
 
 fn too_deep(path: &Path) -> Diagnostic {
-    with_help(
-        format!("{} nests over {DEEPEST} deep", path.display()),
-        "look for a module that includes itself",
-    )
+    let message = format!("{} nests over {DEEPEST} deep", path.display());
+    with_help(message, "look for a module that includes itself")
 }
 
 fn folder_of(file: &Path) -> PathBuf {

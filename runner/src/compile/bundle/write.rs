@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Bundle;
-use super::items::Kind;
+use super::items::ItemKind;
 use super::libraries::Library;
 use super::prune::Pruner;
-use super::tree::{MAIN, ModuleId, NodeId, Tree, starts_path};
+use super::tree::{MAIN, ModuleId, NodeId, SourceTree, starts_path};
 use crate::languages::rust::tokens::{before, matches, word};
 
 /// A library's exported macros go in this module at its top. Left exported, they would land at the
@@ -16,8 +16,8 @@ const MACROS: &str = "exported_macros";
 /// They say nothing to a judge, or do not hold for an inner module.
 const DROPPED_ATTRIBUTES: [&str; 7] = ["doc", "macro_export", "path", "no_std", "deny", "forbid", "warn"];
 
-struct Writer<'a> {
-    tree: &'a Tree,
+struct BundleWriter<'a> {
+    tree: &'a SourceTree,
     pruner: &'a Pruner<'a>,
     bundle: Bundle,
     /// The modules of the solution that follow its own text.
@@ -25,9 +25,10 @@ struct Writer<'a> {
     exported_macros: Vec<NodeId>,
 }
 
-pub fn write(tree: &Tree, pruner: &Pruner) -> Bundle {
+pub fn write(tree: &SourceTree, pruner: &Pruner) -> Bundle {
     let exported_macros = (0..tree.nodes.len()).filter(|&id| tree.is_exported(&tree.nodes[id])).collect();
-    let mut writer = Writer { tree, pruner, bundle: Bundle::default(), moved: Vec::new(), exported_macros };
+    let mut writer =
+        BundleWriter { tree, pruner, bundle: Bundle::default(), moved: Vec::new(), exported_macros };
     for file in &tree.files {
         writer.bundle.add_file(&file.path, &file.text);
     }
@@ -47,11 +48,11 @@ pub fn write(tree: &Tree, pruner: &Pruner) -> Bundle {
     writer.bundle
 }
 
-impl<'a> Writer<'a> {
+impl<'a> BundleWriter<'a> {
     fn library(&mut self, library: &Library, root: ModuleId) {
         self.bundle.push(&format!("\n#[allow(warnings)]\npub mod {} {{\n", library.name));
         let tree = self.tree;
-        let is_attribute = |id: &NodeId| tree.nodes[*id].item.kind == Kind::InnerAttribute;
+        let is_attribute = |id: &NodeId| tree.nodes[*id].item.kind == ItemKind::InnerAttribute;
         let (attributes, items): (Vec<_>, Vec<_>) =
             tree.modules[root].nodes.iter().copied().partition(is_attribute);
         self.nodes(&attributes);
@@ -75,10 +76,8 @@ impl<'a> Writer<'a> {
     }
 
     fn exported(&self, root: ModuleId) -> impl Iterator<Item = NodeId> {
-        self.exported_macros
-            .iter()
-            .copied()
-            .filter(move |&id| self.tree.modules[self.tree.nodes[id].module].root == root)
+        let macros = self.exported_macros.iter().copied();
+        macros.filter(move |&id| self.tree.modules[self.tree.nodes[id].module].root == root)
     }
 
     fn nodes(&mut self, nodes: &[NodeId]) {
@@ -87,9 +86,9 @@ impl<'a> Writer<'a> {
             let item = &node.item;
             match item.kind {
                 _ if node.is_nested || self.tree.is_exported(node) => {}
-                Kind::Module if node.child.is_some() => self.module(id),
-                Kind::Use => self.imports(id),
-                Kind::Impl if !node.members.is_empty() => {
+                ItemKind::Module if node.child.is_some() => self.module(id),
+                ItemKind::Use => self.imports(id),
+                ItemKind::Impl if !node.members.is_empty() => {
                     self.item(node.module, item.range.start..item.body.unwrap_or_default() + 1);
                     for member in node.members.iter().filter(|member| self.pruner.kept.contains(member)) {
                         self.item(node.module, self.tree.nodes[*member].item.range.clone());
@@ -126,7 +125,7 @@ impl<'a> Writer<'a> {
     fn imports(&mut self, id: NodeId) {
         let node = &self.tree.nodes[id];
         let names = &self.pruner.names;
-        let own = names.scopes[node.module].by_node.get(&id).cloned().unwrap_or_default();
+        let own = names.imports_in(id);
         if own.iter().all(|import| self.pruner.kept_imports.contains(import)) {
             return self.item(node.module, node.item.range.clone());
         }
@@ -158,9 +157,10 @@ impl<'a> Writer<'a> {
         let size = self.bundle.text.len();
         self.bundle.push(indent);
         self.copy_inner(module, range);
-        match self.bundle.text[size..].trim().is_empty() {
-            true => self.bundle.text.truncate(size),
-            false => self.bundle.push("\n"),
+        if self.bundle.text[size..].trim().is_empty() {
+            self.bundle.text.truncate(size);
+        } else {
+            self.bundle.push("\n");
         }
     }
 
@@ -236,10 +236,8 @@ impl<'a> Writer<'a> {
             let root = tree.library_named(module, word(tokens, at + 6))?;
             let has_macros = self.exported(root).any(|id| self.pruner.kept.contains(&id));
             let name = &tree.library_of(root)?.name;
-            return Some((
-                at + 8,
-                if has_macros { format!("use crate::{name}::{MACROS}::*;") } else { String::new() },
-            ));
+            let import = if has_macros { format!("use crate::{name}::{MACROS}::*;") } else { String::new() };
+            return Some((at + 8, import));
         }
         if matches(rest, &["extern", "crate", "_", ";"]) {
             return tree.library_named(module, word(tokens, at + 2)).map(|_| (at + 4, String::new()));
@@ -253,10 +251,8 @@ impl<'a> Writer<'a> {
             if matches(rest, &["pub", "use"]) && self.exported(tree.modules[module].root).next().is_some() {
                 return Some((at + 1, "pub(crate)".into()));
             }
-            if word(tokens, at + 1) == "!"
-                && before(tokens, at) != "::"
-                && self.is_local_inner_call(module, at)
-            {
+            let is_bare_call = word(tokens, at + 1) == "!" && before(tokens, at) != "::";
+            if is_bare_call && self.is_local_inner_call(module, at) {
                 return Some((at + 1, format!("$crate::{}::{text}", library.name)));
             }
         }
@@ -265,10 +261,13 @@ impl<'a> Writer<'a> {
         }
         let is_path =
             word(tokens, at + 1) == "::" || (before(tokens, at) == "use" && word(tokens, at + 1) == "as");
-        let renamed = self.renamed(module, text).filter(|_| is_path && starts_path(tokens, at))?;
+        if !is_path || !starts_path(tokens, at) {
+            return None;
+        }
+        let renamed = self.renamed(module, text)?;
         // At the solution's top level a library is in scope as it is.
         let is_in_module = |id: &NodeId| {
-            tree.nodes[*id].item.kind == Kind::Module && tree.nodes[*id].item.range.contains(&at)
+            tree.nodes[*id].item.kind == ItemKind::Module && tree.nodes[*id].item.range.contains(&at)
         };
         (module != MAIN || tree.modules[MAIN].nodes.iter().any(is_in_module)).then_some((at + 1, renamed))
     }
@@ -279,10 +278,9 @@ impl<'a> Writer<'a> {
         let tokens = tree.tokens(module);
         let holds_it = |id: &NodeId| {
             let item = &tree.nodes[*id].item;
+            let export = item.attribute(tokens, "macro_export");
             item.inside(tokens).contains(&at)
-                && item
-                    .attribute(tokens, "macro_export")
-                    .is_some_and(|open| word(tokens, open + 3) == "local_inner_macros")
+                && export.is_some_and(|open| word(tokens, open + 3) == "local_inner_macros")
         };
         tree.modules[module].nodes.iter().any(holds_it)
             && self.exported(tree.modules[module].root).any(|id| tree.nodes[id].item.name == word(tokens, at))

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::Value;
 
 use super::folders::Folders;
-use crate::import::package::{Group, Package, folder_of, scalar};
+use crate::import::package::{GroupTable, Package, folder_of, scalar};
 use crate::import::yaml::words;
 
 /// The format renamed them, and packages use either name under any version.
@@ -20,25 +20,19 @@ struct Flags {
 }
 
 pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_checker: bool) -> Result<()> {
-    let everywhere: Vec<_> = ["validator_flags", OUTPUT_KEYS[0], OUTPUT_KEYS[1]]
-        .iter()
-        .flat_map(|key| output_words(&config[key]))
-        .collect();
+    let keys = ["validator_flags", OUTPUT_KEYS[0], OUTPUT_KEYS[1]];
+    let everywhere = keys.map(|key| output_words(&config[key])).concat();
     let mut by_flags: BTreeMap<Flags, Vec<String>> = BTreeMap::new();
     for test in package.test_names() {
         ensure!(
             words(folders.inherited(&test, &["args"])).is_empty(),
             "the runner cannot pass arguments to a solution, as this package asks"
         );
-        let filled = |words: Vec<String>, package: &Package| {
-            words.into_iter().map(|word| package.with_constants(word)).collect()
-        };
         let output = [everywhere.clone(), output_words(folders.inherited(&test, &OUTPUT_KEYS))].concat();
         let input = input_words(package, folders.inherited(&test, &INPUT_KEYS));
-        by_flags
-            .entry(Flags { output: filled(output, package), input: filled(input, package) })
-            .or_default()
-            .push(test);
+        let filled =
+            |words: Vec<String>| words.into_iter().map(|word| package.with_constants(word)).collect();
+        by_flags.entry(Flags { output: filled(output), input: filled(input) }).or_default().push(test);
     }
     let commonest = by_flags.iter().max_by_key(|(_, tests)| tests.len());
     let mut usual =
@@ -74,16 +68,17 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_checke
 }
 
 /// The indices of groups that hold just these tests: a whole folder's where that can be, which may exist already.
-fn groups_of(groups: &mut Vec<Group>, tests: &[String], all_tests: &[String]) -> Vec<usize> {
+fn groups_of(groups: &mut Vec<GroupTable>, tests: &[String], all_tests: &[String]) -> Vec<usize> {
     let mut by_folder: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for test in tests {
         by_folder.entry(folder_of(test)).or_default().push(test.clone());
     }
     let mut indices = Vec::new();
     for (folder, own) in by_folder {
-        let group = match all_tests.iter().filter(|test| test.starts_with(folder)).count() == own.len() {
-            true => Group { name: folder.trim_end_matches('/').into(), ..Group::default() },
-            false => Group { name: format!("like {}", own[0]), tests: own, ..Group::default() },
+        let group = if all_tests.iter().filter(|test| test.starts_with(folder)).count() == own.len() {
+            GroupTable { name: folder.trim_end_matches('/').into(), ..GroupTable::default() }
+        } else {
+            GroupTable { name: format!("like {}", own[0]), tests: own, ..GroupTable::default() }
         };
         indices.push(groups.iter().position(|known| known.name == group.name).unwrap_or_else(|| {
             groups.push(group);

@@ -48,9 +48,7 @@ impl Folders {
     pub fn inherited(&self, path: &str, keys: &[&str]) -> &Value {
         let above = path.rmatch_indices('/').map(|(at, _)| &path[..=at]);
         let settings = [path].into_iter().chain(above).chain([""]).filter_map(|path| self.0.get(path));
-        settings
-            .flat_map(|own| keys.iter().map(|key| &own[key]))
-            .find(|value| !value.is_null())
-            .unwrap_or(&Value::Null)
+        let mut values = settings.flat_map(|own| keys.iter().map(|key| &own[key]));
+        values.find(|value| !value.is_null()).unwrap_or(&Value::Null)
     }
 }

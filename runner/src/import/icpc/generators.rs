@@ -14,7 +14,7 @@ use crate::languages::Languages;
 /// BAPCtools' own limit.
 const MOST_COPIES: usize = 100;
 
-struct Reader<'a> {
+struct GeneratorsReader<'a> {
     package: &'a mut Package,
     languages: &'a Languages,
     /// The root's lists of files, by a generator's name.
@@ -30,19 +30,19 @@ struct Reader<'a> {
 
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     let root = yaml::read(package, "generators/generators.yaml")?;
-    if let Some(entry) = root["solution"].as_str().map(|path| path.trim_start_matches('/')) {
-        let taken = package.files.iter().find(|(_, own)| own == entry).map(|(path, _)| path.clone());
-        if let Some(path) = taken.filter(|_| !package.is_interactive) {
-            package.set("reference", path);
-            package.needs_reference = false;
-        }
+    if let Some(entry) = root["solution"].as_str().map(|path| path.trim_start_matches('/'))
+        && let Some((path, _)) = package.files.iter().find(|(_, own)| own == entry)
+        && !package.is_interactive
+    {
+        package.set("reference", path.clone());
+        package.needs_reference = false;
     }
     if has_retries(&root) {
         package.lose(
             "`retries` in generators.yaml: here a generator that fails is not run again with another seed",
         );
     }
-    let mut reader = Reader {
+    let mut reader = GeneratorsReader {
         package,
         languages,
         named: &root["generators"],
@@ -64,6 +64,11 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
 
 fn has_retries(rule: &Value) -> bool {
     rule.get("retries").is_some() || entries(rule).into_iter().any(|(_, child)| has_retries(child))
+}
+
+/// A path starts from generators/, or with `/` from the package's top.
+fn entry_of(path: &str) -> String {
+    path.strip_prefix('/').map_or(format!("generators/{path}"), String::from)
 }
 
 fn salt_of(rule: &Value, inherited: &str) -> String {
@@ -102,7 +107,7 @@ fn counts(rule: &Value) -> Option<Vec<i64>> {
     })
 }
 
-impl Reader<'_> {
+impl GeneratorsReader<'_> {
     fn folder(&mut self, path: &str, rule: &Value, salt: &str) -> Result<()> {
         let salt = &salt_of(rule, salt);
         for name in ["test_group.yaml", "testdata.yaml"].into_iter().filter(|name| rule[name].is_object()) {
@@ -120,9 +125,10 @@ impl Reader<'_> {
                         format!("{number:00$}-{key}", total.to_string().len()).trim_end_matches('-').into();
                 }
                 let suffix = count.map(|count| format!("-{count}")).unwrap_or_default();
-                match is_folder(child) {
-                    true => self.folder(&format!("{path}/{name}"), child, salt)?,
-                    false => self.test(format!("{path}/{name}{suffix}"), child, salt, count)?,
+                if is_folder(child) {
+                    self.folder(&format!("{path}/{name}"), child, salt)?;
+                } else {
+                    self.test(format!("{path}/{name}{suffix}"), child, salt, count)?;
                 }
             }
             self.known.entry(key.clone()).or_insert(first..self.tests.len());
@@ -135,9 +141,8 @@ impl Reader<'_> {
 
     fn include(&mut self, folder: &str, name: &str) -> Result<()> {
         let Some(source) = self.known.get(name) else {
-            self.package
-                .left_out
-                .push(format!("`include: {name}` of {folder}: generators.yaml has no such test before it"));
+            let loss = format!("`include: {name}` of {folder}: generators.yaml has no such test before it");
+            self.package.left_out.push(loss);
             return Ok(());
         };
         for index in source.clone() {
@@ -166,16 +171,12 @@ impl Reader<'_> {
     fn test(&mut self, name: String, rule: &Value, salt: &str, count: Option<i64>) -> Result<()> {
         for ending in ["in", "ans", "yaml"] {
             let entry = format!("data/{name}.{ending}");
-            if let Some(value) =
-                rule.get(ending).filter(|value| !value.is_null() && value.get("link").is_none())
-            {
-                let text = scalar(value);
+            if !rule[ending].is_null() && rule[ending].get("link").is_none() {
+                let text = scalar(&rule[ending]);
                 let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
                 self.package.archive.write(entry, &(text + end));
             } else if let Some(base) = rule["copy"].as_str() {
-                let source = base
-                    .strip_prefix('/')
-                    .map_or(format!("generators/{base}.{ending}"), |base| format!("{base}.{ending}"));
+                let source = format!("{}.{ending}", entry_of(base));
                 self.package.archive.copy(&source, entry);
                 self.package.used.insert(source);
             }
@@ -202,40 +203,32 @@ impl Reader<'_> {
         }
         let hash = hmac_sha512::Hash::hash(seeded + line.trim());
         let seed = u32::from_be_bytes(*hash.last_chunk()?) % (1 << 31);
-        let fill = |word: &str| match word
-            .split_once("{seed")
-            .and_then(|(start, rest)| Some((start, rest.split_once('}')?.1)))
-        {
-            Some((start, end)) => format!("{start}{seed}{end}"),
-            None => word.replace("{name}", "testcase"),
+        let round_seed = |word: &str| {
+            let (start, rest) = word.split_once("{seed")?;
+            Some(format!("{start}{seed}{}", rest.split_once('}')?.1))
         };
+        let fill = |word: &String| round_seed(word).unwrap_or_else(|| word.replace("{name}", "testcase"));
         let words = arguments(&line);
         let program = self.program(words.first()?)?;
-        Some([program].into_iter().chain(words[1..].iter().map(|word| fill(word))).collect())
+        Some([program].into_iter().chain(words[1..].iter().map(fill)).collect())
     }
 
     fn program(&mut self, name: &str) -> Option<String> {
         if let Some(known) = self.programs.get(name) {
             return known.clone();
         }
-        let entry = |name: &str| name.strip_prefix('/').map_or(format!("generators/{name}"), String::from);
-        let listed: Vec<_> = words(&self.named[name]).iter().map(|file| entry(file)).collect();
-        let mut files =
-            [listed.clone(), vec![entry(name)], self.package.archive.below(&format!("{}/", entry(name)))]
-                .concat();
+        let listed: Vec<_> = words(&self.named[name]).iter().map(|file| entry_of(file)).collect();
+        let inside = self.package.archive.below(&format!("{}/", entry_of(name)));
+        let mut files = [listed.clone(), vec![entry_of(name)], inside].concat();
         files.retain(|file| self.package.archive.has(file));
-        let main =
-            listed.first().or_else(|| programs::entry_point(self.package, &files, self.languages)).cloned();
-        if main.as_ref().is_none_or(|main| !files.contains(main)) {
-            self.package.leave_out(
-                &files,
-                "this generator is in Python 2, or is not one program in a known language",
-            );
-        }
+        let main = listed.first().or_else(|| programs::entry_point(self.package, &files, self.languages));
         let target = format!("generators/{}", base_name(name).replace('.', "_"));
-        let path = main
-            .filter(|main| files.contains(main))
-            .map(|main| programs::copy(self.package, &target, &files, &main));
+        let main = main.filter(|main| files.contains(main));
+        let path = main.map(|main| programs::copy(self.package, &target, &files, main));
+        if path.is_none() {
+            let why = "this generator is in Python 2, or is not one program in a known language";
+            self.package.leave_out(&files, why);
+        }
         self.programs.insert(name.into(), path.clone());
         path
     }

@@ -10,7 +10,7 @@ mod submissions;
 use anyhow::{Result, ensure};
 use serde_json::Value;
 
-use super::audition::Derivation;
+use super::jury_solutions::Derivation;
 use super::package::{Package, scalar};
 use super::yaml::{self, words};
 use crate::languages::Languages;
@@ -53,12 +53,8 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     // Some packages leave problem.yaml to their judge, and have their points all the same.
     if is("scoring") || (config["type"].is_null() && folders.has_points()) {
         let is_told = is_legacy && package.archive.has("problem.yaml");
-        scoring::read(
-            package,
-            &folders,
-            &config,
-            is("score") || (has_checker && !is_told && (!is_legacy || programs::gives_scores(package))),
-        );
+        let may_score = has_checker && !is_told && (!is_legacy || programs::gives_scores(package));
+        scoring::read(package, &folders, &config, is("score") || may_score);
     }
     flags::read(package, &folders, &config, has_checker)?;
     package.set("protocol", "icpc");
@@ -72,10 +68,9 @@ fn constants(package: &mut Package, constants: &Value) {
     for (name, value) in constants.as_object().into_iter().flatten() {
         let main = if value.is_object() { &value["value"] } else { value };
         package.constants.extend([(name.clone(), scalar(main)), (format!("{name}.value"), scalar(main))]);
-        let variants = value.as_object().into_iter().flatten();
-        package
-            .constants
-            .extend(variants.map(|(variant, value)| (format!("{name}.{variant}"), scalar(value))));
+        for (variant, value) in value.as_object().into_iter().flatten() {
+            package.constants.push((format!("{name}.{variant}"), scalar(value)));
+        }
     }
 }
 
@@ -90,32 +85,25 @@ fn limits(package: &mut Package, limits: &Value, is_legacy: bool) -> Result<()> 
         ("source_limit", "code", "128", "KiB"),
         ("helper_time_limit", "validation_time", "60", "s"),
     ] {
-        let stated = Some(&limits[own]).filter(|value| !value.is_null()).map(scalar);
-        package.set_limit(key, stated.as_deref().unwrap_or(usual), unit)?;
+        package.set_limit(key, yaml::first_of(limits, &[own]).as_deref().unwrap_or(usual), unit)?;
     }
     if let Some(seconds) = stated_time_limit(package, limits) {
         return package.set_limit("time_limit", &seconds, "s");
     }
     let positive = |value: &Value, usual| value.as_f64().filter(|value| *value > 0.0).unwrap_or(usual);
-    package.derivation = Some(match is_legacy {
-        true => Derivation {
-            multiplier: positive(&limits["time_multiplier"], 5.0),
-            resolution: 1.0,
-            times_wrong_ones: false,
-        },
-        false => Derivation {
-            multiplier: positive(&limits["time_multipliers"]["ac_to_time_limit"], 2.0),
-            resolution: positive(&limits["time_resolution"], 1.0),
-            times_wrong_ones: true,
-        },
-    });
+    let (multiplier, resolution) = if is_legacy {
+        (positive(&limits["time_multiplier"], 5.0), 1.0)
+    } else {
+        let multiplier = positive(&limits["time_multipliers"]["ac_to_time_limit"], 2.0);
+        (multiplier, positive(&limits["time_resolution"], 1.0))
+    };
+    package.derivation = Some(Derivation { multiplier, resolution, times_wrong_ones: !is_legacy });
     Ok(())
 }
 
 /// In problem.yaml, or where DOMjudge keeps it.
 fn stated_time_limit(package: &mut Package, limits: &Value) -> Option<String> {
-    let in_yaml =
-        ["time_limit", "timelimit"].iter().map(|key| &limits[key]).find(|value| !value.is_null()).map(scalar);
+    let in_yaml = yaml::first_of(limits, &["time_limit", "timelimit"]);
     let in_file = package.descriptor(".timelimit").ok().map(|text| text.trim().to_owned());
     let ini = package.descriptor("domjudge-problem.ini").unwrap_or_default();
     let in_ini =
@@ -137,10 +125,8 @@ fn tests(package: &mut Package) {
     }
     // An answer with no input, or a link to nowhere, is the trace of a lost test.
     let broken = package.archive.broken.clone();
-    let traces = entries
-        .iter()
-        .filter(|entry| entry.ends_with(".ans"))
-        .chain(broken.iter().filter(|link| link.ends_with(".in")));
+    let answers = entries.iter().filter(|entry| entry.ends_with(".ans"));
+    let traces = answers.chain(broken.iter().filter(|link| link.ends_with(".in")));
     for name in package.tables.generated.keys().cloned().collect::<Vec<_>>() {
         if package.archive.has(&format!("data/{name}.ans")) {
             package.add_file(&format!("{name}.ans"), &format!("data/{name}.ans"));
@@ -164,9 +150,10 @@ fn statement(package: &mut Package) {
         }
     }
     package.take_statement(&entries);
-    let numbers = package.constants.clone();
-    let filled = |text: String| {
-        numbers.iter().fold(text, |text, (name, value)| text.replace(&format!("\\constant{{{name}}}"), value))
-    };
-    package.statement = package.statement.take().map(filled).map(|text| package.with_constants(text));
+    if let Some(mut text) = package.statement.take() {
+        for (name, value) in &package.constants {
+            text = text.replace(&format!("\\constant{{{name}}}"), value);
+        }
+        package.statement = Some(package.with_constants(text));
+    }
 }

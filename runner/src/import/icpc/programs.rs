@@ -1,6 +1,6 @@
 //! A package's validators. A program is a file, or a folder of them.
 
-use crate::import::package::{Package, base_name, folder_of};
+use crate::import::package::{Package, base_name, folder_of, is_header};
 use crate::languages::Languages;
 use crate::languages::python::is_python_2;
 use crate::model::Lang;
@@ -30,13 +30,10 @@ pub fn read(package: &mut Package, is_custom: bool, is_legacy: bool, languages: 
 }
 
 pub fn gives_scores(package: &Package) -> bool {
-    let gives = |file: &String| {
-        package
-            .archive
-            .text(file)
-            .is_ok_and(|text| text.contains("score.txt") || text.contains("accept_with_score("))
-    };
-    package.archive.below("output_validator").iter().filter(|file| !is_header(file)).any(gives)
+    let mut files = package.archive.below("output_validator");
+    files.retain(|file| !is_header(file));
+    let mut texts = files.iter().filter_map(|file| package.archive.text(file).ok());
+    texts.any(|text| text.contains("score.txt") || text.contains("accept_with_score("))
 }
 
 /// The files of each program in a folder. A header is none.
@@ -46,10 +43,6 @@ pub fn all_in(package: &Package, folder: &str) -> Vec<Vec<String>> {
     entries
         .retain(|entry| !(entry.contains(".disabled") || (folder_of(entry) == folder && is_header(entry))));
     entries.chunk_by(|a, b| program(a) == program(b)).map(<[_]>::to_vec).collect()
-}
-
-fn is_header(entry: &str) -> bool {
-    entry.ends_with(".h") || entry.ends_with(".hpp")
 }
 
 /// The file that a program starts in.
@@ -88,10 +81,8 @@ fn as_one_source(package: &mut Package, files: &[String], languages: &Languages)
     let sources: Vec<_> = files.iter().filter(|file| languages.lang_of(file.as_ref()) == Lang::Cpp).collect();
     let [first, _, ..] = sources[..] else { return files.into() };
     let folder = folder_of(first);
-    let text: String = sources
-        .iter()
-        .filter_map(|file| Some(format!("#include {:?}\n", file.strip_prefix(folder)?)))
-        .collect();
+    let include = |file: &&String| Some(format!("#include {:?}\n", file.strip_prefix(folder)?));
+    let text: String = sources.iter().filter_map(include).collect();
     package.archive.write(format!("{folder}{JOINED}"), &text);
     [files, &[format!("{folder}{JOINED}")]].concat()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::folders::Folders;
-use crate::import::package::{Group, Package};
+use crate::import::package::{GroupTable, Package};
 use crate::import::yaml::words;
 use crate::model::Scoring;
 
@@ -14,19 +14,17 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_scores
     let tests = package.test_names();
     let version = words(&config["problem_format_version"]).concat();
     // problemtools reads the old keys in packages of the draft too.
-    let has_old_keys = tests
-        .iter()
-        .any(|test| !folders.inherited(test, &["accept_score", "grader_flags", "range"]).is_null());
+    let old_keys = ["accept_score", "grader_flags", "range"];
+    let has_old_keys = tests.iter().any(|test| !folders.inherited(test, &old_keys).is_null());
     let mut reader =
-        Reader { folders, tests: &tests, has_scores, groups: Vec::new(), losses: BTreeSet::new() };
+        ScoringReader { folders, tests: &tests, has_scores, groups: Vec::new(), losses: BTreeSet::new() };
     if version.is_empty() || version.starts_with("legacy") || has_old_keys {
         reader.legacy("secret/");
-        if !words(folders.inherited("", &["grader_flags"])).contains(&"ignore_sample".into())
-            && number(folders.inherited("sample/", &["accept_score"])) != Some(0.0)
-        {
-            reader.losses.insert(
-                "the points of the samples, as there is no `ignore_sample`: here a sample earns none",
-            );
+        let ignores_samples =
+            words(folders.inherited("", &["grader_flags"])).contains(&"ignore_sample".into());
+        if !ignores_samples && number(folders.inherited("sample/", &["accept_score"])) != Some(0.0) {
+            let loss = "the points of the samples, as there is no `ignore_sample`: here a sample earns none";
+            reader.losses.insert(loss);
         }
     } else {
         reader.current();
@@ -35,7 +33,9 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_scores
         reader.losses.insert("the objective `min`: here more points are better");
     }
     if tests.iter().any(|test| test.starts_with("sample/")) {
-        reader.groups.insert(0, Group { name: "sample".into(), points: Some(0.0), ..Group::default() });
+        reader
+            .groups
+            .insert(0, GroupTable { name: "sample".into(), points: Some(0.0), ..GroupTable::default() });
     }
     let names: Vec<_> = reader.groups.iter().map(|group| group.name.clone()).collect();
     reader.groups.iter_mut().for_each(|group| group.needs.retain(|name| names.contains(name)));
@@ -43,11 +43,11 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_scores
     package.tables.groups = reader.groups;
 }
 
-struct Reader<'a> {
+struct ScoringReader<'a> {
     folders: &'a Folders,
     tests: &'a [String],
     has_scores: bool,
-    groups: Vec<Group>,
+    groups: Vec<GroupTable>,
     losses: BTreeSet<&'static str>,
 }
 
@@ -55,7 +55,7 @@ fn number(value: &Value) -> Option<f64> {
     words(value).last()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-impl Reader<'_> {
+impl ScoringReader<'_> {
     /// The sub-folders, and the tests that lie in the folder itself.
     fn children(&self, folder: &str) -> (Vec<String>, Vec<String>) {
         let mut inner = BTreeSet::new();
@@ -76,30 +76,27 @@ impl Reader<'_> {
         let setting = |key| self.folders.inherited(folder, &[key]);
         let flags = words(setting("grader_flags"));
         let has = |flag: &str| flags.iter().any(|own| own == flag);
-        let rule = flags
-            .iter()
-            .rev()
-            .find(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str()))
-            .map_or("sum", String::as_str);
-        if *setting("grading") == "custom"
-            || rule == "max"
-            || number(setting("reject_score")).is_some_and(|score| score != 0.0)
-        {
-            self.losses.insert(
-                "a custom grader, the grader flag `max` or a `reject_score`: the points here may differ",
-            );
+        let rule = flags.iter().map(String::as_str).rfind(|flag| ["sum", "avg", "min", "max"].contains(flag));
+        let rule = rule.unwrap_or("sum");
+        let pays_for_failure = number(setting("reject_score")).is_some_and(|score| score != 0.0);
+        if *setting("grading") == "custom" || rule == "max" || pays_for_failure {
+            let loss =
+                "a custom grader, the grader flag `max` or a `reject_score`: the points here may differ";
+            self.losses.insert(loss);
         }
         let stops = *setting("on_reject") != "continue";
         let (inner, own) = self.children(folder);
-        let mut group = Group { name: folder.trim_end_matches('/').into(), ..Group::default() };
+        let mut group = GroupTable { name: folder.trim_end_matches('/').into(), ..GroupTable::default() };
         let mut size = self.tests.iter().filter(|test| test.starts_with(folder)).count();
         if rule == "sum" && !inner.is_empty() {
             let first = self.groups.len();
             inner.iter().for_each(|folder| self.legacy(folder));
             // Judging stops at the first group that fails, so each needs the one before it.
-            for index in (first + 1..self.groups.len()).filter(|_| stops) {
-                let earlier = self.groups[index - 1].name.clone();
-                self.groups[index].needs.push(earlier);
+            if stops {
+                for index in first + 1..self.groups.len() {
+                    let earlier = self.groups[index - 1].name.clone();
+                    self.groups[index].needs.push(earlier);
+                }
             }
             size = own.len();
             group.tests = own;
@@ -131,39 +128,35 @@ impl Reader<'_> {
             let own = self.folders.own(folder).unwrap_or(&Value::Null);
             if own[new].is_null() { own["scoring"][draft].clone() } else { own[new].clone() }
         };
-        let whole = number(&key("secret/", "max_score", "score")).unwrap_or(100.0);
-        let stated: Vec<_> =
-            inner.iter().filter_map(|folder| number(&key(folder, "max_score", "score"))).collect();
-        let leftover =
-            (whole - stated.iter().sum::<f64>()).max(0.0) / (inner.len() - stated.len()).max(1) as f64;
+        let score = |folder: &str| key(folder, "max_score", "score");
+        let aggregation = |folder: &str| key(folder, "score_aggregation", "aggregation");
+        let required = |folder: &str| words(&key(folder, "require_pass", "require_pass"));
+        let whole = number(&score("secret/")).unwrap_or(100.0);
+        let stated: Vec<_> = inner.iter().filter_map(|folder| number(&score(folder))).collect();
+        let unstated = (inner.len() - stated.len()).max(1);
+        let leftover = (whole - stated.iter().sum::<f64>()).max(0.0) / unstated as f64;
         let is_one = inner.is_empty();
-        if !is_one
-            && key("secret/", "score_aggregation", "aggregation").as_str().is_some_and(|rule| rule != "sum")
-        {
+        if is_one {
+            inner.push("secret/".into());
+        } else if aggregation("secret/").as_str().is_some_and(|rule| rule != "sum") {
             self.losses.insert("the `score_aggregation` of secret: here the groups are added up");
         }
-        for folder in if is_one { vec!["secret/".into()] } else { inner } {
-            if key(&folder, "max_score", "score") == "unbounded" {
-                self.losses
-                    .insert("an unbounded score: here a test is worth at most what the jury's answer gets");
+        for folder in inner {
+            if score(&folder) == "unbounded" {
+                let loss = "an unbounded score: here a test is worth at most what the jury's answer gets";
+                self.losses.insert(loss);
             }
-            let scoring = match key(&folder, "score_aggregation", "aggregation").as_str() {
+            let scoring = match aggregation(&folder).as_str() {
                 Some("min") => Scoring::Min,
                 Some("sum") => Scoring::Each,
                 None if is_one => Scoring::Each,
                 _ => Scoring::All,
             };
-            let mut needs = [&folder, "secret/"]
-                .map(|folder| words(&key(folder, "require_pass", "require_pass")))
-                .concat();
+            let mut needs = [required(&folder), required("secret/")].concat();
             needs.dedup();
-            self.groups.push(Group {
-                name: folder.trim_end_matches('/').into(),
-                points: Some(number(&key(&folder, "max_score", "score")).unwrap_or(leftover)),
-                scoring: Some(scoring),
-                needs,
-                ..Group::default()
-            });
+            let points = number(&score(&folder)).unwrap_or(leftover);
+            let group = GroupTable::scored(folder.trim_end_matches('/'), Some(points), scoring);
+            self.groups.push(GroupTable { needs, ..group });
         }
     }
 }

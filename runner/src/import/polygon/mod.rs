@@ -5,7 +5,7 @@ mod suite;
 use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
-use super::package::{Package, base_name, folder_of};
+use super::package::{NOT_UNDERSTOOD, Package, base_name, folder_of, is_header, is_listed};
 use crate::languages::Languages;
 use crate::model::with_help;
 
@@ -59,14 +59,26 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     );
     package.is_interactive = !all(root, "assets/interactor").is_empty();
     for (key, attribute) in [("input_file", "input-file"), ("output_file", "output-file")] {
-        if let Some(name) = judging
-            .attribute(attribute)
-            .filter(|name| !["", "stdin", "stdout"].contains(name) && !package.is_interactive)
-        {
+        let name = judging.attribute(attribute).unwrap_or_default();
+        if !["", "stdin", "stdout"].contains(&name) && !package.is_interactive {
             package.set(key, name);
         }
     }
 
+    let has_standard_checker = helpers(package, root, languages);
+    suite::read(package, root, judging, languages)?;
+    statement(package);
+    eolymp_tags(package, root)?;
+    if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
+        package.set("points_in_percent", true);
+    }
+    name_unknown_parts(package, root, judging);
+    solutions(package, root, has_standard_checker, languages);
+    Ok(())
+}
+
+/// Returns whether a comparison mode stands in for the checker.
+fn helpers(package: &mut Package, root: Node, languages: &Languages) -> bool {
     let copies = all(root, "assets/checker/copy").into_iter().filter_map(|copy| copy.attribute("path"));
     package.used.extend(copies.map(String::from));
     let checker = all(root, "assets/checker").first().copied();
@@ -92,32 +104,25 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     if !paths.is_empty() {
         package.set("extra_validators", paths);
     }
-    suite::read(package, root, judging, languages)?;
-    statement(package);
-    eolymp_tags(package, root)?;
-    if judging.attribute("treat-points-from-checker-as-percent") == Some("true") {
-        package.set("points_in_percent", true);
-    }
-    for node in judging
-        .descendants()
-        .chain(root.children())
-        .chain(all(root, "assets").iter().flat_map(Node::children))
-        .filter(Node::is_element)
-    {
-        let names = node
-            .attributes()
-            .map(|attribute| attribute.name())
-            .filter(|_| node.ancestors().any(|it| it == judging));
-        for name in names
-            .chain([node.tag_name().name()])
-            .filter(|name| KNOWN_NAMES.split_whitespace().all(|known| known != *name))
-        {
-            package.lose(&format!(
-                "`{name}` in problem.xml: not understood; if it matters for judging, write it in problem.toml"
-            ));
-        }
-    }
+    mode.is_some()
+}
 
+fn name_unknown_parts(package: &mut Package, root: Node, judging: Node) {
+    let assets = all(root, "assets");
+    let nodes = judging.descendants().chain(root.children()).chain(assets.iter().flat_map(Node::children));
+    let mut names = Vec::new();
+    for node in nodes.filter(Node::is_element) {
+        if node.ancestors().any(|it| it == judging) {
+            names.extend(node.attributes().map(|attribute| attribute.name()));
+        }
+        names.push(node.tag_name().name());
+    }
+    for name in names.into_iter().filter(|name| !is_listed(name, KNOWN_NAMES)) {
+        package.lose(&format!("`{name}` in problem.xml: {NOT_UNDERSTOOD}"));
+    }
+}
+
+fn solutions(package: &mut Package, root: Node, has_standard_checker: bool, languages: &Languages) {
     let mut solutions = all(root, "assets/solutions/solution");
     solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
     for solution in solutions {
@@ -126,7 +131,7 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
             "main" | "accepted" => "ac",
             "wrong-answer" => "wa",
             // The modes that stand in for standard checkers never say PE.
-            "presentation-error" if mode.is_none() => "pe",
+            "presentation-error" if !has_standard_checker => "pe",
             "time-limit-exceeded" => "tle",
             "memory-limit-exceeded" => "mle",
             "time-limit-exceeded-or-accepted" => "ac-or-tle",
@@ -146,7 +151,6 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
             package.set("pypy", true);
         }
     }
-    Ok(())
 }
 
 /// Eolymp's importer lets these tags outrank the package's own settings.
@@ -156,11 +160,9 @@ fn eolymp_tags(package: &mut Package, root: Node) -> Result<()> {
             ("eolymp_tl", limit) => package.set_limit("time_limit", limit, "ms")?,
             ("eolymp_ml", limit) => package.set_limit("memory_limit", limit, "B")?,
             ("block_min" | "min_block", _) => {
-                package
-                    .tables
-                    .groups
-                    .iter_mut()
-                    .for_each(|group| group.scoring = group.points.map(|_| crate::model::Scoring::Min));
+                for group in &mut package.tables.groups {
+                    group.scoring = group.points.map(|_| crate::model::Scoring::Min);
+                }
                 package.lose("how `block_min` treats dependencies: here a group needs the other in full, and not only its first point");
             }
             _ => {}
@@ -226,10 +228,10 @@ fn program(
     let resources: Vec<_> =
         all(root, "files/resources/file").iter().filter_map(|file| file.attribute("path")).collect();
     let is_needed = |name: &&str| {
-        let is_header = name.ends_with(".h") || name.ends_with(".hpp");
         let is_near = [folder, "files/"].iter().any(|near| name.strip_prefix(near) == Some(base_name(name)));
-        (is_header && is_near)
-            || (resources.contains(name) && (is_header || name.ends_with(&format!(".{ending}"))))
+        let is_resource = resources.contains(name);
+        (is_header(name) && (is_near || is_resource))
+            || (is_resource && name.ends_with(&format!(".{ending}")))
     };
     for name in package.archive.names().filter(is_needed).map(String::from).collect::<Vec<_>>() {
         if package.files.iter().all(|(path, _)| path != base_name(&name)) {
@@ -238,9 +240,8 @@ fn program(
     }
     let has_testlib = package.files.iter().any(|(path, _)| path == "testlib.h");
     if !has_testlib && package.archive.text(entry).is_ok_and(|text| text.contains("testlib.h")) {
-        package
-            .notes
-            .push(format!("{path} needs testlib.h, which the package lacks: put it beside that file"));
+        let note = format!("{path} needs testlib.h, which the package lacks: put it beside that file");
+        package.notes.push(note);
     }
     Some(path)
 }

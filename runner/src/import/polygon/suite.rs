@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::{all, program, source, text};
 use crate::archive::MOST_ENTRIES;
-use crate::import::package::{Group, Package, arguments, base_name};
+use crate::import::package::{GroupTable, Package, arguments, base_name};
 use crate::languages::Languages;
 use crate::model::{GENERATED_FILE, Scoring};
 
@@ -42,10 +42,8 @@ pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Langua
         let test = listed.get(number - 1).filter(|test| test.attribute("method") == Some("generated"));
         let mut command = test.and_then(|test| test.attribute("cmd")).map(arguments).unwrap_or_default();
         let path = command.first().and_then(|stem| {
-            generators
-                .entry(stem.clone())
-                .or_insert_with(|| generator(package, stem, root, languages))
-                .clone()
+            let known = generators.entry(stem.clone());
+            known.or_insert_with(|| generator(package, stem, root, languages)).clone()
         });
         match path {
             Some(path) => {
@@ -64,7 +62,7 @@ pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Langua
         package.set("samples", samples);
     }
     let set_flags = vec!["--testset".to_owned(), set.attribute("name").unwrap_or("tests").into()];
-    let set_flags = Some(set_flags).filter(|_| package.setting("validator").is_some());
+    let set_flags = package.setting("validator").is_some().then_some(set_flags);
     package.tables.groups = groups(set, &listed, set_flags.as_deref());
     if let Some(flags) = set_flags {
         package.set("validator_args", flags);
@@ -88,13 +86,13 @@ fn generator(package: &mut Package, stem: &str, root: Node, languages: &Language
 }
 
 /// Tests that are paid one by one, and unequally, become a group for each price.
-fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<Group> {
+fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<GroupTable> {
     let declared = all(set, "groups/group");
     let price = |node: Node| node.attribute("points").and_then(|points| points.parse::<f64>().ok());
     let has_points =
         tests.iter().chain(&declared).any(|node| price(*node).is_some_and(|points| points > 0.0));
     // Each with Polygon's name for it, and the price of one test if they are paid one by one.
-    let mut parts: Vec<(&str, Option<f64>, Group)> = Vec::new();
+    let mut parts: Vec<(&str, Option<f64>, GroupTable)> = Vec::new();
     for (number, test) in (1..).zip(tests).filter(|(_, test)| has_points || test.has_attribute("group")) {
         let own = test.attribute("group").unwrap_or_default();
         let node = declared.iter().find(|group| group.attribute("name") == Some(own));
@@ -106,11 +104,11 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
                 let title = if own.is_empty() { "tests" } else { own };
                 let earlier = parts.iter().filter(|(name, ..)| *name == own).count();
                 let flags = validator_flags.filter(|_| !own.is_empty());
-                let group = Group {
+                let group = GroupTable {
                     name: if earlier == 0 { title.into() } else { format!("{title}, {worth} each") },
                     scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
                     validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
-                    ..Group::default()
+                    ..GroupTable::default()
                 };
                 parts.push((own, each, group));
                 parts.len() - 1
@@ -128,7 +126,7 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
         let stated = node.and_then(|node| price(*node)).filter(|_| {
             group.points == Some(0.0) && parts.iter().filter(|(name, ..)| name == own).count() == 1
         });
-        Group {
+        GroupTable {
             needs: needs.map(|(.., group)| group.name.clone()).collect(),
             points: stated.or(group.points),
             ..group.clone()

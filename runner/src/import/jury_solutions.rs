@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -15,7 +15,7 @@ use crate::suite::Cases;
 use crate::workspace::sources_in;
 
 /// For everything, builds included.
-const BUDGET: Duration = Duration::from_secs(24);
+pub const BUDGET: Duration = Duration::from_secs(24);
 /// For one run, so that one slow solution leaves time for the others.
 const PATIENCE: Duration = Duration::from_secs(8);
 /// The largest tests are run first, and are enough to time a solution by.
@@ -31,14 +31,15 @@ pub struct Derivation {
 }
 
 #[derive(Default)]
-pub struct Audition {
+pub struct JuryResults {
     /// From the problem's folder.
     pub reference: Option<String>,
     pub seconds: Option<f64>,
     pub notes: Vec<String>,
 }
 
-struct Candidate {
+#[derive(Default)]
+struct JurySolution {
     name: String,
     source: PathBuf,
     slowest: Option<Duration>,
@@ -48,65 +49,53 @@ struct Candidate {
 }
 
 /// `context` is cancelled when the budget is spent. With no `derivation`, the first solution that passes ends it.
-pub fn hold(context: &Context, problem: &Problem, derivation: Option<Derivation>) -> Result<Audition> {
+pub fn try_all(context: &Context, problem: &Problem, derivation: Option<Derivation>) -> Result<JuryResults> {
     let folder = problem.tests.join("solutions/ac");
     let mut sources = if folder.is_dir() { sources_in(&folder, 1, context.languages)? } else { Vec::new() };
     sources.sort_by_key(|source| languages::facts(context.languages.lang_of(source)).runtime);
-    let candidate = |source: PathBuf| Candidate {
-        name: shown(&source, &problem.tests),
-        source,
-        slowest: None,
-        passed: 0,
-        failure: None,
-    };
-    let mut candidates: Vec<_> = sources.into_iter().map(candidate).collect();
+    let solution =
+        |source: PathBuf| JurySolution { name: shown(&source, &problem.tests), source, ..Default::default() };
+    let mut solutions: Vec<_> = sources.into_iter().map(solution).collect();
 
     let mut pool = Pool::new(None);
     let mut cases = Cases::of(problem)?.all;
     // What cannot be made in time is left for `verify` to report.
     let _ = suite::complete(context, problem, &mut cases, &mut pool);
     let total = cases.len();
-    let unmade = cases
-        .iter()
-        .find_map(|case| Some(format!("some tests cannot be made; the first: {}", case.fault.as_ref()?)))
-        .filter(|_| !context.cancel.is_set());
+    let fault =
+        if context.cancel.is_set() { None } else { cases.iter().find_map(|case| case.fault.as_ref()) };
+    let unmade = fault.map(|fault| format!("some tests cannot be made; the first: {fault}"));
     cases.retain(|case| case.fault.is_none());
     cases.sort_by_cached_key(|case| Reverse(case.input.metadata().map_or(0, |file| file.len())));
     let (largest, rest) = cases.split_at(cases.len().min(FIRST_TESTS));
 
     let limit = if derivation.is_some() { PATIENCE } else { problem.limits.time };
-    let mut try_on = |candidate: &mut Candidate, cases: &[TestCase]| {
-        if candidate.failure.is_none() && !context.cancel.is_set() {
-            let outcome = run(context, problem, &candidate.source, limit, cases, &mut pool);
-            candidate.note(outcome, context.cancel.is_set());
+    let mut try_on = |solution: &mut JurySolution, cases: &[TestCase]| {
+        if solution.failure.is_none() && !context.cancel.is_set() {
+            let outcome = run(context, problem, &solution.source, limit, cases, &mut pool);
+            solution.note(outcome, context.cancel.is_set());
         }
-        candidate.failure.is_none()
+        solution.failure.is_none()
     };
     // One passes in full first. Then all are timed on the largest tests, and on the rest if there is time.
-    let first =
-        candidates.iter_mut().position(|candidate| try_on(candidate, largest) && try_on(candidate, rest));
+    let first = solutions.iter_mut().position(|solution| try_on(solution, largest) && try_on(solution, rest));
     if let (Some(first), Some(_)) = (first, derivation) {
         for part in [largest, rest] {
-            candidates[first + 1..].iter_mut().for_each(|candidate| _ = try_on(candidate, part));
+            solutions[first + 1..].iter_mut().for_each(|solution| _ = try_on(solution, part));
         }
     }
     let mut wrong = Vec::new();
     let folder = problem.tests.join("solutions/wa");
     if derivation.is_some_and(|it| it.times_wrong_ones) && folder.is_dir() {
         for source in sources_in(&folder, 1, context.languages)? {
-            let runs = largest
-                .chunks(1)
-                .flat_map(|case| run(context, problem, &source, limit, case, &mut pool).unwrap_or_default());
-            let slowest = runs
-                .filter(|run| run.verdict() != Verdict::TimeLimit)
-                .filter_map(|run| run.execution?.cpu)
-                .max();
-            wrong.push(Candidate { slowest, ..candidate(source) });
+            let run_one = |case| run(context, problem, &source, limit, case, &mut pool).unwrap_or_default();
+            let results: Vec<_> = largest.chunks(1).flat_map(run_one).collect();
+            wrong.push(JurySolution { slowest: slowest_of(&results), ..solution(source) });
         }
     }
-    let mut audition = conclude(&candidates, &wrong, total, derivation);
-    audition.notes.splice(..0, unmade);
-    Ok(audition)
+    let mut found = conclude(&solutions, &wrong, total, derivation);
+    found.notes.splice(..0, unmade);
+    Ok(found)
 }
 
 fn run(
@@ -124,15 +113,20 @@ fn run(
     }
 }
 
-impl Candidate {
+/// Of the runs that ended in time.
+fn slowest_of(results: &[CaseResult]) -> Option<Duration> {
+    let ended = results.iter().filter(|case| case.verdict() != Verdict::TimeLimit);
+    ended.filter_map(|case| case.execution?.cpu).max()
+}
+
+impl JurySolution {
     fn note(&mut self, outcome: Result<Vec<CaseResult>>, is_late: bool) {
         match outcome {
             Ok(results) => {
                 let failed =
                     results.iter().find(|case| case.verdict().is_failure() && case.ruling.partial.is_none());
                 self.failure = failed.map(|case| format!("it gets {} on test {}", case.verdict(), case.name));
-                let ended = results.iter().filter(|case| case.verdict() != Verdict::TimeLimit);
-                self.slowest = self.slowest.max(ended.filter_map(|case| case.execution?.cpu).max());
+                self.slowest = self.slowest.max(slowest_of(&results));
                 self.passed += results.iter().filter(|case| case.verdict() == Verdict::Accepted).count();
             }
             Err(_) if is_late => {}
@@ -142,57 +136,47 @@ impl Candidate {
 }
 
 fn conclude(
-    candidates: &[Candidate],
-    wrong: &[Candidate],
+    solutions: &[JurySolution],
+    wrong: &[JurySolution],
     total: usize,
     derivation: Option<Derivation>,
-) -> Audition {
-    let mut audition = Audition::default();
-    let failures: Vec<_> = candidates
-        .iter()
-        .filter_map(|one| Some(format!("{} ({})", one.name, one.failure.as_ref()?)))
-        .collect();
+) -> JuryResults {
+    let mut found = JuryResults::default();
+    let failure = |one: &JurySolution| Some(format!("{} ({})", one.name, one.failure.as_ref()?));
+    let failures: Vec<_> = solutions.iter().filter_map(failure).collect();
     if !failures.is_empty() {
-        audition.notes.push(format!("accepted in the package, and not here: {}", some_of(&failures, 3)));
+        found.notes.push(format!("accepted in the package, and not here: {}", some_of(&failures, 3)));
     }
-    let sound: Vec<_> = candidates.iter().filter(|one| one.failure.is_none()).collect();
+    let sound: Vec<_> = solutions.iter().filter(|one| one.failure.is_none()).collect();
     if let Some(best) = sound.iter().min_by_key(|one| Reverse(one.passed)) {
-        audition.reference = Some(best.name.clone());
+        found.reference = Some(best.name.clone());
         if best.passed < total {
-            audition.notes.push(format!(
-                "the reference was seen to pass only {} of {}; `runner verify` runs them all",
-                best.passed,
-                count(total, "test")
-            ));
+            let share = format!("{} of {}", best.passed, count(total, "test"));
+            let note = format!("the reference was seen to pass only {share}; `runner verify` runs them all");
+            found.notes.push(note);
         }
     }
-    let Some(derivation) = derivation else { return audition };
+    let Some(derivation) = derivation else { return found };
     let timed = sound.iter().copied().chain(wrong).filter_map(|one| Some((one.slowest?, &one.name)));
     let Some((time, name)) = timed.clone().max() else {
-        audition
-            .notes
-            .push("the time limit is unknown, since no accepted submission could be timed; `runner verify` derives it".into());
-        return audition;
+        let note = "the time limit is unknown, since no accepted submission could be timed; `runner verify` derives it";
+        found.notes.push(note.into());
+        return found;
     };
     let whole = sound.iter().filter(|one| one.passed == total).count();
-    let trust = match candidates.len() - whole {
+    let trust = match solutions.len() - whole {
         0 => "Every accepted solution was timed on every test".into(),
         others => format!(
             "It may be too low: of {}, {others} were not timed on every test",
-            count(candidates.len(), "accepted solution")
+            count(solutions.len(), "accepted solution")
         ),
     };
-    audition.notes.push(format!(
+    found.notes.push(format!(
         "the time limit is derived on this machine: {} times the {} of {name}, rounded up. {trust}",
         derivation.multiplier,
         Time(time)
     ));
     let steps = (time.as_secs_f64() * derivation.multiplier / derivation.resolution).ceil().max(1.0);
-    audition.seconds = Some(steps * derivation.resolution);
-    audition
-}
-
-/// The moment when an audition that starts now must end.
-pub fn deadline() -> Instant {
-    Instant::now() + BUDGET
+    found.seconds = Some(steps * derivation.resolution);
+    found
 }
