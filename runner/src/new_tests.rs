@@ -1,8 +1,9 @@
 //! `runner gen`: writes tests, answered by the reference.
 
 use std::collections::HashSet;
+use std::path::{Component, Path};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::clean_text::Text;
@@ -56,10 +57,9 @@ fn for_group(problem: &Problem, name: Option<&str>) -> Result<Problem> {
         let help = suggest(name, problem.groups.iter().map(|group| &*group.name));
         bail!(with_help(format!("{} has no group `{name}`", problem.name), help));
     };
-    ensure!(
-        std::path::Path::new(name).components().all(|part| matches!(part, std::path::Component::Normal(_))),
-        "the name of group `{name}` cannot be a folder's"
-    );
+    if !Path::new(name).components().all(|part| matches!(part, Component::Normal(_))) {
+        bail!("the name of group `{name}` cannot be a folder's");
+    }
     Ok(Problem {
         input_format: group_rules::format_of(problem, group)?.or(problem.input_format.clone()),
         validator_args: group.overrides.validator_args.clone().unwrap_or(problem.validator_args.clone()),
@@ -121,10 +121,12 @@ impl TestWriter<'_> {
         if let Some(flaw) = flaws.first() {
             self.note(format!("discarded {} as invalid; the first: {flaw}", count(flaws.len(), "input")));
         }
-        ensure!(
-            written > 0,
-            with_help("no valid input could be made", "fix the generator, the validator or the description")
-        );
+        if written == 0 {
+            bail!(with_help(
+                "no valid input could be made",
+                "fix the generator, the validator or the description"
+            ));
+        }
         if written < wanted && (self.order.count.is_some() || !self.order.largest) {
             self.note(format!("only {} could be made", count(written, "different input")));
         }

@@ -46,14 +46,11 @@ impl Archive {
     /// `None` if it is neither a folder nor a zip.
     pub fn open(path: &Path) -> Result<Option<Archive>> {
         let mut archive = Archive::default();
-        let mut magic = [0; 2];
+
         let cannot = || format!("cannot read {}", path.display());
         if path.is_dir() {
             archive.list_folder(path).with_context(cannot)?;
-        } else if path.is_file()
-            && File::open(path).with_context(cannot)?.read_exact(&mut magic).is_ok()
-            && magic == *b"PK"
-        {
+        } else if path.is_file() && starts_as_zip(File::open(path).with_context(cannot)?) {
             archive.list_zip(path).with_context(cannot)?;
         } else {
             return Ok(None);
@@ -138,9 +135,8 @@ impl Archive {
             for (name, target) in std::mem::take(&mut links) {
                 let inside = self.files.range(format!("{target}/")..format!("{target}0"));
                 let files = self.files.get_key_value(&target).into_iter().chain(inside);
-                let found: Vec<_> = files
-                    .map(|(path, file)| (format!("{name}{}", &path[target.len()..]), file.clone()))
-                    .collect();
+                let renamed = |path: &str| format!("{name}{}", &path[target.len()..]);
+                let found: Vec<_> = files.map(|(path, file)| (renamed(path), file.clone())).collect();
                 links.extend(found.is_empty().then_some((name, target)));
                 found.into_iter().try_for_each(|(name, (place, size))| self.add(name, place, size))?;
             }
@@ -229,6 +225,15 @@ impl Archive {
             Ok(String::from_utf8_lossy(&bytes).into_owned())
         })
     }
+}
+
+pub fn is_zip(name: &str) -> bool {
+    name.to_lowercase().ends_with(".zip")
+}
+
+fn starts_as_zip(mut file: File) -> bool {
+    let mut magic = [0; 2];
+    file.read_exact(&mut magic).is_ok() && magic == *b"PK"
 }
 
 /// A name that is not UTF-8 was most likely written by Ukrainian or Russian Windows.

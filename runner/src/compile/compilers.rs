@@ -17,15 +17,14 @@ pub fn toolchain_of(rustc: &Path, folder: &Path) -> Option<(String, OsString)> {
 }
 
 pub fn locate(program: &str, language: &Language) -> Result<PathBuf> {
-    process::find_program(program).with_context(|| match &*language.name {
-        "rust" => with_help(
-            format!("cannot find the compiler `{program}` on PATH"),
-            "install Rust from https://rustup.rs, then open a new terminal",
-        ),
-        name => with_help(
-            format!("cannot find `{program}` on PATH, and {name} sources need it"),
-            format!("install it, or name another under [languages.{name}] in runner.toml"),
-        ),
+    process::find_program(program).with_context(|| {
+        let name = &language.name;
+        if name == "rust" {
+            let help = "install Rust from https://rustup.rs, then open a new terminal";
+            return with_help(format!("cannot find the compiler `{program}` on PATH"), help);
+        }
+        let help = format!("install it, or name another under [languages.{name}] in runner.toml");
+        with_help(format!("cannot find `{program}` on PATH, and {name} sources need it"), help)
     })
 }
 

@@ -94,10 +94,8 @@ fn run_cargo(
     let names = some_of(&wanted.iter().map(|wanted| &wanted.package).collect::<Vec<_>>(), 6);
     let cargo =
         process::find_program(rustc.with_file_name("cargo")).or_else(|| process::find_program("cargo"));
-    let cargo = cargo.context(with_help(
-        format!("cannot find `cargo`, which must build {names}"),
-        "install Rust from https://rustup.rs",
-    ))?;
+    let lack = format!("cannot find `cargo`, which must build {names}");
+    let cargo = cargo.context(with_help(lack, "install Rust from https://rustup.rs"))?;
     let mut launcher = Launcher::start()?;
     let messages = launcher.path("messages");
     let mut attempt = |more: &[&str]| {
@@ -170,8 +168,8 @@ fn with_progress<T>(context: &Context, names: &str, messages: &Path, work: impl 
 /// Advice for a source that uses a crate which its judge lacks. `words` are the compiler's.
 pub fn where_to_find(profile: &Profile, words: &str) -> Option<String> {
     let others = Judges::built_in();
-    let all = others.iter().flat_map(|other| &other.crates);
-    let Some(missing) = all.into_iter().find(|known| words.contains(&format!("`{}`", known.name))) else {
+    let mut all = others.iter().flat_map(|other| &other.crates);
+    let Some(missing) = all.find(|known| words.contains(&format!("`{}`", known.name))) else {
         let own: Vec<_> = profile.crates.iter().map(|known| &known.name).collect();
         return (!own.is_empty())
             .then(|| format!("check the spelling: {} provides only {}", profile.name, some_of(&own, 8)));

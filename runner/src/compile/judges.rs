@@ -161,7 +161,7 @@ impl Judges {
             has_tidy_tests: own.tidy_tests.or(base.tidy_tests).unwrap_or(false),
             calibrated: own.calibrated,
             // The built-in date says nothing about the user's own version.
-            date: own.date.or(base.date.filter(|_| own.rust.is_none())),
+            date: if own.rust.is_some() { own.date } else { own.date.or(base.date) },
             rust: own.rust.or(base.rust),
             edition: own.edition.or(base.edition),
             flags: own.flags.or(base.flags),

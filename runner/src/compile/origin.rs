@@ -7,7 +7,7 @@ use super::Bundle;
 use crate::clean_text::read_settings;
 use crate::model::Place;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Origin {
     pub source: PathBuf,
     /// What `source` and `files` are relative to.
@@ -38,10 +38,8 @@ impl Origin {
         let read = self.files.iter().filter(|file| **file != self.source).map(|file| self.folder.join(file));
         // A C compiler lists the system's headers too.
         let home = self.folder.join(&self.source).with_file_name("");
-        read.filter(|file| file.starts_with(&home) || file.starts_with(&self.folder))
-            .chain(bundled)
-            .filter_map(|file| file.canonicalize().ok())
-            .collect()
+        let own = read.filter(|file| file.starts_with(&home) || file.starts_with(&self.folder));
+        own.chain(bundled).filter_map(|file| file.canonicalize().ok()).collect()
     }
 
     fn own_file(&self, file: &Path) -> Option<&Path> {

@@ -76,8 +76,8 @@ impl<'a> Plan<'a> {
             .with("{flags}", [recipe.rust_flags(), extras.crates.clone()].concat())
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
-            marks =
-                marks.with("{interpreter}", [pypy.map_or_else(|| locate(&language.run[0], language), Ok)?]);
+            let interpreter = pypy.map_or_else(|| locate(&language.run[0], language), Ok)?;
+            marks = marks.with("{interpreter}", [interpreter]);
         }
         let mut copies = Vec::new();
         if !language.lists_files() {
@@ -151,10 +151,8 @@ impl<'a> Plan<'a> {
 
     fn marks_in(&self, files: &Path) -> Marks {
         let source = self.copies.first().map_or_else(|| self.source_argument(), |(name, _)| files.join(name));
-        (self.marks.clone())
-            .with("{source}", [source])
-            .with("{binary}", [binary_in(files)])
-            .with("{folder}", [files])
+        let marks = self.marks.clone();
+        marks.with("{source}", [source]).with("{binary}", [binary_in(files)]).with("{folder}", [files])
     }
 
     /// What the compiler read, and why it refused the source if it did.

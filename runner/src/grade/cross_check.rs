@@ -90,10 +90,8 @@ impl<'a> Jury<'a> {
         for index in (0..MOST_INPUTS).take_while(|&index| index < FEWEST_INPUTS || Instant::now() < end) {
             context.announce(Event::Doing(&format!("cross-checking {name}: input {}", index + 1)));
             let input = make(&inputs, index, pool.one()?, &context.cancel)?;
-            if findings.len() == MOST_FINDINGS
-                || seen.contains(&input)
-                || inputs.flaw(pool.one()?, &input, &context.cancel)?.is_some()
-            {
+            let is_wanted = findings.len() < MOST_FINDINGS && !seen.contains(&input);
+            if !is_wanted || inputs.flaw(pool.one()?, &input, &context.cancel)?.is_some() {
                 continue;
             }
             seen.push(input.clone());

@@ -1,5 +1,7 @@
 //! The names that course systems give to what students hand in.
 
+use super::names::is_number;
+
 /// A file of a download, taken apart.
 pub struct Download {
     pub system: &'static str,
@@ -34,10 +36,6 @@ pub fn read(path: &str) -> Option<Download> {
 
 /// The system, the student, the number, and what is left of the name.
 type NameParts<'a> = (&'static str, &'a str, &'a str, &'a str);
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
 
 /// `Olena Koval_123456_assignsubmission_file_`, as a folder or before the file's own name.
 fn moodle(name: &str) -> Option<NameParts<'_>> {

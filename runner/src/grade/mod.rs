@@ -167,12 +167,10 @@ fn without_tests<'a>(built: Built<Judge<'a>>, problem: &Problem) -> Built<Judge<
     let reads_tests = match &built {
         Built::Ready(judge) => {
             let origin = &judge.solution.origin;
-            let mut files =
-                origin.files.iter().filter_map(|file| origin.folder.join(file).canonicalize().ok());
-            files.any(|file| {
-                file.starts_with(&folder)
-                    && !origin.folder.canonicalize().is_ok_and(|class| file.starts_with(class))
-            })
+            let is_own =
+                |file: &Path| origin.folder.canonicalize().is_ok_and(|class| file.starts_with(class));
+            let mut files = origin.files.iter().flat_map(|file| origin.folder.join(file).canonicalize());
+            files.any(|file| file.starts_with(&folder) && !is_own(&file))
         }
         Built::Refused(refusal) => refusal.words.replace('\\', "/").contains("testdata/"),
     };
@@ -246,12 +244,10 @@ impl<'a> Grader<'a> {
 
 /// A class seldom agrees on files or streams, and the wrong one loses every point.
 fn either_io_hint(results: &[ProblemResult]) -> Option<Diagnostic> {
+    let signs = [Cause::NoOutputFile, Cause::StrayOutputFile, Cause::MissingFile, Cause::InputInFile];
     let uses_other = |result: &&ProblemResult| {
         let cause = result.deciding_case().and_then(|case| case.ruling.cause);
-        matches!(
-            cause,
-            Some(Cause::NoOutputFile | Cause::StrayOutputFile | Cause::MissingFile | Cause::InputInFile)
-        )
+        cause.is_some_and(|cause| signs.contains(&cause))
     };
     let first = results.iter().find(uses_other)?.solution.as_ref()?.display();
     let note = Diagnostic::note(format!(

@@ -75,6 +75,10 @@ pub fn words(name: &str) -> Vec<&str> {
     words
 }
 
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 fn is_filler(word: &str) -> bool {
     is_among(word, FILLERS)
 }
@@ -103,11 +107,11 @@ impl Matcher {
         let loose = sources.iter().filter(|path| path.split('/').rev().skip(1).all(is_sorter));
         let stems: Vec<_> = loose.map(|path| stem(path)).collect();
         matcher.prefix = matcher.common_prefix(&stems);
-        let is_first =
-            |stem: &&str| match &matcher.readings(stem.strip_prefix(&matcher.prefix).unwrap_or(stem))[..] {
-                [only] if !only.rest.is_empty() => Some(only.is_first),
-                _ => None,
-            };
+        let is_first = |stem: &&str| {
+            let readings = matcher.readings(stem.strip_prefix(&matcher.prefix).unwrap_or(stem));
+            let [only] = &readings[..] else { return None };
+            (!only.rest.is_empty()).then_some(only.is_first)
+        };
         let (first, last): (Vec<_>, Vec<_>) =
             stems.iter().filter_map(is_first).partition(|is_first| *is_first);
         matcher.is_problem_first = (first.len() != last.len()).then_some(first.len() > last.len());
@@ -174,9 +178,8 @@ impl Matcher {
         if let Some(problem) = problem_folder.and_then(problem_of) {
             owner.problem = Some(problem);
             let rest = in_stem.into_iter().find(|reading| reading.problem == problem);
-            owner.student.get_or_insert(
-                rest.map_or_else(|| without_fillers(stem, &words(stem)), |reading| reading.rest),
-            );
+            let name = rest.map_or_else(|| without_fillers(stem, &words(stem)), |reading| reading.rest);
+            owner.student.get_or_insert(name);
         } else if let Some(folder) = own_folder {
             owner.problem = problem_of(stem).or_else(|| folders.into_iter().find_map(problem_of));
             // `olena_sum/main.rs` has both names in its folder.
@@ -219,9 +222,8 @@ impl Matcher {
         };
         // A contest's letter may be an initial, so a whole name outranks it.
         let has_whole_name = found.iter().any(|(.., length)| *length > 1);
-        let best = found
-            .iter()
-            .filter(|(_, row, length)| !is_inside_longer(row) && (*length > 1 || !has_whole_name));
+        let is_best = |row, length| !is_inside_longer(row) && (length > 1 || !has_whole_name);
+        let best = found.iter().filter(|(_, row, length)| is_best(row, *length));
         let mut readings: Vec<_> =
             best.map(|(problem, row, _)| NameSplit::of(name, &words, *problem, row.clone())).collect();
         if readings.iter().any(|reading| reading.is_first || reading.is_last) {
@@ -252,11 +254,7 @@ impl NameSplit {
         let before = without_fillers(name, &words[..row.start]);
         let after = &words[row.end..];
         // What follows the problem after a name is a version, as in `olena_sum_v2`.
-        let is_version = |word: &&str| {
-            word.bytes().all(|byte| byte.is_ascii_digit())
-                || word.eq_ignore_ascii_case("v")
-                || is_filler(word)
-        };
+        let is_version = |word: &&str| is_number(word) || word.eq_ignore_ascii_case("v") || is_filler(word);
         let is_last = after.iter().all(is_version);
         let is_first = before.is_empty() || (is_sorter(&before) && !is_last);
         let group = if is_first && is_group(&before) { before.clone() } else { String::new() };
@@ -287,7 +285,7 @@ fn without_fillers(name: &str, words: &[&str]) -> String {
 
 fn is_numbered(name: &str, kinds: &str) -> bool {
     let words = words(name);
-    let is_label = |word: &&str| word.chars().count() <= 2 || word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_label = |word: &&str| word.chars().count() <= 2 || is_number(word);
     let is_kind = |word: &&str| {
         is_among(word, kinds)
             && (word.len() > 1 || words.get(1).is_some_and(|next| next.parse::<u32>().is_ok()))

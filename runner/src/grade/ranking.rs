@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use alphanumeric_sort::compare_str;
+
 use super::submissions::{Submission, Submissions};
 use super::{Grader, left_out};
 use crate::model::{Class, Outcome, ProblemResult, Student, Weight, alphabetical, points, rounded};
@@ -36,13 +38,9 @@ pub(super) fn fill_rows(
                 } else if place == 0 {
                     continue;
                 } else {
-                    let counted = &rivals[0].0.file;
-                    format!(
-                        "a second file for {}, with {} points ({}); the best counts, {counted}",
-                        result.name,
-                        points(result.points().0),
-                        result.verdict()
-                    )
+                    let (name, counted) = (&result.name, &rivals[0].0.file);
+                    let got = format!("{} points ({})", points(result.points().0), result.verdict());
+                    format!("a second file for {name}, with {got}; the best counts, {counted}")
                 };
                 let weight = if place == 0 { Weight::Loss } else { Weight::Outdone };
                 class.unmatched.push(left_out(file, reason, weight));
@@ -55,9 +53,7 @@ pub(super) fn fill_rows(
         file.reason = "it is a part of another source".into();
         file.weight = Weight::Harmless;
     }
-    class
-        .unmatched
-        .sort_by(|a, b| a.weight.cmp(&b.weight).then(alphanumeric_sort::compare_str(&a.file, &b.file)));
+    class.unmatched.sort_by(|a, b| a.weight.cmp(&b.weight).then(compare_str(&a.file, &b.file)));
 
     class.students.sort_by(|a, b| b.points().total_cmp(&a.points()).then(alphabetical(&a.name, &b.name)));
     let totals: Vec<_> = class.students.iter().map(Student::points).collect();

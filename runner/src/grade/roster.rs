@@ -57,11 +57,10 @@ fn pupils(text: &str) -> Result<Vec<Pupil>> {
         }
         None => {
             let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.is_empty()).count();
-            let is_title = |row: &Vec<String>| {
-                filled(row) == 1
-                    && (rows.last().is_some_and(|last| filled(last) > 1)
-                        || words(&row.concat()).iter().any(|word| is_among(word, TITLE_WORDS)))
-            };
+            let is_table = rows.last().is_some_and(|last| filled(last) > 1);
+            let has_title_word = |text: &str| words(text).iter().any(|word| is_among(word, TITLE_WORDS));
+            let is_title =
+                |row: &Vec<String>| filled(row) == 1 && (is_table || has_title_word(&row.concat()));
             let titles = rows.iter().take_while(|row| is_title(row)).count();
             rows.drain(..titles);
             let has_names = |column: &usize| {

@@ -10,7 +10,7 @@ use super::downloads;
 use super::names::{self, Aliases, Matcher, Owner};
 use super::people::People;
 use super::roster::Pupil;
-use crate::archive::Archive;
+use crate::archive::{Archive, is_zip};
 use crate::files::NewFiles;
 use crate::languages::Languages;
 use crate::model::{Diagnostic, PAGE_MARK, Unmatched, Weight, some_of, with_help};
@@ -163,10 +163,6 @@ fn read_paths(
 /// Notepad saves `sum.py` as `sum.py.txt`.
 fn without_txt<'a>(name: &'a str, archive: &Archive) -> Option<&'a str> {
     name.strip_suffix(".txt").filter(|source| endings::is_source(source.as_ref()) && !archive.has(source))
-}
-
-fn is_zip(name: &str) -> bool {
-    name.to_lowercase().ends_with(".zip")
 }
 
 /// A student's own zip becomes a folder. What cannot be unpacked goes to `unread`, with the reason.

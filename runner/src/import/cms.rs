@@ -1,6 +1,6 @@
 //! A CMS task in the Italian layout: task.yaml, gen/GEN, input/ and output/.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
 use super::package::{GroupTable, Package, base_name, folder_of};
@@ -19,7 +19,7 @@ const UNBUILT: &str = "its tests and settings are still in task-maker's own form
 
 /// For task.yaml.orig and task.toml, from which task-maker writes task.yaml.
 pub fn refuse_unbuilt(_: &mut Package, _: &Languages) -> Result<()> {
-    anyhow::bail!(UNBUILT)
+    bail!(UNBUILT)
 }
 
 pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
@@ -28,14 +28,12 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     let task = yaml::read(package, "task.yaml")?;
     ensure!(task["output_only"] != true, "the runner cannot judge an output-only task");
     let has = |start: &str| package.archive.names().any(|name| name.starts_with(start));
-    ensure!(
-        !has("check/manager") && !has("cor/manager") && !has("check/controller"),
-        "the runner cannot judge a task whose solution talks to a CMS manager"
-    );
-    ensure!(
-        !has("sol/grader."),
-        "the runner cannot link a solution with a grader, as this task's sol/grader asks"
-    );
+    if has("check/manager") || has("cor/manager") || has("check/controller") {
+        bail!("the runner cannot judge a task whose solution talks to a CMS manager");
+    }
+    if has("sol/grader.") {
+        bail!("the runner cannot link a solution with a grader, as this task's sol/grader asks");
+    }
     ensure!(!has("gen/cases.gen") || has("input/"), UNBUILT);
     yaml::name_unknown_keys(package, "task.yaml", &task, KNOWN_KEYS);
     for (key, own, unit) in [
@@ -68,19 +66,15 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
         package.lose("`public_testcases`: here a student sees every verdict, and the data of `samples` only");
     }
     if package.setting("checker").is_none() {
-        package.lose(
-            "CMS's white-diff: here `lines` is used in its place, and gives PE for extra spaces inside a line",
-        );
+        package.lose("CMS's white-diff: here `lines` is used in its place, and gives PE for extra spaces inside a line");
     }
     package.set("protocol", "cms");
     tests(package, &task, languages)
 }
 
 fn source_among(package: &Package, starts: &[&str], languages: &Languages) -> Option<String> {
-    let is_it = |name: &&str| {
-        starts.iter().any(|start| name.starts_with(start)) && languages.of(name.as_ref()).is_ok()
-    };
-    package.archive.names().find(is_it).map(String::from)
+    let mut sources = package.archive.names().filter(|name| languages.of(name.as_ref()).is_ok());
+    sources.find(|name| starts.iter().any(|start| name.starts_with(start))).map(String::from)
 }
 
 /// Copies it with the headers of its folder.

@@ -28,27 +28,27 @@ pub fn read(archive: &Archive, title: &str, is_one: bool, languages: &Languages)
         return ejudge::read(archive, top);
     }
     let mut tops = packages(archive);
-    let mut note = None;
+
     if tops.is_empty() {
         let common = archive.common_folder();
         let folders = folders_of_tests(archive, &common);
         let loose: ReadFormat = |package, _| loose::read(package);
-        if !is_one && are_problems(archive, &common, &folders) {
-            tops = folders.iter().map(|folder| (format!("{common}{folder}/"), loose)).collect();
-        } else {
-            if folders.len() > 1 && !is_one && !folders.iter().any(|folder| is_group_name(folder)) {
-                let names = some_of(&folders, 4);
-                note = Some(format!(
-                    "{names} were taken as groups of one problem's tests; if they are problems, import each folder"
-                ));
-            }
-            let package = archive.part(&common).map(|part| Package::new(title.into(), part));
-            let read = |mut package: Package| {
-                package.notes.extend(note);
+        if is_one || !are_problems(archive, &common, &folders) {
+            let is_unsure =
+                folders.len() > 1 && !is_one && !folders.iter().any(|folder| is_group_name(folder));
+            let read = |part| {
+                let mut package = Package::new(title.into(), part);
+                if is_unsure {
+                    let names = some_of(&folders, 4);
+                    package.notes.push(format!(
+"{names} were taken as groups of one problem's tests; if they are problems, import each folder"
+));
+                }
                 loose::read(&mut package).map(|()| package)
             };
-            return vec![package.and_then(read)];
+            return vec![archive.part(&common).and_then(read)];
         }
+        tops = folders.iter().map(|folder| (format!("{common}{folder}/"), loose)).collect();
     }
     let name = |top: &str| base_name(top.trim_end_matches('/')).to_owned();
     let open = |(top, read): &(String, ReadFormat)| {
@@ -100,9 +100,8 @@ fn are_problems(archive: &Archive, common: &str, folders: &[String]) -> bool {
     let is_lettered = |folder: &String| {
         let lower = folder.to_lowercase();
         let letter = folder.split(['-', '_', '.', ' ']).next().unwrap_or_default();
-        (letter.chars().count() == 1 && letter.starts_with(char::is_uppercase))
-            || lower.starts_with("problem")
-            || lower.starts_with("task")
+        let is_letter = letter.chars().count() == 1 && letter.starts_with(char::is_uppercase);
+        is_letter || lower.starts_with("problem") || lower.starts_with("task")
     };
     let is_furnished = |folder: &String| {
         let top = format!("{common}{folder}/");

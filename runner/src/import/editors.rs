@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::companion;
 use super::package::{Content, Package, scalar};
 use crate::clean_text::{read_bytes, read_settings};
-use crate::compile::bundle::libraries::joined;
+use crate::compile::bundle::libraries::{folder_of, joined};
 use crate::model::with_help;
 use crate::workspace::endings::answer_beside;
 use crate::workspace::files_in;
@@ -27,16 +27,11 @@ pub fn beside(source: &Path) -> Result<Option<Package>> {
     Ok(is_found.then(|| Package { title, source: Some(source.into()), ..package }))
 }
 
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(Path::new("")).into()
-}
-
 /// Hidden files too, and none if there is no such folder.
 fn entries(folder: &Path) -> Vec<(String, PathBuf)> {
     let listing = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let mut entries: Vec<_> = listing
-        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), folder.join(entry.file_name())))
-        .collect();
+    let named = |name: std::ffi::OsString| (name.to_string_lossy().into_owned(), folder.join(name));
+    let mut entries: Vec<_> = listing.map(|entry| named(entry.file_name())).collect();
     entries.sort_by(|a, b| alphanumeric_sort::compare_str(&a.0, &b.0));
     entries
 }

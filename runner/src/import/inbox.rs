@@ -65,8 +65,8 @@ fn serve(mut stream: &TcpStream) -> io::Result<PostedBody> {
         Err((status, reason)) => (status, Err(reason)),
     };
     // It may have left already, and the problem is wanted all the same.
-    let _ = stream
-        .write_all(format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n").as_bytes());
+    let reply = format!("HTTP/1.1 {status}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+    let _ = stream.write_all(reply.as_bytes());
     Ok(delivery)
 }
 

@@ -188,9 +188,8 @@ impl Installer<'_> {
             self.took.push(format!("the solution {}", own.display()));
             return self.files.write(&path, fs::File::open(own)?);
         }
-        if let Some(template) =
-            self.workspace.template.as_ref().filter(|template| Path::new(template).is_dir())
-        {
+        let template = self.workspace.template.as_deref();
+        if let Some(template) = template.filter(|template| Path::new(template).is_dir()) {
             // The package decides what goes in the problem's own folder.
             for (path, bytes) in template::render(template, name)? {
                 if !path.starts_with(&format!("testdata/{name}/")) && !root.join(&path).exists() {
@@ -200,7 +199,7 @@ impl Installer<'_> {
             return Ok(());
         }
         let needs = SourceOptions {
-            template: self.workspace.template.as_deref(),
+            template,
             input_file: self.package.setting("input_file"),
             output_file: self.package.setting("output_file"),
             is_interactive: self.package.is_interactive,
@@ -219,7 +218,7 @@ impl Installer<'_> {
         }
         let problem = self.workspace.problem_in(folder, name, &Settings::default())?;
         // The jury's own tests settle more than the user's answers would.
-        let asker = self.asker.filter(|_| !self.package.has_hidden_tests);
+        let asker = if self.package.has_hidden_tests { None } else { self.asker };
         self.context.announce(Event::Asking);
         let (mut draft, plan) = match statement::draft(&text, &suite::samples(&problem), asker) {
             Ok(drafted) => drafted,
@@ -326,9 +325,8 @@ fn fits_tests(draft: &Draft, problem: &Problem) -> Result<bool> {
         read_bytes(&case.input, 64 * MIB).is_ok_and(|input| description.validate(&input).is_ok())
     };
     let is_read = !draft.is_shapeless && draft.guesses.is_empty() && draft.open_bounds.is_empty();
-    Ok(is_read
-        && (problem.generated.is_empty() || draft.is_complete())
-        && Cases::find(&problem.tests)?.all.iter().all(fits))
+    let is_sure = is_read && (problem.generated.is_empty() || draft.is_complete());
+    Ok(is_sure && Cases::find(&problem.tests)?.all.iter().all(fits))
 }
 
 /// Returns their names. `taken` holds names in lower case, since many disks ignore case.

@@ -164,12 +164,10 @@ fn conclude(
         return found;
     };
     let whole = sound.iter().filter(|one| one.passed == total).count();
+    let all = count(solutions.len(), "accepted solution");
     let trust = match solutions.len() - whole {
         0 => "Every accepted solution was timed on every test".into(),
-        others => format!(
-            "It may be too low: of {}, {others} were not timed on every test",
-            count(solutions.len(), "accepted solution")
-        ),
+        others => format!("It may be too low: of {all}, {others} were not timed on every test"),
     };
     found.notes.push(format!(
         "the time limit is derived on this machine: {} times the {} of {name}, rounded up. {trust}",

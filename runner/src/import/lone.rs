@@ -30,10 +30,8 @@ pub fn lone_file(
 ) -> Result<Option<Lone>> {
     let source = Path::new(word);
     let is_in_workspace = workspace.root().is_ok();
-    if !source.is_file()
-        || workspace.languages.of(source).is_err()
-        || (is_in_workspace && workspace.source_named(word)?.is_some())
-    {
+    let is_source = source.is_file() && workspace.languages.of(source).is_ok();
+    if !is_source || (is_in_workspace && workspace.source_named(word)?.is_some()) {
         return Ok(None);
     }
     let name = source.file_stem().unwrap_or_default().to_string_lossy();

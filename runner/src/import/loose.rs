@@ -41,10 +41,8 @@ fn classify(path: &str) -> Option<(String, FileRole)> {
     let by_folder = parts.iter().rev().find_map(|folder| role_of_word(folder));
     parts.retain(|folder| role_of_word(folder).is_none());
 
-    let plain = file
-        .rsplit_once('.')
-        .filter(|(_, ending)| ending.eq_ignore_ascii_case("txt"))
-        .map_or(file, |(stem, _)| stem);
+    let is_txt = file.to_ascii_lowercase().ends_with(".txt");
+    let plain = if is_txt { &file[..file.len() - ".txt".len()] } else { file };
     let (stem, by_ending) = match plain.rsplit_once('.') {
         Some((stem, ending)) if role_of_ending(ending).is_some() => (stem, role_of_ending(ending)),
         Some(_) if plain == file => return None,
@@ -53,8 +51,8 @@ fn classify(path: &str) -> Option<(String, FileRole)> {
     let (word, number) = stem.split_at(stem.find(|c: char| !c.is_alphabetic()).unwrap_or(stem.len()));
     let number = number.trim_start_matches(['_', '-', '.', ' ']);
     // `in-order.in` is a name, and `in-1.in` a number.
-    let by_word =
-        role_of_word(word).filter(|_| by_ending.is_none() || !number.starts_with(char::is_alphabetic));
+    let is_name = by_ending.is_some() && number.starts_with(char::is_alphabetic);
+    let by_word = if is_name { None } else { role_of_word(word) };
     if stem.eq_ignore_ascii_case("readme") {
         return None;
     }

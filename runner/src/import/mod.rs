@@ -25,7 +25,7 @@ pub use install::install;
 pub use lone::lone_file;
 pub use package::Package;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, is_zip};
 use crate::clean_text::Text;
 use crate::languages::Languages;
 use crate::model::{MIB, with_help};
@@ -55,7 +55,7 @@ pub fn read(path: &Path, is_one: bool, languages: &Languages) -> Result<Vec<Resu
     let packages = contest::read(&archive, &title.unwrap_or_default().to_string_lossy(), is_one, languages);
 
     // A contest may come as a zip for each problem.
-    let zips: Vec<_> = archive.names().filter(|name| name.to_lowercase().ends_with(".zip")).collect();
+    let zips: Vec<_> = archive.names().filter(|name| is_zip(name)).collect();
     if zips.is_empty() || packages.iter().any(Result::is_ok) {
         return Ok(packages);
     }
@@ -111,14 +111,13 @@ pub fn from_text(text: &Text, path: &Path) -> Result<Package> {
     if bytes.trim_ascii_start().starts_with(b"{") || ends_in(&["json"]) && !bytes.is_empty() {
         return from_json(&bytes).with_context(|| path.display().to_string());
     }
-    ensure!(
-        !ends_in(&["html", "htm", "mhtml", "mht"])
-            && (!bytes.trim_ascii_start().starts_with(b"<") || ends_in(&["xml", "md"])),
-        with_help(
+    let starts_with_tag = bytes.trim_ascii_start().starts_with(b"<") && !ends_in(&["xml", "md"]);
+    if ends_in(&["html", "htm", "mhtml", "mht"]) || starts_with_tag {
+        bail!(with_help(
             format!("{} is a web page, and pages change too often to be read reliably", path.display()),
             "select the statement in the browser, copy it, and paste it into `runner import`; or use the Competitive Companion extension with `runner listen`"
-        )
-    );
+        ));
+    }
     let is_text = !bytes.is_empty()
         && !bytes.contains(&0)
         && (str::from_utf8(&bytes).is_ok() || ends_in(&["txt", "md", ""]));
@@ -143,6 +142,6 @@ pub fn from_text(text: &Text, path: &Path) -> Result<Package> {
 }
 
 pub fn from_json(bytes: &[u8]) -> Result<Package> {
-    let mut package = Package::new(String::new(), Archive::default());
+    let mut package = Package::default();
     companion::read(&mut package, bytes).map(|()| package)
 }

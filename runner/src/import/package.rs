@@ -170,11 +170,7 @@ impl Package {
             "time_limit" | "helper_time_limit" => {
                 text.parse().map(|Time(time)| format!("{}s", time.as_millis() as f64 / 1000.0))
             }
-            _ => text.parse().map(|Size(bytes)| {
-                let units =
-                    [(20, "MiB"), (10, "KiB")].into_iter().find(|(bits, _)| bytes.trailing_zeros() >= *bits);
-                units.map_or(format!("{bytes}B"), |(bits, unit)| format!("{}{unit}", bytes >> bits))
-            }),
+            _ => text.parse().map(|Size(bytes)| exact_size(bytes)),
         };
         let message = |why| format!("its {}: {why}", key.replace('_', " "));
         self.set(key, exact.map_err(|why| with_help(message(why), "fix it in the package"))?);
@@ -307,6 +303,15 @@ impl Package {
                 &mut std::fs::File::open(path).with_context(|| format!("cannot read {}", path.display()))?,
             ),
         }
+    }
+}
+
+/// In the largest unit that divides it.
+fn exact_size(bytes: u64) -> String {
+    match bytes.trailing_zeros() {
+        20.. => format!("{}MiB", bytes >> 20),
+        10.. => format!("{}KiB", bytes >> 10),
+        _ => format!("{bytes}B"),
     }
 }
 

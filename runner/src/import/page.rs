@@ -20,20 +20,16 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
         }
         None => package.settings_notes.push("it states no memory limit, so 128 MiB is assumed".into()),
     }
-    for (key, value) in [
-        ("url", page.url),
-        ("judge", page.judge.map(String::from)),
-        ("input_file", page.input_file),
-        ("output_file", page.output_file),
-    ] {
+    let judge = page.judge.map(String::from);
+    let files = [("input_file", page.input_file), ("output_file", page.output_file)];
+    for (key, value) in [("url", page.url), ("judge", judge)].into_iter().chain(files) {
         if let Some(value) = value {
             package.set(key, value);
         }
     }
     if let Some(tolerance) = page.tolerance {
         package.set("checker", format!("float:{:e}", tolerance as f32));
-    }
-    if page.allows_any_case && page.tolerance.is_none() {
+    } else if page.allows_any_case {
         package.set("checker", "icpc");
     }
     if page.allows_any_answer && !page.is_interactive {

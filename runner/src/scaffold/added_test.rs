@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 
 use crate::clean_text::Text;
 use crate::model::{SavedAnswer, SavedTest, with_help};
@@ -21,10 +21,9 @@ pub fn add(
     let given_input = input.map(|path| Text::open(path, false)).transpose()?;
     let mut answer = answer.map(|path| Text::open(path, false)).transpose()?;
     let text = given_input.map_or_else(|| ask("input"), Ok)?;
-    ensure!(
-        text.size()? > 0 || input.is_some() || answer.is_some(),
-        with_help("no input was given, so nothing was saved", "type it, or name it with --input FILE")
-    );
+    if text.size()? == 0 && input.is_none() && answer.is_none() {
+        bail!(with_help("no input was given, so nothing was saved", "type it, or name it with --input FILE"));
+    }
     let needs_none =
         workspace.problem(problem, &Settings::default()).is_ok_and(|problem| problem.judges_lone_input());
     if answer.is_none() && !needs_none {

@@ -84,10 +84,8 @@ impl CppOrPythonWriter<'_> {
     }
 
     fn answer(&mut self) {
-        self.line(
-            "throw logic_error(\"write the answer here\");",
-            "raise NotImplementedError(\"write the answer here\")",
-        );
+        let cpp = "throw logic_error(\"write the answer here\");";
+        self.line(cpp, "raise NotImplementedError(\"write the answer here\")");
     }
 
     /// If they `are_kept`, each value joins a list of its name.

@@ -162,9 +162,8 @@ impl<S> RustWriter<'_, S> {
     }
 
     fn has_earlier_list(&self, repeat: usize) -> bool {
-        let is_alike = |other: usize| {
-            self.plan.repeats[other].graph.is_some() == self.plan.repeats[repeat].graph.is_some()
-        };
+        let is_graph = |repeat: usize| self.plan.repeats[repeat].graph.is_some();
+        let is_alike = |other: usize| is_graph(other) == is_graph(repeat);
         // A list of single values has their name.
         let values =
             |other: usize| self.plan.fields.iter().filter(|field| field.repeats.contains(&other)).count();

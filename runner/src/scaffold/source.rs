@@ -25,13 +25,10 @@ pub fn first_source(name: &str, needs: &SourceOptions) -> Result<String> {
     } else {
         needs.template.unwrap_or("plain")
     };
-    let (_, source) = template::render(kind, name)?
-        .into_iter()
-        .find(|(path, _)| path.starts_with("problems/"))
-        .context("the template has no source")?;
-    let read = needs.input_file.map_or("io::read_to_string(io::stdin())?.into_bytes()".into(), |name| {
-        format!("fs::read({name:?})?")
-    });
+    let found = template::render(kind, name)?.into_iter().find(|(path, _)| path.starts_with("problems/"));
+    let (_, source) = found.context("the template has no source")?;
+    let read_stdin = "io::read_to_string(io::stdin())?.into_bytes()";
+    let read = needs.input_file.map_or(read_stdin.into(), |name| format!("fs::read({name:?})?"));
     let write = needs.output_file.map_or("io::stdout()".into(), |name| format!("File::create({name:?})?"));
     let imports = match (needs.input_file, needs.output_file) {
         (None, _) => "use std::fs::File;",

@@ -32,9 +32,8 @@ pub fn tests(context: &Context, problem: &Problem, only: Option<&str>, pool: &mu
 }
 
 pub fn complete(context: &Context, problem: &Problem, cases: &mut [TestCase], pool: &mut Pool) -> Result<()> {
-    let due: Vec<_> = (0..cases.len())
-        .filter(|&index| command_of(problem, &cases[index]).is_some() || wants_answer(problem, &cases[index]))
-        .collect();
+    let is_due = |case: &TestCase| command_of(problem, case).is_some() || wants_answer(problem, case);
+    let due: Vec<_> = (0..cases.len()).filter(|&index| is_due(&cases[index])).collect();
     if due.is_empty() {
         return Ok(());
     }

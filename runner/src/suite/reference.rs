@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Result, bail};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Cases, Validation};
@@ -39,10 +39,10 @@ impl<'a> Reference<'a> {
         time: Duration,
         worker: &mut Worker,
     ) -> Result<Reference<'a>> {
-        let source = problem.reference.as_deref().context(with_help(
-            format!("{} has no reference to give the answers", problem.name),
-            format!("`runner add {} --reference` starts one", problem.name),
-        ))?;
+        let Some(source) = &problem.reference else {
+            let help = format!("`runner add {} --reference` starts one", problem.name);
+            bail!(with_help(format!("{} has no reference to give the answers", problem.name), help));
+        };
         let limits = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
         let judge = Judge::helper(context, problem, "reference", source, limits.with_time(time))?;
         let mut reference = Reference { judge, is_proved: false };

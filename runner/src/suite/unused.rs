@@ -92,9 +92,8 @@ fn unexplained<'a>(problem: &Problem, files: &'a [PathBuf]) -> Vec<&'a PathBuf> 
             user.parent().filter(|folder| home.as_ref().is_some_and(|home| !home.starts_with(folder)));
         let is_part = |file: &mut &PathBuf| {
             let real = file.canonicalize().unwrap_or_default();
-            real == user
-                || own_folder.is_some_and(|folder| real.starts_with(folder))
-                || mentions(&user, &text, file)
+            let is_beside = own_folder.is_some_and(|folder| real.starts_with(folder));
+            real == user || is_beside || mentions(&user, &text, file)
         };
         users.extend(left.extract_if(.., is_part).filter(|part| is_source(part)).cloned());
     }

@@ -90,8 +90,8 @@ impl Validation {
         std::io::Write::write_all(&mut file, "\x01 -987654321  plainly wrong \u{a4}\n\n \n".as_bytes())?;
         let flaw = self.validators_flaw(&Text::raw(file, Path::new("a wrong input")), launcher, cancel);
         cancel.check()?;
-        let message =
-            format!("the validator {} accepts an input that is plainly wrong", program.source().display());
+        let source = program.source().display();
+        let message = format!("the validator {source} accepts an input that is plainly wrong");
         let help = "it must read the test from standard input, and fail if the test breaks the statement";
         Ok(matches!(flaw, Ok(None)).then(|| Diagnostic::warning(Code::Validation, message).help(help)))
     }

@@ -109,9 +109,8 @@ impl Verifier<'_> {
         cases.all.retain(|case| case.fault.is_none());
         cases.notes.into_iter().for_each(|note| self.add(note));
         let inputs = valid_inputs::check(self.context, problem, &cases.all, self.pool);
-        for outcome in
-            [inputs, valid_answers::check(problem, &cases.all), weak_tests::check(problem, &cases.all)]
-        {
+        let answers = valid_answers::check(problem, &cases.all);
+        for outcome in [inputs, answers, weak_tests::check(problem, &cases.all)] {
             let outcome = outcome.map(|findings| findings.into_iter().for_each(|finding| self.add(finding)));
             self.or_record(outcome)?;
         }

@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
+use super::valid_inputs::MOST_FLAWS;
 use crate::clean_text::Text;
 use crate::description::OutputFormat;
 use crate::model::{Code, Diagnostic, MIB, Problem, TestCase, count};
-
-const MOST_FLAWS: usize = 5;
 
 pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
     let Some(format) = OutputFormat::of(problem)? else { return Ok(Vec::new()) };

@@ -12,7 +12,7 @@ use crate::model::{Code, Diagnostic, Event, Problem, TestCase, count};
 use crate::process::Cancel;
 use crate::suite::Validation;
 
-const MOST_FLAWS: usize = 5;
+pub const MOST_FLAWS: usize = 5;
 
 pub fn check(
     context: &Context,
@@ -56,9 +56,8 @@ pub fn check(
     let invalid = count(findings.len(), "invalid input");
     findings.truncate(MOST_FLAWS);
     if let Some(last) = findings.last_mut() {
-        last.help = Some(format!(
-            "{invalid} in all. A test that breaks its statement on purpose goes under `unvalidated`"
-        ));
+        let help = "A test that breaks its statement on purpose goes under `unvalidated`";
+        last.help = Some(format!("{invalid} in all. {help}"));
     } else {
         let exempt =
             if exempt.is_empty() { String::new() } else { format!(", and {} unvalidated", exempt.len()) };

@@ -66,10 +66,10 @@ pub fn members(folder: &Path) -> Result<Vec<CargoPackage>> {
     let folder = super::libraries::joined(&std::env::current_dir()?, folder);
     let cache = Cache::open();
     let subject = format!("cargo's members of {folder:?}");
-    let known = cache
-        .recall(&subject)
-        .and_then(|bytes| serde_json::from_slice::<(u64, Vec<CargoPackage>)>(&bytes).ok());
-    if let Some((_, packages)) = known.filter(|(stamp, packages)| *stamp == stamp_of(&folder, packages)) {
+    if let Some(known) = cache.recall(&subject)
+        && let Ok((stamp, packages)) = serde_json::from_slice::<(u64, Vec<CargoPackage>)>(&known)
+        && stamp == stamp_of(&folder, &packages)
+    {
         return Ok(packages);
     }
     let mut packages = ask(&folder).or_else(|error| ask_apart(&folder).map_err(|_| error))?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::libraries::joined;
+use super::libraries::{folder_of, joined};
 use super::{Bundle, HeaderPath, SourceReader};
 use crate::languages::words::{Lexeme, lexemes};
 use crate::model::Lang;
@@ -54,10 +54,12 @@ impl Inliner {
     /// `written` starts with the header's name in its quotes or brackets. Also gives their length.
     fn find(&self, written: &str, path: &Path, text: &str) -> Option<(PathBuf, usize)> {
         let name = written.strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-        let beside = Some(joined(path.parent().unwrap_or(Path::new("")), name.as_ref()))
-            .filter(|it| written.starts_with('"') && it.is_file());
+        let beside = joined(&folder_of(path), name.as_ref());
+        if written.starts_with('"') && beside.is_file() {
+            return Some((beside, name.len() + 2));
+        }
         let is_optional = text.contains(&format!("__has_include(<{name}>)"));
-        Some((beside.or_else(|| self.path.find(name).filter(|_| !is_optional))?, name.len() + 2))
+        if is_optional { None } else { Some((self.path.find(name)?, name.len() + 2)) }
     }
 
     fn file(&mut self, path: &Path) -> Result<()> {

@@ -62,10 +62,8 @@ pub fn for_source(source: &Path, listed: &[PathBuf]) -> Result<Libraries> {
         let (package, _, own_uses) = &resolver.used[own];
         uses.extend(own_uses.clone());
         // As Cargo does for src/main.rs and src/bin/.
-        let is_beside = package
-            .library()
-            .is_some_and(|it| it.src_path != source && source.starts_with(it.src_path.with_file_name("")));
-        if is_beside {
+        let library = package.library().map(|it| &it.src_path);
+        if library.is_some_and(|path| *path != source && source.starts_with(path.with_file_name(""))) {
             uses.extend(resolver.name_of(own).map(|name| (name, own)));
         }
     }
@@ -145,9 +143,8 @@ impl Resolver {
             };
             let name = dependency.rename.as_ref().map(|name| name.replace('-', "_")).or(self.name_of(other));
             self.used[index].2.extend(name.map(|name| (name, other)));
-            let passed_on = features
-                .iter()
-                .filter_map(|it| it.strip_prefix(key)?.trim_start_matches('?').strip_prefix('/'));
+            let of_dependency = features.iter().filter_map(|it| it.strip_prefix(key));
+            let passed_on = of_dependency.filter_map(|rest| rest.trim_start_matches('?').strip_prefix('/'));
             let defaults = dependency.uses_default_features.then_some("default");
             for feature in dependency.features.iter().map(String::as_str).chain(passed_on).chain(defaults) {
                 self.enable(other, feature);
@@ -212,6 +209,10 @@ fn folders_matching(pattern: &Path) -> Vec<PathBuf> {
         folders = matching;
     }
     folders
+}
+
+pub fn folder_of(file: &Path) -> PathBuf {
+    file.parent().unwrap_or(Path::new("")).into()
 }
 
 /// Without needless `..`, unless a link makes it matter.

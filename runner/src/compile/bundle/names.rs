@@ -71,10 +71,10 @@ impl<'a> NameTable<'a> {
             nameless_calls: HashSet::new(),
             known: RefCell::default(),
         };
-        for (id, node) in
-            tree.nodes.iter().enumerate().filter(|(_, node)| node.item.kind == ItemKind::MacroRules)
-        {
-            names.macros.entry(&node.item.name).or_default().push(id);
+        for (id, node) in tree.nodes.iter().enumerate() {
+            if node.item.kind == ItemKind::MacroRules {
+                names.macros.entry(&node.item.name).or_default().push(id);
+            }
         }
         for &id in tree.modules.iter().flat_map(|module| &module.nodes) {
             names.declare(id);
@@ -113,15 +113,16 @@ impl<'a> NameTable<'a> {
     /// The macros that a bare `name!` may call. Their scope is the text's order, and not the module's.
     pub fn macros(&self, module: ModuleId, name: &str) -> Vec<NodeId> {
         let all = self.macros.get(name).map_or(&[][..], |all| all);
-        let of = |fits: &dyn Fn(ModuleId, NodeId) -> bool| -> Vec<_> {
-            all.iter().copied().filter(|&id| fits(self.tree.nodes[id].module, id)).collect()
-        };
-        let own = of(&|home, _| home == module);
+        let home = |id: &NodeId| self.tree.nodes[*id].module;
+        let own: Vec<_> = all.iter().copied().filter(|id| home(id) == module).collect();
         if !own.is_empty() {
             return own;
         }
-        let root = self.tree.modules[module].root;
-        of(&|home, id| self.tree.modules[home].root == root || self.tree.is_exported(&self.tree.nodes[id]))
+        let is_in_crate = |id: &NodeId| self.tree.modules[home(id)].root == self.tree.modules[module].root;
+        all.iter()
+            .copied()
+            .filter(|id| is_in_crate(id) || self.tree.is_exported(&self.tree.nodes[*id]))
+            .collect()
     }
 
     /// A macro is not expanded. If it makes an item named by an argument, any argument may be that name.

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Pruning;
-use super::items::ItemKind;
+use super::items::{Import, ItemKind};
 use super::names::{ImportId, NameTable, Resolved};
 use super::tree::{MAIN, ModuleId, NodeId, SourceTree, starts_path};
 use crate::languages::rust::tokens::{Token, before, top_level, word};
@@ -162,12 +162,11 @@ impl<'a> Pruner<'a> {
             self.names.scopes[source].imports.iter().map(|&import| self.names.of_import(import, 0));
         let with_methods = |meaning: Resolved| {
             let last = meaning.through_imports.last().map(|&import| &self.names.imports[import].1);
-            let is_foreign = meaning.modules.is_empty()
-                && last.is_some_and(|import| {
-                    let is_capital =
-                        import.path.last().is_some_and(|name| name.starts_with(char::is_uppercase));
-                    import.name == "*" || (is_capital && meaning.items.is_empty())
-                });
+            let may_be_trait = |import: &Import| {
+                let is_capital = import.path.last().is_some_and(|name| name.starts_with(char::is_uppercase));
+                import.name == "*" || (is_capital && meaning.items.is_empty())
+            };
+            let is_foreign = meaning.modules.is_empty() && last.is_some_and(may_be_trait);
             let methods: Vec<_> = meaning.items.iter().flat_map(|&id| self.trait_methods(id)).collect();
             (is_foreign || !methods.is_empty()).then_some((meaning, (!is_foreign).then_some(methods)))
         };
@@ -224,9 +223,8 @@ impl<'a> Pruner<'a> {
         let paths = paths_in(tokens, start..end).filter(|(_, path)| !is_parameter(path[0]));
         let meanings = paths.map(|(_, path)| self.names.resolve(node.module, &path, 0).items);
         // An alias may be unused while the type that it stands for is not.
-        let is_type = |id: &NodeId| {
-            matches!(self.tree.nodes[*id].item.kind, ItemKind::Named | ItemKind::Trait | ItemKind::MacroCall)
-        };
+        let kinds = [ItemKind::Named, ItemKind::Trait, ItemKind::MacroCall];
+        let is_type = |id: &NodeId| kinds.contains(&self.tree.nodes[*id].item.kind);
         meanings.filter(|items| !items.is_empty() && items.iter().all(is_type)).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Reads a solution, its `mod` files and the libraries that it uses, as one tree of items.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::SourceReader;
 use super::items::{self, ItemKind, RustItem};
-use super::libraries::{Libraries, Library};
+use super::libraries::{Libraries, Library, folder_of};
 use crate::languages::rust::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
 use crate::model::{Diagnostic, Profile, with_help};
 
@@ -81,7 +82,7 @@ impl SourceTree {
             for name in tree.names_from_outside(Some(user)) {
                 let Some(&index) = uses.get(&name).or(libraries.uses.get(&name)) else { continue };
                 let library = &libraries.all[index];
-                if let std::collections::hash_map::Entry::Vacant(place) = roots.entry(index) {
+                if let Entry::Vacant(place) = roots.entry(index) {
                     let root = *place.insert(tree.add_crate(&library.root, Some(&library.features))?);
                     tree.libraries.push((library.clone(), root));
                     waiting.push((root, &library.uses));
@@ -156,10 +157,10 @@ impl SourceTree {
         for item in items::split(self.tokens(module), range) {
             if item.is_left_out(self.tokens(module), scope.features) {
                 // `#![cfg(test)]` leaves out all that follows it.
-                match item.kind {
-                    ItemKind::InnerAttribute => break,
-                    _ => continue,
+                if item.kind == ItemKind::InnerAttribute {
+                    break;
                 }
+                continue;
             }
             let nested = nested_modules(self.tokens(module), &item);
             self.add_item(module, item, false, scope)?;
@@ -257,14 +258,10 @@ fn note_paths(
 
 /// Whether a token is a word that is looked up in its scope, and is no field, method or later part of a path.
 pub fn starts_path(tokens: &[Token], at: usize) -> bool {
-    let follows_path = || {
-        let earlier = tokens.get(at.wrapping_sub(2));
-        earlier
-            .is_some_and(|token| token.end == tokens[at - 1].start && (token.is_word() || token.text == ">"))
-    };
+    let joins = |token: &Token| token.end == tokens[at - 1].start && (token.is_word() || token.text == ">");
     tokens[at].is_word()
         && match before(tokens, at) {
-            "::" => !follows_path(),
+            "::" => !tokens.get(at.wrapping_sub(2)).is_some_and(joins),
             "." => word(tokens, at.wrapping_sub(2)) == ".",
             _ => true,
         }
@@ -272,9 +269,8 @@ pub fn starts_path(tokens: &[Token], at: usize) -> bool {
 
 pub fn implements_trait(tokens: &[Token], item: &RustItem) -> bool {
     let header = top_level(tokens, item.head..item.body.unwrap_or(item.head));
-    header
-        .take_while(|&at| word(tokens, at) != "where")
-        .any(|at| word(tokens, at) == "for" && word(tokens, at + 1) != "<")
+    let mut before_where = header.take_while(|&at| word(tokens, at) != "where");
+    before_where.any(|at| word(tokens, at) == "for" && word(tokens, at + 1) != "<")
 }
 
 /// Each `mod NAME;` inside a function or a macro's arguments.
@@ -291,10 +287,6 @@ fn nested_modules(tokens: &[Token], item: &RustItem) -> Vec<RustItem> {
 fn too_deep(path: &Path) -> Diagnostic {
     let message = format!("{} nests over {DEEPEST} deep", path.display());
     with_help(message, "look for a module that includes itself")
-}
-
-fn folder_of(file: &Path) -> PathBuf {
-    file.parent().unwrap_or(Path::new("")).into()
 }
 
 fn unquoted(literal: &str) -> Option<String> {

@@ -266,10 +266,10 @@ impl<'a> BundleWriter<'a> {
         }
         let renamed = self.renamed(module, text)?;
         // At the solution's top level a library is in scope as it is.
-        let is_in_module = |id: &NodeId| {
-            tree.nodes[*id].item.kind == ItemKind::Module && tree.nodes[*id].item.range.contains(&at)
-        };
-        (module != MAIN || tree.modules[MAIN].nodes.iter().any(is_in_module)).then_some((at + 1, renamed))
+        let mut items = tree.modules[MAIN].nodes.iter().map(|&id| &tree.nodes[id].item);
+        let is_inner =
+            module != MAIN || items.any(|it| it.kind == ItemKind::Module && it.range.contains(&at));
+        is_inner.then_some((at + 1, renamed))
     }
 
     /// Under `local_inner_macros`, a bare `name!` in an exported macro means the library's.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::folders::Folders;
@@ -24,10 +24,9 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_checke
     let everywhere = keys.map(|key| output_words(&config[key])).concat();
     let mut by_flags: BTreeMap<Flags, Vec<String>> = BTreeMap::new();
     for test in package.test_names() {
-        ensure!(
-            words(folders.inherited(&test, &["args"])).is_empty(),
-            "the runner cannot pass arguments to a solution, as this package asks"
-        );
+        if !words(folders.inherited(&test, &["args"])).is_empty() {
+            bail!("the runner cannot pass arguments to a solution, as this package asks");
+        }
         let output = [everywhere.clone(), output_words(folders.inherited(&test, &OUTPUT_KEYS))].concat();
         let input = input_words(package, folders.inherited(&test, &INPUT_KEYS));
         let filled =

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::programs;
@@ -161,10 +161,9 @@ impl GeneratorsReader<'_> {
 
     fn add(&mut self, test: String) -> Result<()> {
         self.tests.push(test);
-        ensure!(
-            self.tests.len() <= MOST_ENTRIES,
-            "generators.yaml makes too many tests: the limit is {MOST_ENTRIES}"
-        );
+        if self.tests.len() > MOST_ENTRIES {
+            bail!("generators.yaml makes too many tests: the limit is {MOST_ENTRIES}");
+        }
         Ok(())
     }
 

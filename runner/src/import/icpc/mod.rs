@@ -7,7 +7,7 @@ mod programs;
 mod scoring;
 mod submissions;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::jury_solutions::Derivation;
@@ -31,14 +31,12 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     package.format = if is_legacy { "a legacy ICPC package" } else { "an ICPC package" };
     let kinds = [words(&config["type"]), words(&config["validation"])].concat();
     let is = |kind: &str| kinds.iter().any(|own| own == kind) || config["validation"][kind] == true;
-    ensure!(
-        !is("multi-pass") && !is("submit-answer"),
-        "the runner cannot judge a multi-pass or submit-answer problem"
-    );
-    ensure!(
-        package.archive.below("include/").is_empty(),
-        "the runner cannot link a solution with a grader, as the package's include/ asks"
-    );
+    if is("multi-pass") || is("submit-answer") {
+        bail!("the runner cannot judge a multi-pass or submit-answer problem");
+    }
+    if !package.archive.below("include/").is_empty() {
+        bail!("the runner cannot link a solution with a grader, as the package's include/ asks");
+    }
     package.is_interactive = is("interactive");
     yaml::name_unknown_keys(package, "problem.yaml", &config, KNOWN_KEYS);
     yaml::name_unknown_keys(package, "the limits of problem.yaml", &config["limits"], KNOWN_LIMITS);

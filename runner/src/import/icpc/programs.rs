@@ -70,8 +70,8 @@ pub fn copy(package: &mut Package, target: &str, files: &[String], main: &str) -
     let beside =
         package.archive.below(folder).into_iter().filter(|file| is_header(file) && folder_of(file) == folder);
     for file in beside.chain(files.iter().cloned()).collect::<Vec<_>>() {
-        package
-            .add_file(&format!("{target}/{}", file.strip_prefix(folder).unwrap_or(base_name(&file))), &file);
+        let name = file.strip_prefix(folder).unwrap_or(base_name(&file));
+        package.add_file(&format!("{target}/{name}"), &file);
     }
     package.add_file(&format!("{target}/{}", base_name(main)), main)
 }
@@ -98,14 +98,13 @@ fn take(
     let mut paths = Vec::new();
     for files in programs {
         let files = &as_one_source(package, files, languages);
-        match entry_point(package, files, languages).or(files.last().filter(|last| last.ends_with(JOINED))) {
-            Some(main) => {
-                let target =
-                    if paths.is_empty() { key.to_owned() } else { format!("{key}{}", paths.len() + 1) };
-                paths.push(copy(package, &target, files, main));
-            }
-            None => package.leave_out(files, "not one program in a known language"),
-        }
+        let joined = files.last().filter(|last| last.ends_with(JOINED));
+        let Some(main) = entry_point(package, files, languages).or(joined) else {
+            package.leave_out(files, "not one program in a known language");
+            continue;
+        };
+        let target = if paths.is_empty() { key.to_owned() } else { format!("{key}{}", paths.len() + 1) };
+        paths.push(copy(package, &target, files, main));
     }
     if let Some((first, others)) = paths.split_first() {
         package.set(key, first.as_str());

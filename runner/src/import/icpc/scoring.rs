@@ -33,9 +33,8 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_scores
         reader.losses.insert("the objective `min`: here more points are better");
     }
     if tests.iter().any(|test| test.starts_with("sample/")) {
-        reader
-            .groups
-            .insert(0, GroupTable { name: "sample".into(), points: Some(0.0), ..GroupTable::default() });
+        let samples = GroupTable { name: "sample".into(), points: Some(0.0), ..GroupTable::default() };
+        reader.groups.insert(0, samples);
     }
     let names: Vec<_> = reader.groups.iter().map(|group| group.name.clone()).collect();
     reader.groups.iter_mut().for_each(|group| group.needs.retain(|name| names.contains(name)));

@@ -54,11 +54,8 @@ fn promise(package: &mut Package, rules: &Value, folder: &str, path: &str) -> Op
     matching.sort_by_key(|(glob, _)| glob.len());
     let last =
         |key: &str| matching.iter().rev().map(|(_, rule)| words(&rule[key])).find(|words| !words.is_empty());
-    let says_more = |rule: &Value| {
-        rule.as_object()
-            .is_some_and(|rule| rule.iter().any(|(key, value)| key == "message" || value.is_object()))
-    };
-    if matching.iter().any(|(_, rule)| says_more(rule)) {
+    let mut keys = matching.iter().filter_map(|(_, rule)| rule.as_object()).flatten();
+    if keys.any(|(key, value)| key == "message" || value.is_object()) {
         package.lose("what submissions.yaml says of messages and of single groups: `verify` holds a solution to its whole result");
     }
 
@@ -66,11 +63,11 @@ fn promise(package: &mut Package, rules: &Value, folder: &str, path: &str) -> Op
     let usual = BY_FOLDER.iter().find(|(name, _)| *name == folder).map(|(_, promise)| (*promise).to_owned());
     let required = last("required").filter(|verdicts| verdicts.iter().all(|verdict| verdict != "AC"));
     // Even a folder that must be accepted may be given a score.
-    let score = last("score")
-        .filter(|_| usual.as_deref() != Some("ac") || last("permitted").is_some())
-        .map(|range| range.join("-"));
-    let permitted = last("permitted").filter(|_| usual.as_deref().is_none_or(|usual| usual == "ac"));
-    if last("permitted").is_some() && (permitted.is_none() || required.is_some() || score.is_some()) {
+    let has_permitted = last("permitted").is_some();
+    let score = if usual.as_deref() != Some("ac") || has_permitted { last("score") } else { None };
+    let score = score.map(|range| range.join("-"));
+    let permitted = if usual.as_deref().is_none_or(|usual| usual == "ac") { last("permitted") } else { None };
+    if has_permitted && (permitted.is_none() || required.is_some() || score.is_some()) {
         package.lose("`permitted` beside another promise in submissions.yaml: `verify` looks only for the verdict or the score that must occur");
     }
     score.or(required.map(either)).or(permitted.map(either)).or(usual)

@@ -2,7 +2,7 @@
 
 mod suite;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 
 use super::package::{NOT_UNDERSTOOD, Package, base_name, folder_of, is_header, is_listed};
@@ -43,20 +43,17 @@ pub fn read(package: &mut Package, languages: &Languages) -> Result<()> {
     let name = all(root, "names/name").first().and_then(|name| name.attribute("value"));
     package.title = root.attribute("short-name").or(name).map_or(package.title.clone(), String::from);
 
-    let judging = *all(root, "judging")
-        .first()
-        .context(with_help("problem.xml has no <judging>", "is this a Polygon package?"))?;
-    ensure!(
-        judging.attribute("run-count").is_none_or(|runs| runs == "1"),
-        "the problem runs a solution twice on each test, which the runner cannot do"
-    );
+    let no_judging = with_help("problem.xml has no <judging>", "is this a Polygon package?");
+    let judging = *all(root, "judging").first().context(no_judging)?;
+    if judging.attribute("run-count").is_some_and(|runs| runs != "1") {
+        bail!("the problem runs a solution twice on each test, which the runner cannot do");
+    }
     let is_grader = |file: &Node| {
         all(*file, "assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
     };
-    ensure!(
-        !all(root, "files/resources/file").iter().any(is_grader),
-        "the runner cannot link a solution with a grader, as this package asks"
-    );
+    if all(root, "files/resources/file").iter().any(is_grader) {
+        bail!("the runner cannot link a solution with a grader, as this package asks");
+    }
     package.is_interactive = !all(root, "assets/interactor").is_empty();
     for (key, attribute) in [("input_file", "input-file"), ("output_file", "output-file")] {
         let name = judging.attribute(attribute).unwrap_or_default();
@@ -98,9 +95,8 @@ fn helpers(package: &mut Package, root: Node, languages: &Languages) -> bool {
         }
     }
     let more_validators = all(root, "assets/validators/validator").into_iter().skip(1).filter_map(source);
-    let paths: Vec<_> = more_validators
-        .filter_map(|entry| program(package, base_name(entry), entry, root, languages))
-        .collect();
+    let take = |entry| program(package, base_name(entry), entry, root, languages);
+    let paths: Vec<_> = more_validators.filter_map(take).collect();
     if !paths.is_empty() {
         package.set("extra_validators", paths);
     }

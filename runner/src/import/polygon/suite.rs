@@ -99,20 +99,20 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
         let is_whole = node.is_some_and(|group| group.attribute("points-policy") == Some("complete-group"));
         let worth = price(*test).unwrap_or(0.0);
         let each = (!is_whole).then_some(worth);
-        let index =
-            parts.iter().position(|(name, price, _)| *name == own && *price == each).unwrap_or_else(|| {
-                let title = if own.is_empty() { "tests" } else { own };
-                let earlier = parts.iter().filter(|(name, ..)| *name == own).count();
-                let flags = validator_flags.filter(|_| !own.is_empty());
-                let group = GroupTable {
-                    name: if earlier == 0 { title.into() } else { format!("{title}, {worth} each") },
-                    scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
-                    validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
-                    ..GroupTable::default()
-                };
-                parts.push((own, each, group));
-                parts.len() - 1
-            });
+        let known = parts.iter().position(|(name, price, _)| *name == own && *price == each);
+        let index = known.unwrap_or(parts.len());
+        if known.is_none() {
+            let title = if own.is_empty() { "tests" } else { own };
+            let is_first = parts.iter().all(|(name, ..)| *name != own);
+            let flags = if own.is_empty() { None } else { validator_flags };
+            let group = GroupTable {
+                name: if is_first { title.into() } else { format!("{title}, {worth} each") },
+                scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
+                validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
+                ..GroupTable::default()
+            };
+            parts.push((own, each, group));
+        }
         let group = &mut parts[index].2;
         group.tests.push(name(number));
         group.points = has_points.then(|| group.points.unwrap_or(0.0) + worth);
@@ -120,17 +120,13 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
     let finished = parts.iter().map(|(own, _, group)| {
         let node = declared.iter().find(|group| group.attribute("name") == Some(own));
         let needed = node.map(|node| all(*node, "dependencies/dependency")).unwrap_or_default();
-        let needs =
-            parts.iter().filter(|(name, ..)| needed.iter().any(|need| need.attribute("group") == Some(name)));
+        let is_needed = |name: &str| needed.iter().any(|need| need.attribute("group") == Some(name));
+        let needs = parts.iter().filter(|(name, ..)| is_needed(name)).map(|(.., group)| group.name.clone());
         // The group's own figure serves where its tests have none.
-        let stated = node.and_then(|node| price(*node)).filter(|_| {
-            group.points == Some(0.0) && parts.iter().filter(|(name, ..)| name == own).count() == 1
-        });
-        GroupTable {
-            needs: needs.map(|(.., group)| group.name.clone()).collect(),
-            points: stated.or(group.points),
-            ..group.clone()
-        }
+        let is_undivided = parts.iter().filter(|(name, ..)| name == own).count() == 1;
+        let stated =
+            if group.points == Some(0.0) && is_undivided { node.copied().and_then(price) } else { None };
+        GroupTable { needs: needs.collect(), points: stated.or(group.points), ..group.clone() }
     });
     finished.collect()
 }
