@@ -34,7 +34,8 @@ impl<'a> Reach<'a> {
             if !var.form.is_number() || !(var.is_size() || var.role == Role::Value) || span.width() <= 10 {
                 continue;
             }
-            let name = if var.role == Role::Length { &format!("length of {}", var.name) } else { &var.name };
+            let name =
+                if var.role == Role::Length { &format!("length of {}", var.name) } else { &var.name };
             let spoken = |value| var.form.spoken(value);
             // A bound that names another value is missed along with that value's own.
             let is_stated = |bound: &Expr| matches!(bound.node, Node::Constant(_)) && !bound.is_open();

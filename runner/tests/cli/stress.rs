@@ -173,7 +173,10 @@ fn a_reference_that_crashes_is_the_culprit() {
 #[test]
 fn a_slow_reference_caps_the_size_and_sends_large_tests_to_limits() {
     let desk = described(SUM, &summing("while all[0] > 8 {}"), ARRAY);
-    desk.run("stress a --seed 1 --runs 300").exits(0).says("the reference was too slow").says("kept counts");
+    desk.run("stress a --seed 1 --runs 300")
+        .exits(0)
+        .says("the reference was too slow")
+        .says("kept counts");
     desk.run("gen a --max --count 1").exits(0).says("limits/max-01.in");
     assert_eq!(
         desk.read("testdata/a/limits/max-01.in"),

@@ -124,10 +124,7 @@ fn a_group_keeps_its_rules_and_weak_tests_are_named() {
         "reference = 'sum.rs'\ninput_format = 'a, b in 1..1000'\n\
          [[groups]]\nname = 'small'\npoints = 30\nrules = 'a <= 10'\n[[groups]]\nname = 'large'\npoints = 70\n",
     );
-    desk.run("verify")
-        .exits(0)
-        .prints("also fits the easier group small")
-        .prints("the greatest a is 4, and the statement allows 1,000");
+    desk.run("verify").exits(0).prints("also fits the easier group small").prints("the greatest a is 4, and the statement allows 1,000");
     desk.run("gen a --group small --count 5").exits(0).prints("small/gen-05.in");
     desk.run("gen a --group large --max").exits(0);
     desk.run("verify").exits(0).omits("easier").omits("near a bound");
