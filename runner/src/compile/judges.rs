@@ -68,16 +68,12 @@ enum CrateEntry {
 
 impl CrateEntry {
     fn named(self, package: String) -> Crate {
-        let name = package.replace('-', "_");
-        let exact = |version: String| version.trim_start_matches('=').to_owned();
-        match self {
-            CrateEntry::Version(version) => {
-                Crate { package, name, version: exact(version), features: Vec::new() }
-            }
-            CrateEntry::Table { version, features, lib } => {
-                Crate { package, name: lib.unwrap_or(name), version: exact(version), features }
-            }
-        }
+        let (version, features, lib) = match self {
+            CrateEntry::Version(version) => (version, Vec::new(), None),
+            CrateEntry::Table { version, features, lib } => (version, features, lib),
+        };
+        let name = lib.unwrap_or(package.replace('-', "_"));
+        Crate { package, name, version: version.trim_start_matches('=').into(), features }
     }
 }
 
@@ -143,11 +139,8 @@ impl Judges {
         // A table that lists no macros gives the other languages those of its Rust flags.
         let mut defines = base.defines.unwrap_or_default();
         let inherited = configured(base.flags.as_deref().unwrap_or_default());
-        defines.extend(
-            configured(own.flags.as_deref().unwrap_or_default())
-                .into_iter()
-                .filter(|name| !inherited.contains(name)),
-        );
+        let added = configured(own.flags.as_deref().unwrap_or_default());
+        defines.extend(added.into_iter().filter(|name| !inherited.contains(name)));
         let crates: BTreeMap<_, _> = base.crates.into_iter().chain(own.crates).collect();
         Ok(Profile {
             name,
@@ -168,7 +161,7 @@ impl Judges {
             has_tidy_tests: own.tidy_tests.or(base.tidy_tests).unwrap_or(false),
             calibrated: own.calibrated,
             // The built-in date says nothing about the user's own version.
-            date: own.date.or(base.date.filter(|_| own.rust.is_none())),
+            date: if own.rust.is_some() { own.date } else { own.date.or(base.date) },
             rust: own.rust.or(base.rust),
             edition: own.edition.or(base.edition),
             flags: own.flags.or(base.flags),

@@ -30,10 +30,8 @@ pub fn lone_file(
 ) -> Result<Option<Lone>> {
     let source = Path::new(word);
     let is_in_workspace = workspace.root().is_ok();
-    if !source.is_file()
-        || workspace.languages.of(source).is_err()
-        || (is_in_workspace && workspace.source_named(word)?.is_some())
-    {
+    let is_source = source.is_file() && workspace.languages.of(source).is_ok();
+    if !is_source || (is_in_workspace && workspace.source_named(word)?.is_some()) {
         return Ok(None);
     }
     let name = source.file_stem().unwrap_or_default().to_string_lossy();
@@ -83,8 +81,7 @@ fn mirror(package: &Package, folder: &Path) -> Result<()> {
         while !names.insert(name.to_lowercase()) {
             name.push('_');
         }
-        for (content, ending) in test.answer.iter().map(|answer| (answer, "out")).chain([(&test.input, "in")])
-        {
+        for (content, ending) in test.files() {
             let mut bytes = Vec::new();
             package.read(content, |file| Ok(file.read_to_end(&mut bytes)?))?;
             write(format!("{name}.{ending}"), &bytes)?;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::package::{Content, Package, Test};
+use super::package::{Content, Package};
 use crate::page::Page;
 
 pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> {
@@ -20,20 +20,16 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
         }
         None => package.settings_notes.push("it states no memory limit, so 128 MiB is assumed".into()),
     }
-    for (key, value) in [
-        ("url", page.url),
-        ("judge", page.judge.map(String::from)),
-        ("input_file", page.input_file),
-        ("output_file", page.output_file),
-    ] {
+    let judge = page.judge.map(String::from);
+    let files = [("input_file", page.input_file), ("output_file", page.output_file)];
+    for (key, value) in [("url", page.url), ("judge", judge)].into_iter().chain(files) {
         if let Some(value) = value {
             package.set(key, value);
         }
     }
     if let Some(tolerance) = page.tolerance {
         package.set("checker", format!("float:{:e}", tolerance as f32));
-    }
-    if page.allows_any_case && page.tolerance.is_none() {
+    } else if page.allows_any_case {
         package.set("checker", "icpc");
     }
     if page.allows_any_answer && !page.is_interactive {
@@ -45,18 +41,17 @@ pub fn read(package: &mut Package, page: Page, statement: String) -> Result<()> 
     if page.is_interactive {
         package.is_interactive = true;
         package.lacks_helper("interactor", "a statement has none");
-        package.left_out.extend(
-            (!page.samples.is_empty()).then(|| "the samples: they show a dialogue, and are not tests".into()),
-        );
+        if !page.samples.is_empty() {
+            package.left_out.push("the samples: they show a dialogue, and are not tests".into());
+        }
         return Ok(());
     }
     for (number, sample) in (1..).zip(page.samples) {
-        let name = format!("{number:02}");
-        package.tests.push(Test {
-            name,
-            input: Content::Text(sample.input),
-            answer: sample.answer.map(Content::Text),
-        });
+        package.add_content(
+            format!("{number:02}"),
+            Content::Text(sample.input),
+            sample.answer.map(Content::Text),
+        );
     }
     Ok(())
 }

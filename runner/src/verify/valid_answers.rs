@@ -2,11 +2,10 @@
 
 use anyhow::Result;
 
+use super::valid_inputs::MOST_FLAWS;
 use crate::clean_text::Text;
 use crate::description::OutputFormat;
 use crate::model::{Code, Diagnostic, MIB, Problem, TestCase, count};
-
-const MOST_FLAWS: usize = 5;
 
 pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
     let Some(format) = OutputFormat::of(problem)? else { return Ok(Vec::new()) };
@@ -25,10 +24,8 @@ pub fn check(problem: &Problem, cases: &[TestCase]) -> Result<Vec<Diagnostic>> {
         }
     }
     if findings.is_empty() {
-        findings.push(Diagnostic::ok(
-            Code::OutputForm,
-            format!("{} of the right form", count(answers, "answer")),
-        ));
+        let message = format!("{} of the right form", count(answers, "answer"));
+        findings.push(Diagnostic::ok(Code::OutputForm, message));
     }
     Ok(findings)
 }

@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::{all, program, source, text};
 use crate::archive::MOST_ENTRIES;
-use crate::import::package::{Group, Package, arguments, base_name};
+use crate::import::package::{GroupTable, Package, arguments, base_name};
 use crate::languages::Languages;
 use crate::model::{GENERATED_FILE, Scoring};
 
@@ -42,10 +42,8 @@ pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Langua
         let test = listed.get(number - 1).filter(|test| test.attribute("method") == Some("generated"));
         let mut command = test.and_then(|test| test.attribute("cmd")).map(arguments).unwrap_or_default();
         let path = command.first().and_then(|stem| {
-            generators
-                .entry(stem.clone())
-                .or_insert_with(|| generator(package, stem, root, languages))
-                .clone()
+            let known = generators.entry(stem.clone());
+            known.or_insert_with(|| generator(package, stem, root, languages)).clone()
         });
         match path {
             Some(path) => {
@@ -64,7 +62,7 @@ pub fn read(package: &mut Package, root: Node, judging: Node, languages: &Langua
         package.set("samples", samples);
     }
     let set_flags = vec!["--testset".to_owned(), set.attribute("name").unwrap_or("tests").into()];
-    let set_flags = Some(set_flags).filter(|_| package.setting("validator").is_some());
+    let set_flags = package.setting("validator").is_some().then_some(set_flags);
     package.tables.groups = groups(set, &listed, set_flags.as_deref());
     if let Some(flags) = set_flags {
         package.set("validator_args", flags);
@@ -88,33 +86,33 @@ fn generator(package: &mut Package, stem: &str, root: Node, languages: &Language
 }
 
 /// Tests that are paid one by one, and unequally, become a group for each price.
-fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<Group> {
+fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<GroupTable> {
     let declared = all(set, "groups/group");
     let price = |node: Node| node.attribute("points").and_then(|points| points.parse::<f64>().ok());
     let has_points =
         tests.iter().chain(&declared).any(|node| price(*node).is_some_and(|points| points > 0.0));
     // Each with Polygon's name for it, and the price of one test if they are paid one by one.
-    let mut parts: Vec<(&str, Option<f64>, Group)> = Vec::new();
+    let mut parts: Vec<(&str, Option<f64>, GroupTable)> = Vec::new();
     for (number, test) in (1..).zip(tests).filter(|(_, test)| has_points || test.has_attribute("group")) {
         let own = test.attribute("group").unwrap_or_default();
         let node = declared.iter().find(|group| group.attribute("name") == Some(own));
         let is_whole = node.is_some_and(|group| group.attribute("points-policy") == Some("complete-group"));
         let worth = price(*test).unwrap_or(0.0);
         let each = (!is_whole).then_some(worth);
-        let index =
-            parts.iter().position(|(name, price, _)| *name == own && *price == each).unwrap_or_else(|| {
-                let title = if own.is_empty() { "tests" } else { own };
-                let earlier = parts.iter().filter(|(name, ..)| *name == own).count();
-                let flags = validator_flags.filter(|_| !own.is_empty());
-                let group = Group {
-                    name: if earlier == 0 { title.into() } else { format!("{title}, {worth} each") },
-                    scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
-                    validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
-                    ..Group::default()
-                };
-                parts.push((own, each, group));
-                parts.len() - 1
-            });
+        let known = parts.iter().position(|(name, price, _)| *name == own && *price == each);
+        let index = known.unwrap_or(parts.len());
+        if known.is_none() {
+            let title = if own.is_empty() { "tests" } else { own };
+            let is_first = parts.iter().all(|(name, ..)| *name != own);
+            let flags = if own.is_empty() { None } else { validator_flags };
+            let group = GroupTable {
+                name: if is_first { title.into() } else { format!("{title}, {worth} each") },
+                scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
+                validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
+                ..GroupTable::default()
+            };
+            parts.push((own, each, group));
+        }
         let group = &mut parts[index].2;
         group.tests.push(name(number));
         group.points = has_points.then(|| group.points.unwrap_or(0.0) + worth);
@@ -122,17 +120,13 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
     let finished = parts.iter().map(|(own, _, group)| {
         let node = declared.iter().find(|group| group.attribute("name") == Some(own));
         let needed = node.map(|node| all(*node, "dependencies/dependency")).unwrap_or_default();
-        let needs =
-            parts.iter().filter(|(name, ..)| needed.iter().any(|need| need.attribute("group") == Some(name)));
+        let is_needed = |name: &str| needed.iter().any(|need| need.attribute("group") == Some(name));
+        let needs = parts.iter().filter(|(name, ..)| is_needed(name)).map(|(.., group)| group.name.clone());
         // The group's own figure serves where its tests have none.
-        let stated = node.and_then(|node| price(*node)).filter(|_| {
-            group.points == Some(0.0) && parts.iter().filter(|(name, ..)| name == own).count() == 1
-        });
-        Group {
-            needs: needs.map(|(.., group)| group.name.clone()).collect(),
-            points: stated.or(group.points),
-            ..group.clone()
-        }
+        let is_undivided = parts.iter().filter(|(name, ..)| name == own).count() == 1;
+        let stated =
+            if group.points == Some(0.0) && is_undivided { node.copied().and_then(price) } else { None };
+        GroupTable { needs: needs.collect(), points: stated.or(group.points), ..group.clone() }
     });
     finished.collect()
 }
