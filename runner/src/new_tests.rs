@@ -19,7 +19,7 @@ use crate::suite::{Answer, group_rules, save};
 /// Runs of a generator program for each test wanted, since some inputs are invalid or repeated.
 const PATIENCE: u64 = 20;
 
-pub struct Order {
+pub struct Options {
     pub count: Option<u64>,
     pub seed: u64,
     pub largest: bool,
@@ -30,12 +30,12 @@ pub struct Order {
 struct TestWriter<'a> {
     context: &'a Context<'a>,
     inputs: Inputs<'a>,
-    order: &'a Order,
+    order: &'a Options,
     worker: Worker,
     made: Generated,
 }
 
-pub fn write_tests(context: &Context, problem: &Problem, order: &Order) -> Result<Generated> {
+pub fn write_tests(context: &Context, problem: &Problem, order: &Options) -> Result<Generated> {
     let problem = &for_group(problem, order.group.as_deref())?;
     let mut worker = Worker::start()?;
     let inputs = Inputs::prepare(context, problem, &mut worker)?;

@@ -26,7 +26,7 @@ use other_answers::OtherAnswers;
 const NO_ANSWER: &str = "there is no answer to compare the output with";
 
 /// A problem's checker, built and ready.
-pub struct Check {
+pub struct OutputChecker {
     method: Method,
     extras: Vec<CheckerProgram>,
     needs_answer: bool,
@@ -48,14 +48,14 @@ pub struct Texts<'a> {
     pub answer: Option<&'a Text>,
 }
 
-impl Check {
-    pub fn prepare(context: &Context, problem: &Problem) -> Result<Check> {
+impl OutputChecker {
+    pub fn prepare(context: &Context, problem: &Problem) -> Result<OutputChecker> {
         let prepare = |source: &PathBuf| CheckerProgram::prepare(context, problem, source);
         let method = match &problem.checker {
             Checker::Mode(mode) => Method::Mode(*mode),
             Checker::Program(source) => Method::Program(prepare(source)?.into()),
         };
-        Ok(Check {
+        Ok(OutputChecker {
             method,
             extras: problem.extra_checkers.iter().map(prepare).collect::<Result<_>>()?,
             needs_answer: !problem.judges_lone_input(),

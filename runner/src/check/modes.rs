@@ -1,7 +1,7 @@
 //! The built-in comparators. Each streams, and stops at the first difference that matters to it.
 
 use super::comparison::{Comparison, is_space};
-use super::numbers::{self, Rule};
+use super::numbers::{self, TokenRule};
 use super::stream::{Stream, skip_shared};
 use crate::model::Mode;
 
@@ -10,8 +10,8 @@ pub fn compare(mode: Mode, output: &mut Stream, answer: &mut Stream) -> Comparis
         Mode::Exact => exact(output, answer),
         Mode::Lines => lines(output, answer),
         Mode::Tokens => tokens(output, answer),
-        Mode::Float(error) => numbers::compare(Rule::Testlib(error), output, answer),
-        Mode::Icpc(flags) => numbers::compare(Rule::Icpc(flags), output, answer),
+        Mode::Float(error) => numbers::compare(TokenRule::Testlib(error), output, answer),
+        Mode::Icpc(flags) => numbers::compare(TokenRule::Icpc(flags), output, answer),
     }
 }
 

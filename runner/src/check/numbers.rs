@@ -9,19 +9,19 @@ use crate::model::visible::quoted;
 const LONGEST_NUMBER: usize = 64 << 10;
 
 #[derive(Clone, Copy)]
-pub enum Rule {
+pub enum TokenRule {
     Testlib(f64),
     Icpc(IcpcFlags),
 }
 
-impl Rule {
+impl TokenRule {
     fn separates(self, byte: u8) -> bool {
-        is_space(byte) || (matches!(self, Rule::Icpc(_)) && matches!(byte, 0x0B | 0x0C))
+        is_space(byte) || (matches!(self, TokenRule::Icpc(_)) && matches!(byte, 0x0B | 0x0C))
     }
 
     fn same_text(self, ours: &[u8], theirs: &[u8]) -> bool {
         match self {
-            Rule::Icpc(flags) if !flags.case_sensitive => ours.eq_ignore_ascii_case(theirs),
+            TokenRule::Icpc(flags) if !flags.case_sensitive => ours.eq_ignore_ascii_case(theirs),
             _ => ours == theirs,
         }
     }
@@ -29,12 +29,12 @@ impl Rule {
     fn is_close(self, found: f64, expected: f64) -> bool {
         let gap = (found - expected).abs();
         match self {
-            Rule::Testlib(error) => {
+            TokenRule::Testlib(error) => {
                 let error = error + 1e-15;
                 let (a, b) = (expected * (1.0 - error), expected * (1.0 + error));
                 gap <= error || (a.min(b)..=a.max(b)).contains(&found)
             }
-            Rule::Icpc(flags) => {
+            TokenRule::Icpc(flags) => {
                 flags.absolute.is_some_and(|error| gap <= error)
                     || flags.relative.is_some_and(|error| gap <= error * expected.abs())
             }
@@ -42,7 +42,7 @@ impl Rule {
     }
 }
 
-pub fn compare(rule: Rule, output: &mut Stream, answer: &mut Stream) -> Comparison {
+pub fn compare(rule: TokenRule, output: &mut Stream, answer: &mut Stream) -> Comparison {
     let separates = |byte| rule.separates(byte);
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     let (mut lenient, mut warning) = (false, None);
@@ -52,7 +52,7 @@ pub fn compare(rule: Rule, output: &mut Stream, answer: &mut Stream) -> Comparis
             answer.advance(1);
         }
         if output.peek().is_some_and(separates) || answer.peek().is_some_and(separates) {
-            if matches!(rule, Rule::Icpc(flags) if flags.space_change_sensitive) {
+            if matches!(rule, TokenRule::Icpc(flags) if flags.space_change_sensitive) {
                 return Comparison::here(output, answer);
             }
             lenient = true;
@@ -84,7 +84,7 @@ pub fn compare(rule: Rule, output: &mut Stream, answer: &mut Stream) -> Comparis
     }
 }
 
-fn take_token(stream: &mut Stream, rule: Rule, token: &mut Vec<u8>) {
+fn take_token(stream: &mut Stream, rule: TokenRule, token: &mut Vec<u8>) {
     token.clear();
     loop {
         let rest = stream.rest();

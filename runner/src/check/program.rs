@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::reply::{self, Reply, Said};
+use super::reply::{self, HelperOutput, Reply};
 use crate::clean_text::Text;
 use crate::compile::Program;
 use crate::model::{
@@ -177,7 +177,9 @@ impl Call<'_> {
         let score = file("feedback/score.txt").or_else(|| file("outcome"));
         let multiplier = file("feedback/score_multiplier.txt");
         let reply = match exit_code(run) {
-            Ok(code) => reply::read(self.helper.protocol, &Said { code, log: &run.log, score, multiplier }),
+            Ok(code) => {
+                reply::read(self.helper.protocol, &HelperOutput { code, log: &run.log, score, multiplier })
+            }
             Err(what) => Reply::Broken(what),
         };
         Heard { reply, words }

@@ -18,7 +18,7 @@ pub enum Reply {
 }
 
 /// What a helper left behind.
-pub struct Said<'a> {
+pub struct HelperOutput<'a> {
     pub code: i32,
     pub log: &'a str,
     /// Standard output under `cms`, and score.txt under `icpc`.
@@ -27,7 +27,7 @@ pub struct Said<'a> {
     pub multiplier: Option<String>,
 }
 
-pub fn read(protocol: Protocol, said: &Said) -> Reply {
+pub fn read(protocol: Protocol, said: &HelperOutput) -> Reply {
     match protocol {
         Protocol::Testlib => testlib(said),
         Protocol::EolympLegacy => match testlib(said) {
@@ -41,7 +41,7 @@ pub fn read(protocol: Protocol, said: &Said) -> Reply {
     }
 }
 
-fn testlib(said: &Said) -> Reply {
+fn testlib(said: &HelperOutput) -> Reply {
     // `_pc(n)` exits with n, and only its words tell it from the other outcomes.
     let percent = said.log.lines().rev().find_map(|line| line.split_once("partially correct ("));
     if let Some(percent) = percent.and_then(|(_, rest)| number(rest.split(')').next()?)) {
@@ -64,7 +64,7 @@ fn points(log: &str) -> Option<f64> {
     at_start.or_else(|| log.split("points").skip(1).find_map(first_number))
 }
 
-fn icpc(said: &Said) -> Reply {
+fn icpc(said: &HelperOutput) -> Reply {
     match (said.code, &said.score, &said.multiplier) {
         (43, ..) => Reply::Wrong,
         (42, None, None) => Reply::Accepted,
@@ -101,7 +101,7 @@ mod tests {
     use super::*;
 
     fn of(protocol: Protocol, code: i32, log: &str, score: Option<&str>) -> Reply {
-        read(protocol, &Said { code, log, score: score.map(Into::into), multiplier: None })
+        read(protocol, &HelperOutput { code, log, score: score.map(Into::into), multiplier: None })
     }
 
     #[test]

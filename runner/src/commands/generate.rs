@@ -6,7 +6,7 @@ use super::shared::{Output, problem_named};
 use crate::explore::random_seed;
 use crate::judge::Pool;
 use crate::model::{Diagnostic, Status};
-use crate::new_tests::{Order, write_tests};
+use crate::new_tests::{Options, write_tests};
 use crate::process::{self, Cancelled};
 use crate::report::progress::Progress;
 use crate::report::{console, json, saved};
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let name = problem_named(&workspace, args.problem.as_deref())?;
     let problem = workspace.problem(&name, &args.settings)?;
     let seed = args.seed.unwrap_or_else(random_seed);
-    let order = Order { count: args.count, seed, largest: args.max, group: args.group.clone() };
+    let order = Options { count: args.count, seed, largest: args.max, group: args.group.clone() };
     let progress = Progress::default();
     let context = workspace.context(&progress);
     let generated = if args.answers {

@@ -34,7 +34,7 @@ pub use recipe::{Purpose, Recipe};
 
 use crate::model::{Cause, Code, Diagnostic, Event, Lang, Refusal, with_help};
 use cache::Lease;
-use plan::{Extras, Plan};
+use plan::{BuildPlan, Extras};
 
 /// Something made from a source, or why the source does not compile.
 pub enum Built<T> {
@@ -97,7 +97,7 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
     let mut known = None;
     let mut attempts = 0;
     loop {
-        let plan = Plan::new(context, recipe, extras)?;
+        let plan = BuildPlan::new(context, recipe, extras)?;
         let expected = known.or_else(|| context.cache.inputs(plan.key));
         let key_before = expected.as_ref().and_then(|inputs| inputs.key(plan.key, &recipe.folder));
         if attempts == 0
@@ -155,7 +155,7 @@ fn build_with(context: &Context, recipe: &Recipe, extras: &Extras) -> Result<Bui
     }
 }
 
-fn is_cached(context: &Context, recipe: &Recipe, plan: &Plan) -> bool {
+fn is_cached(context: &Context, recipe: &Recipe, plan: &BuildPlan) -> bool {
     let key = context.cache.inputs(plan.key).and_then(|inputs| inputs.key(plan.key, &recipe.folder));
     key.is_some_and(|key| context.cache.find(key).is_some())
 }

@@ -21,7 +21,7 @@ const LARGEST_SOURCE: u64 = 64 * MIB;
 /// Of a compiler's log. One message of rustc's, as JSON, can take tens of KiB.
 const LONGEST_LOG: u64 = MIB;
 
-pub struct Plan<'a> {
+pub struct BuildPlan<'a> {
     /// Covers the commands, the compiler and the main source.
     pub key: u128,
     /// Covers only the commands and the compiler.
@@ -46,8 +46,8 @@ pub struct Extras {
     pub crates: Vec<String>,
 }
 
-impl<'a> Plan<'a> {
-    pub fn new(context: &Context<'a>, recipe: &'a Recipe, extras: &'a Extras) -> Result<Plan<'a>> {
+impl<'a> BuildPlan<'a> {
+    pub fn new(context: &Context<'a>, recipe: &'a Recipe, extras: &'a Extras) -> Result<BuildPlan<'a>> {
         let text = read_source(recipe)?;
         let language = context.languages.of(&recipe.source)?;
         let wants_pypy =
@@ -111,7 +111,7 @@ impl<'a> Plan<'a> {
         }
         hasher.update(&text);
         let key = hasher.digest128();
-        Ok(Plan { key, flags_key, header, recipe, language, extras, text, compiler, marks, copies })
+        Ok(BuildPlan { key, flags_key, header, recipe, language, extras, text, compiler, marks, copies })
     }
 
     /// The build's own command, turned on a header.

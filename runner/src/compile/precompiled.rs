@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use anyhow::Result;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::plan::Plan;
+use super::plan::BuildPlan;
 use super::{Context, Recipe, extras_for, is_cached};
 use crate::languages::words::{words, words_by_line};
 use crate::model::{Event, Lang};
@@ -64,7 +64,7 @@ pub fn prepare(context: &Context, recipes: &[Recipe], fewest: usize) {
     let mut due = Vec::new();
     for recipe in recipes.iter().filter(|recipe| context.languages.lang_of(&recipe.source) == Lang::Cpp) {
         let Ok(extras) = extras_for(context, recipe, &Default::default()) else { continue };
-        let Ok(plan) = Plan::new(context, recipe, &extras) else { continue };
+        let Ok(plan) = BuildPlan::new(context, recipe, &extras) else { continue };
         let Some(header) = &plan.header else { continue };
         if header.folder_if_compiled().is_some() || is_cached(context, recipe, &plan) {
             continue;
@@ -77,7 +77,7 @@ pub fn prepare(context: &Context, recipes: &[Recipe], fewest: usize) {
     }
 }
 
-fn compile(context: &Context, plan: &Plan, header: &Header) -> Result<()> {
+fn compile(context: &Context, plan: &BuildPlan, header: &Header) -> Result<()> {
     let store = header.folder.with_file_name("");
     fs::create_dir_all(&store)?;
     let mut older: Vec<_> = store.read_dir()?.flatten().map(|entry| entry.path()).collect();

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::plan::{Extras, Plan};
+use super::plan::{BuildPlan, Extras};
 use super::{Built, Checks, Context, Purpose, Recipe, build_with};
 use crate::languages::Language;
 use crate::model::Limits;
@@ -18,7 +18,7 @@ pub fn available(context: &Context, recipe: &Recipe, language: &Language) -> Res
     }
     // That they work is remembered. If they do not, they may be installed before the next run.
     let extras = Extras { checks: Checks::All, crates: Vec::new() };
-    let subject = format!("the sanitizers of {}", Plan::new(context, recipe, &extras)?.flags_key);
+    let subject = format!("the sanitizers of {}", BuildPlan::new(context, recipe, &extras)?.flags_key);
     let mut known = context.sanitizers.lock().unwrap();
     if !known.contains_key(&subject) {
         let was_seen = context.cache.recall(&subject).is_some();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::document::Part;
+use super::document::DocumentPart;
 use super::expr::Node;
 use super::read::Keep;
 use super::syntax::{BlockId, Description, Ending, Role, Step, VarId};
@@ -71,10 +71,10 @@ impl Description {
             ManyCases { text, count: None, edges: Vec::new(), is_certain: self.surely_has_cases() };
         for part in self.read(text, Keep::Outline).ok()?.document.0 {
             match part {
-                Part::Value { var, value, at } => {
+                DocumentPart::Value { var, value, at } => {
                     cases.count = Some(at..at + self.vars[var].form.spelt(value).len())
                 }
-                Part::Row { at } | Part::Close { at, .. } => cases.edges.push(at),
+                DocumentPart::Row { at } | DocumentPart::Close { at, .. } => cases.edges.push(at),
                 _ => {}
             }
         }

@@ -4,11 +4,11 @@ use super::syntax::{BlockId, Description, Ending, VarId};
 
 /// Its parts are in the order of the text, so a huge one can be printed and dropped as it is made.
 #[derive(Default)]
-pub struct Document(pub Vec<Part>);
+pub struct Document(pub Vec<DocumentPart>);
 
 /// `at` is the offset in the text that it was read from, if it was.
 #[derive(Clone, Copy)]
-pub enum Part {
+pub enum DocumentPart {
     Value {
         var: VarId,
         value: i128,
@@ -36,10 +36,10 @@ impl Document {
         let mut depth = 0;
         for (index, part) in self.0.iter().enumerate().skip(open + 1) {
             match part {
-                Part::Open(_) => depth += 1,
-                Part::Row { .. } if depth == 0 => rows.push(index),
-                Part::Close { .. } if depth == 0 => return (rows, index),
-                Part::Close { .. } => depth -= 1,
+                DocumentPart::Open(_) => depth += 1,
+                DocumentPart::Row { .. } if depth == 0 => rows.push(index),
+                DocumentPart::Close { .. } if depth == 0 => return (rows, index),
+                DocumentPart::Close { .. } => depth -= 1,
                 _ => {}
             }
         }
@@ -60,25 +60,25 @@ impl<'a> Writer<'a> {
         Writer { description, text: Vec::new(), needs_space: false, in_word: false }
     }
 
-    pub fn write(&mut self, parts: &[Part]) {
+    pub fn write(&mut self, parts: &[DocumentPart]) {
         for part in parts {
             match *part {
-                Part::Value { var, value, .. } => {
+                DocumentPart::Value { var, value, .. } => {
                     self.space();
                     self.description.vars[var].form.write(value, &mut self.text);
                     self.needs_space = !self.in_word;
                 }
-                Part::BeginWord => self.in_word = true,
-                Part::EndWord => {
+                DocumentPart::BeginWord => self.in_word = true,
+                DocumentPart::EndWord => {
                     self.in_word = false;
                     self.needs_space = self.text.last().is_some_and(|&last| last != b'\n');
                 }
-                Part::EndLine => {
+                DocumentPart::EndLine => {
                     self.text.push(b'\n');
                     self.needs_space = false;
                 }
-                Part::Close { block, .. } => self.terminator(block),
-                Part::Kind(_) | Part::Open(_) | Part::Row { .. } => {}
+                DocumentPart::Close { block, .. } => self.terminator(block),
+                DocumentPart::Kind(_) | DocumentPart::Open(_) | DocumentPart::Row { .. } => {}
             }
         }
     }

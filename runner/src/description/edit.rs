@@ -1,7 +1,7 @@
 //! A document that is written out again after an edit. Lists follow their counts, and numbers their
 //! bounds; whatever else an edit breaks is caught when the result is read back.
 
-use super::document::{Document, Part, Writer};
+use super::document::{Document, DocumentPart, Writer};
 use super::expr::{Node, Op};
 use super::graph::{Graph, Listing};
 use super::read::Keep;
@@ -9,13 +9,13 @@ use super::state::State;
 use super::structure::{Cut, Structure};
 use super::syntax::{BlockId, Description, Ending, Order, Role, Step, VarId};
 
-pub struct Sample<'a> {
+pub struct EditableInput<'a> {
     description: &'a Description,
     document: Document,
     cells: Vec<Cell>,
     /// For each part of the document, how many values come before it.
     cell_at: Vec<usize>,
-    lists: Vec<List>,
+    lists: Vec<CutTarget>,
 }
 
 /// One value of the document.
@@ -26,7 +26,7 @@ struct Cell {
 }
 
 /// Something that can be cut.
-struct List {
+struct CutTarget {
     length: usize,
     handle: Handle,
 }
@@ -40,7 +40,7 @@ enum Handle {
 }
 
 impl Description {
-    pub fn sample(&self, text: &[u8]) -> Result<Sample<'_>, String> {
+    pub fn sample(&self, text: &[u8]) -> Result<EditableInput<'_>, String> {
         let reading = self.read(text, Keep::All)?;
         let document = reading.document;
         let mut cells = Vec::new();
@@ -49,24 +49,27 @@ impl Description {
         for (index, part) in document.0.iter().enumerate() {
             cell_at.push(cells.len());
             match *part {
-                Part::Value { var, value, .. } => {
+                DocumentPart::Value { var, value, .. } => {
                     if self.vars[var].role == Role::Count {
                         let length = value.clamp(0, i64::MAX.into()) as usize;
-                        lists.push(List { length, handle: Handle::Count(cells.len()) });
+                        lists.push(CutTarget { length, handle: Handle::Count(cells.len()) });
                     }
                     cells.push(Cell { var, value, high: reading.highs[cells.len()] });
                 }
-                Part::Open(block) if self.blocks[block].ending != Ending::Counted => {
-                    lists.push(List { length: document.rows(index).0.len(), handle: Handle::Part(index) });
+                DocumentPart::Open(block) if self.blocks[block].ending != Ending::Counted => {
+                    lists.push(CutTarget {
+                        length: document.rows(index).0.len(),
+                        handle: Handle::Part(index),
+                    });
                 }
                 _ => {}
             }
         }
-        Ok(Sample { description: self, document, cells, cell_at, lists })
+        Ok(EditableInput { description: self, document, cells, cell_at, lists })
     }
 }
 
-impl Structure for Sample<'_> {
+impl Structure for EditableInput<'_> {
     fn values(&self) -> Vec<i128> {
         self.cells.iter().map(|cell| cell.value).collect()
     }
@@ -94,7 +97,7 @@ impl Structure for Sample<'_> {
     }
 }
 
-impl Sample<'_> {
+impl EditableInput<'_> {
     fn editor(&self, cells: Vec<i128>, cut: Option<Cut>, renumbers: bool) -> Editor<'_> {
         let state = State::new(self.description);
         let sources = vec![0; self.description.vars.len()];
@@ -129,7 +132,7 @@ impl Sample<'_> {
 
 /// Walks the description and the old document side by side.
 struct Editor<'a> {
-    sample: &'a Sample<'a>,
+    sample: &'a EditableInput<'a>,
     state: State<'a>,
     cells: Vec<i128>,
     cut: Option<Cut>,
@@ -139,7 +142,7 @@ struct Editor<'a> {
     sources: Vec<usize>,
     /// The next part of the old document.
     at: usize,
-    edited: Vec<Part>,
+    edited: Vec<DocumentPart>,
     /// A cell, and the number of edges that it should hold.
     recount: Option<(usize, i128)>,
 }
@@ -157,7 +160,7 @@ impl Editor<'_> {
                     self.copy();
                 }
                 Step::Either(_, kinds) => {
-                    let Part::Kind(kind) = self.copy() else {
+                    let DocumentPart::Kind(kind) = self.copy() else {
                         unreachable!("the document mirrors the description")
                     };
                     self.steps(&kinds[kind])?;
@@ -167,7 +170,7 @@ impl Editor<'_> {
         Some(())
     }
 
-    fn copy(&mut self) -> Part {
+    fn copy(&mut self) -> DocumentPart {
         let part = self.sample.document.0[self.at];
         self.edited.push(part);
         self.at += 1;
@@ -190,7 +193,7 @@ impl Editor<'_> {
         let value = self.state.forced(id).unwrap_or_else(|| bounds.nearest(self.balanced(id, value)));
         self.state.record(id, value);
         self.sources[id] = cell;
-        self.edited.push(Part::Value { var: id, value, at: 0 });
+        self.edited.push(DocumentPart::Value { var: id, value, at: 0 });
         self.at += 1;
         Some(())
     }

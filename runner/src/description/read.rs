@@ -1,6 +1,6 @@
 //! Reads an input by its description: validates it, and on request keeps its document.
 
-use super::document::{Document, Part};
+use super::document::{Document, DocumentPart};
 use super::form::Form;
 use super::graph::{Graph, Listing};
 use super::span::Span;
@@ -57,12 +57,12 @@ struct Reader<'a> {
     /// Line breaks count as spaces.
     has_any_layout: bool,
     /// Where an input and its output are read together: the one whose turn it is not.
-    waiting: Option<Stream<'a>>,
+    waiting: Option<InputCursor<'a>>,
     is_in_output: bool,
 }
 
 /// A text, and how far it has been read.
-struct Stream<'a> {
+struct InputCursor<'a> {
     text: &'a [u8],
     at: usize,
     last: usize,
@@ -85,7 +85,7 @@ impl Description {
     pub(super) fn output_flaw(&self, input: &[u8], output: &[u8], has_any_layout: bool) -> Option<String> {
         let mut reader = self.reader(input, Keep::Nothing);
         reader.waiting =
-            Some(Stream { text: output, at: 0, last: output.trim_ascii_end().len(), has_any_layout });
+            Some(InputCursor { text: output, at: 0, last: output.trim_ascii_end().len(), has_any_layout });
         let outcome = reader.steps(&self.steps).and_then(|()| {
             reader.turn();
             reader.end()
@@ -135,8 +135,9 @@ impl<'a> Reader<'a> {
     fn turn(&mut self) {
         let Some(next) = self.waiting.take() else { return };
         let Reader { text, at, last, has_any_layout, .. } = *self;
-        self.waiting = Some(Stream { text, at, last, has_any_layout });
-        Stream { text: self.text, at: self.at, last: self.last, has_any_layout: self.has_any_layout } = next;
+        self.waiting = Some(InputCursor { text, at, last, has_any_layout });
+        InputCursor { text: self.text, at: self.at, last: self.last, has_any_layout: self.has_any_layout } =
+            next;
         self.token = self.at;
         self.is_in_output = !self.is_in_output;
     }
@@ -159,7 +160,7 @@ impl<'a> Reader<'a> {
         Err(Flaw { at: self.token, rule: Some(position), what })
     }
 
-    fn keep(&mut self, part: Part, depth: usize) {
+    fn keep(&mut self, part: DocumentPart, depth: usize) {
         if self.keep == Keep::All || (self.keep == Keep::Outline && depth == 0) {
             self.reading.document.0.push(part);
         }
@@ -237,7 +238,7 @@ impl<'a> Reader<'a> {
 
     /// `last` is what came before it.
     fn end_line(&mut self, last: VarId) -> Read<()> {
-        self.keep(Part::EndLine, self.depth);
+        self.keep(DocumentPart::EndLine, self.depth);
         if !self.has_any_layout {
             if self.skip(false) {
                 let what = format!("expected the end of the line, found {}", quoted(self.next_token()));
@@ -289,7 +290,7 @@ impl<'a> Reader<'a> {
         if self.keep == Keep::All {
             self.reading.highs.push(high);
         }
-        self.keep(Part::Value { var: id, value, at: self.token }, self.depth);
+        self.keep(DocumentPart::Value { var: id, value, at: self.token }, self.depth);
         Ok(())
     }
 
@@ -361,7 +362,7 @@ impl<'a> Reader<'a> {
         };
         self.token = start;
         self.word_end = Some(start + size).filter(|_| size > 0);
-        self.keep(Part::BeginWord, self.depth);
+        self.keep(DocumentPart::BeginWord, self.depth);
         self.state.begin_word(word);
         if size == 0 && !self.may_be_empty(word)? {
             return self.missing(word.var, &description.vars[word.var].name);
@@ -377,7 +378,7 @@ impl<'a> Reader<'a> {
         }
         self.token = start;
         self.state.end_word(word);
-        self.keep(Part::EndWord, self.depth);
+        self.keep(DocumentPart::EndWord, self.depth);
         self.state.check_conditions(word.var).or_else(|broken| self.broken(broken, word.var, name))
     }
 
@@ -405,7 +406,7 @@ impl<'a> Reader<'a> {
             };
         };
         self.accept(id, kind as i128)?;
-        self.keep(Part::Kind(kind), self.depth);
+        self.keep(DocumentPart::Kind(kind), self.depth);
         self.steps(&kinds[kind])
     }
 
@@ -466,7 +467,7 @@ impl<'a> Reader<'a> {
             self.accept(block.count, rows)?;
         }
         let bounds = self.bounds(block.count)?;
-        self.keep(Part::Open(id), self.depth);
+        self.keep(DocumentPart::Open(id), self.depth);
         self.state.enter(id);
         let first_end = self.ends.len();
         let mut done = 0;
@@ -495,7 +496,7 @@ impl<'a> Reader<'a> {
             let ends = self.ends.split_off(first_end);
             self.check_graph(graph, block.count, &ends)?;
         }
-        self.keep(Part::Close { block: id, at: self.at }, self.depth);
+        self.keep(DocumentPart::Close { block: id, at: self.at }, self.depth);
         if let Ending::Terminator(tokens) = &block.ending {
             for wanted in tokens {
                 if self.next_token() != wanted.as_bytes() {
@@ -508,7 +509,7 @@ impl<'a> Reader<'a> {
 
     fn row(&mut self, id: BlockId, row: i128) -> Read<()> {
         let start = self.at;
-        self.keep(Part::Row { at: start }, self.depth);
+        self.keep(DocumentPart::Row { at: start }, self.depth);
         self.state.begin_row(id, row);
         self.depth += 1;
         self.steps(&self.description.blocks[id].body)?;

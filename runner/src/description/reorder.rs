@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::document::{Part, Writer};
+use super::document::{DocumentPart, Writer};
 use super::graph::Listing;
 use super::read::Keep;
 use super::syntax::{BlockId, Description, Role};
@@ -66,7 +66,7 @@ impl Description {
         let block = self.block_for(how)?;
         let mut document = self.read(text, Keep::All).ok()?.document;
         for open in 0..document.0.len() {
-            if !matches!(document.0[open], Part::Open(id) if id == block) {
+            if !matches!(document.0[open], DocumentPart::Open(id) if id == block) {
                 continue;
             }
             let (mut starts, close) = document.rows(open);
@@ -87,10 +87,10 @@ impl Description {
 }
 
 /// A row of edges starts with its mark and its two ends.
-fn relabel(rows: &mut [Vec<Part>], rng: &mut Rng) {
+fn relabel(rows: &mut [Vec<DocumentPart>], rng: &mut Rng) {
     let parts = rows.iter_mut().flat_map(|row| &mut row[1..3]);
     let ends: Vec<_> = parts
-        .filter_map(|part| if let Part::Value { value, .. } = part { Some(value) } else { None })
+        .filter_map(|part| if let DocumentPart::Value { value, .. } = part { Some(value) } else { None })
         .collect();
     let mut old: Vec<i128> = ends.iter().map(|end| **end).filter(|&vertex| vertex > 1).collect();
     old.sort();

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::package::{GroupTable, Package, base_name, folder_of};
+use super::package::{ImportedGroup, Package, base_name, folder_of};
 use super::yaml;
 use crate::archive::MOST_ENTRIES;
 use crate::languages::Languages;
@@ -99,7 +99,7 @@ fn checker(package: &mut Package, languages: &Languages) {
 fn tests(package: &mut Package, task: &Value, languages: &Languages) -> Result<()> {
     let plan = package.descriptor("gen/GEN").unwrap_or_default().replace('\r', "\n");
     let mut lines = Vec::new();
-    let mut groups: Vec<GroupTable> = Vec::new();
+    let mut groups: Vec<ImportedGroup> = Vec::new();
     for line in plan.lines() {
         let (code, comment) = line.split_once('#').unwrap_or((line, ""));
         let copied = comment.trim().strip_prefix("COPY:").map(|path| path.trim().to_owned());
@@ -138,8 +138,8 @@ fn tests(package: &mut Package, task: &Value, languages: &Languages) -> Result<(
     if package.tables.groups.is_empty() {
         let each = task["score_type_parameters"].as_f64().map(|each| each * total as f64);
         let points = each.or(task["total_value"].as_f64()).unwrap_or(100.0);
-        let tests = GroupTable::scored("tests", Some(points), Scoring::Each);
-        package.tables.groups.push(GroupTable { tests: vec!["*".into()], ..tests });
+        let tests = ImportedGroup::scored("tests", Some(points), Scoring::Each);
+        package.tables.groups.push(ImportedGroup { tests: vec!["*".into()], ..tests });
     }
     Ok(())
 }
@@ -149,12 +149,12 @@ fn name(index: usize) -> String {
     format!("{index:03}")
 }
 
-fn subtask(index: usize, points: Option<f64>) -> GroupTable {
-    GroupTable::scored(&format!("subtask {}", index + 1), points, Scoring::Min)
+fn subtask(index: usize, points: Option<f64>) -> ImportedGroup {
+    ImportedGroup::scored(&format!("subtask {}", index + 1), points, Scoring::Min)
 }
 
 /// Pairs of points and a number of tests.
-fn stated_groups(package: &mut Package, task: &Value, total: usize) -> Option<Vec<GroupTable>> {
+fn stated_groups(package: &mut Package, task: &Value, total: usize) -> Option<Vec<ImportedGroup>> {
     let pairs = task["score_type_parameters"].as_array()?;
     let is_plain = task["score_type"] == "GroupMin"
         || (task["score_type"] == "GroupMul" && package.setting("checker").is_none());
@@ -166,7 +166,7 @@ fn stated_groups(package: &mut Package, task: &Value, total: usize) -> Option<Ve
     let mut names = (0..total).map(name);
     let group = |(index, pair): (usize, &Value)| {
         let tests = names.by_ref().take(pair[1].as_u64()? as usize).collect();
-        Some(GroupTable { tests, ..subtask(index, pair[0].as_f64()) })
+        Some(ImportedGroup { tests, ..subtask(index, pair[0].as_f64()) })
     };
     pairs.iter().enumerate().map(group).collect()
 }

@@ -14,7 +14,7 @@ const KNOWN_KEYS: &str = "id super abstract short_name long_name internal_name t
                           max_stack_size use_stdin use_stdout use_corr test_sfx corr_sfx test_pat corr_pat xml_file";
 
 /// The keys of one `[problem]` section.
-type Section<'a> = BTreeMap<&'a str, &'a str>;
+type ProblemKeys<'a> = BTreeMap<&'a str, &'a str>;
 
 /// `top` is the contest's folder.
 pub fn read(archive: &Archive, top: &str) -> Vec<Result<Package>> {
@@ -28,10 +28,10 @@ pub fn read(archive: &Archive, top: &str) -> Vec<Result<Package>> {
     names.into_iter().map(|name| open(name).with_context(|| name.to_owned())).collect()
 }
 
-fn problem(name: &str, archive: Archive, sections: &[Section]) -> Result<Package> {
+fn problem(name: &str, archive: Archive, sections: &[ProblemKeys]) -> Result<Package> {
     let named = |name: &str| {
         let is_it =
-            |keys: &&Section| [keys.get("internal_name"), keys.get("short_name")].contains(&Some(&name));
+            |keys: &&ProblemKeys| [keys.get("internal_name"), keys.get("short_name")].contains(&Some(&name));
         sections.iter().find(is_it).cloned()
     };
     let own = named(name).unwrap_or_default();
@@ -61,7 +61,7 @@ fn problem(name: &str, archive: Archive, sections: &[Section]) -> Result<Package
 }
 
 /// A key with no value is a switch that is on.
-fn keys_of(section: &str) -> Section<'_> {
+fn keys_of(section: &str) -> ProblemKeys<'_> {
     let lines = section.lines().map(str::trim).filter(|line| line.starts_with(char::is_alphabetic));
     let pairs = lines.map(|line| line.split_once('=').unwrap_or((line, "1")));
     pairs.map(|(key, value)| (key.trim(), value.trim().trim_matches('"'))).collect()

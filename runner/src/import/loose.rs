@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 
-use super::package::{GroupTable, Package, base_name};
+use super::package::{ImportedGroup, Package, base_name};
 use crate::model::{Scoring, some_of, with_help};
 use crate::suite::pairing::{self, TestFiles};
 use crate::workspace::endings::is_source;
@@ -109,8 +109,8 @@ pub fn read(package: &mut Package) -> Result<()> {
         package.test_names().into_iter().partition(|name| name.starts_with("preliminary/"));
     if !samples.is_empty() && !hidden.is_empty() {
         package.set("samples", samples);
-        let tests = GroupTable::scored("tests", Some(100.0), Scoring::Each);
-        package.tables.groups.push(GroupTable { tests: hidden, ..tests });
+        let tests = ImportedGroup::scored("tests", Some(100.0), Scoring::Each);
+        package.tables.groups.push(ImportedGroup { tests: hidden, ..tests });
     }
     Ok(())
 }

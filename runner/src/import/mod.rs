@@ -125,8 +125,10 @@ pub fn from_text(text: &Text, path: &Path) -> Result<Package> {
     let Some(page) = Page::read(&statement) else {
         let help = if is_text {
             "a statement needs a heading such as `Input`, on a line of its own"
+        } else if text.size()? == 0 {
+            "it is empty"
         } else if ends_in(&["txt", "md"]) {
-            "it has zero bytes, as text in UTF-16 has: save it as UTF-8"
+            "it may be saved in UTF-16: save it as UTF-8"
         } else {
             "unpack any other archive, and give the folder"
         };

@@ -30,7 +30,7 @@ pub struct ImportedTest {
 
 /// A table of `[[groups]]`.
 #[derive(Clone, Default, serde::Serialize)]
-pub struct GroupTable {
+pub struct ImportedGroup {
     pub name: String,
     pub points: Option<f64>,
     pub scoring: Option<Scoring>,
@@ -46,7 +46,7 @@ pub struct GroupTable {
 #[derive(Default, serde::Serialize)]
 pub struct Tables {
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub groups: Vec<GroupTable>,
+    pub groups: Vec<ImportedGroup>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub generated: BTreeMap<String, Vec<String>>,
 }
@@ -58,9 +58,9 @@ impl ImportedTest {
     }
 }
 
-impl GroupTable {
-    pub fn scored(name: &str, points: Option<f64>, scoring: Scoring) -> GroupTable {
-        GroupTable { name: name.into(), points, scoring: Some(scoring), ..GroupTable::default() }
+impl ImportedGroup {
+    pub fn scored(name: &str, points: Option<f64>, scoring: Scoring) -> ImportedGroup {
+        ImportedGroup { name: name.into(), points, scoring: Some(scoring), ..ImportedGroup::default() }
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::Result;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::classify::{Run, classify};
-use super::{Files, Judge, Worker};
+use super::{Judge, OpenTest, Worker};
 use crate::check::excerpt;
 use crate::clean_text::Text;
 use crate::compile::hash_into;
@@ -21,7 +21,7 @@ const PIPE_PAUSE: Duration = Duration::from_millis(120);
 pub(super) fn judge(
     judge: &Judge,
     worker: &mut Worker,
-    files: &Files,
+    files: &OpenTest,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
     let (problem, case) = (judge.problem, files.case);

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::advice;
-use crate::check::{Check, Texts};
+use crate::check::{OutputChecker, Texts};
 use crate::clean_text::Text;
 use crate::compile::Context;
 use crate::model::{CaseResult, Lang, Problem, TestCase};
@@ -24,7 +24,7 @@ pub fn compare(
     let input = input.map(|path| Text::open(path, problem.clean_tests)).transpose()?;
     let texts = Texts { terms: &case.terms, input: input.as_ref(), output: &output, answer: Some(&answer) };
     let mut ruling =
-        Check::prepare(context, problem)?.rule(texts, &mut Launcher::start()?, &context.cancel)?;
+        OutputChecker::prepare(context, problem)?.rule(texts, &mut Launcher::start()?, &context.cancel)?;
     if let Some(cause) = ruling.cause {
         ruling.help = advice(cause, Lang::Other);
     }

@@ -15,8 +15,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::classify::{Run, classify, was_idle};
-use super::{Files, Judge, Worker};
-use crate::check::Check;
+use super::{Judge, OpenTest, Worker};
+use crate::check::OutputChecker;
 use crate::check::program::{Helper, stated_worth};
 use crate::clean_text::Text;
 use crate::model::{
@@ -34,9 +34,9 @@ const GRACE: Duration = Duration::from_secs(5);
 pub(super) fn judge(
     judge: &Judge,
     interactor: &Helper,
-    check: &Check,
+    check: &OutputChecker,
     worker: &mut Worker,
-    files: &Files,
+    files: &OpenTest,
     cancel: &Cancel,
 ) -> Result<CaseResult> {
     let case = files.case;
@@ -135,10 +135,10 @@ fn earns_points(ruling: &Ruling) -> bool {
 /// A testlib interactor may leave the last word to the checker, through its output file.
 fn check_notes(
     judge: &Judge,
-    check: &Check,
+    check: &OutputChecker,
     worker: &mut Worker,
     notes: &std::path::Path,
-    files: &Files,
+    files: &OpenTest,
     cancel: &Cancel,
 ) -> Result<Ruling> {
     let was_written = notes.is_file();

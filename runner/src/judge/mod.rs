@@ -31,7 +31,7 @@ pub use samples::StackSnapshot;
 pub use worker::Worker;
 
 use crate::check::program::Helper;
-use crate::check::{Check, Texts, excerpt};
+use crate::check::{OutputChecker, Texts, excerpt};
 use crate::clean_text::Text;
 use crate::compile::{self, Built, Bundle, Context, Program, Purpose, Recipe};
 use crate::model::{CaseResult, Diagnostic, Limits, Place, Problem, Ruling, TestCase, with_help};
@@ -52,7 +52,7 @@ pub struct Judge<'a> {
 }
 
 struct Helpers {
-    check: Check,
+    check: OutputChecker,
     interactor: Option<Helper>,
 }
 
@@ -79,13 +79,13 @@ impl Variant {
 }
 
 /// One test, with its files open.
-struct Files<'a> {
+struct OpenTest<'a> {
     case: &'a TestCase,
     input: Text,
     answer: Option<Text>,
 }
 
-impl Files<'_> {
+impl OpenTest<'_> {
     /// What a checker gets.
     fn texts<'a>(&'a self, output: &'a Text) -> Texts<'a> {
         Texts { terms: &self.case.terms, input: Some(&self.input), output, answer: self.answer.as_ref() }
@@ -252,7 +252,7 @@ impl<'a> Judge<'a> {
         }
         let open = |path: &Path| Text::open(path, self.problem.clean_tests);
         let input = open(&case.input)?;
-        let files = Files { case, input, answer: case.answer.as_deref().map(open).transpose()? };
+        let files = OpenTest { case, input, answer: case.answer.as_deref().map(open).transpose()? };
         let mut result = match self.helpers.as_deref() {
             Some(Helpers { interactor: Some(interactor), check }) => {
                 interactive::judge(self, interactor, check, worker, &files, cancel)?
@@ -325,7 +325,7 @@ impl Helpers {
             compile::helper(context, "interactor", &recipe)
                 .map(|program| Helper::new("interactor", program, problem))
         };
-        let check = Check::prepare(context, problem)?;
+        let check = OutputChecker::prepare(context, problem)?;
         Ok(Helpers { check, interactor: problem.interactor.as_deref().map(build).transpose()? })
     }
 }

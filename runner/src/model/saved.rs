@@ -52,7 +52,7 @@ pub struct Imported {
 }
 
 /// The files of `init` and `new`.
-pub struct Made {
+pub struct CreatedFiles {
     pub files: Vec<PathBuf>,
     pub note: Option<Diagnostic>,
 }

@@ -3,7 +3,7 @@
 use crate::model::contains_any;
 use crate::statement::Prose;
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Piece, Text};
+use crate::statement::text::{Passage, Piece};
 
 /// A smaller number after "modulo" is mostly a part of the story.
 const LEAST_MODULUS: f64 = 1000.0;
@@ -51,10 +51,11 @@ impl Demands {
     pub fn of(prose: &Prose) -> Demands {
         let Prose { story, input, output } = prose;
         let says = |sense| prose.says(sense) || input.has(input.whole(), &[sense]);
-        let minus_one = |text: &Text| text.written(text.whole()).contains("-1");
+        let minus_one = |text: &Passage| text.written(text.whole()).contains("-1");
         // A story may take remainders of its own, and then mostly by a round number.
         let in_story = || modulus(story).filter(|(modulus, _)| modulus % 2 == 1);
-        let speaks_of_sign = |text: &Text| contains_any(&text.written(text.whole()).to_lowercase(), &SIGNS);
+        let speaks_of_sign =
+            |text: &Passage| contains_any(&text.written(text.whole()).to_lowercase(), &SIGNS);
         Demands {
             modulus: modulus(output).or_else(in_story),
             words: words(output),
@@ -73,7 +74,7 @@ impl Demands {
 }
 
 /// Ukrainian and Russian say "by absolute value" in the same words.
-fn modulus(text: &Text) -> Option<(i128, String)> {
+fn modulus(text: &Passage) -> Option<(i128, String)> {
     text.find(text.whole(), &[Sense::Modulo, Sense::Absolute]).into_iter().rev().find_map(|at| {
         let reach = if text.is(at, &[Sense::Modulo]) { MOST_TOKENS_BETWEEN } else { 1 };
         let mut after = (at + 1..text.sentence(at).end).take(reach);
@@ -83,12 +84,12 @@ fn modulus(text: &Text) -> Option<(i128, String)> {
     })
 }
 
-fn asks_for_size(text: &Text) -> bool {
+fn asks_for_size(text: &Passage) -> bool {
     text.has(text.whole(), &[Sense::CountOf, Sense::Length, Sense::Measure, Sense::NonNegative])
 }
 
 /// "Print the answer" leaves the question to the story.
-fn asks_for_size_last(story: &Text) -> bool {
+fn asks_for_size_last(story: &Passage) -> bool {
     let is_question =
         |words: String| contains_any(&words, &["Find", "How", "What", "Determine", "Count", "?"]);
     let mut sentences = story.sentences.iter().rev().map(|sentence| sentence.tokens.clone());
@@ -100,7 +101,7 @@ fn asks_for_size_last(story: &Text) -> bool {
 }
 
 /// In quotes, or in capitals, or with a capital letter after "print".
-fn words(output: &Text) -> Vec<(String, String)> {
+fn words(output: &Passage) -> Vec<(String, String)> {
     let mut words: Vec<(String, String)> = Vec::new();
     for at in output.whole() {
         let sentence = output.sentence(at);
@@ -120,7 +121,7 @@ fn words(output: &Text) -> Vec<(String, String)> {
     words
 }
 
-fn follows_print(output: &Text, at: usize) -> bool {
+fn follows_print(output: &Passage, at: usize) -> bool {
     let before = output.written(at - 1..at).to_lowercase();
     ["print", "output", "word", "or", "and", "otherwise", "else"].contains(&&*before)
         || before.starts_with("вив")

@@ -2,7 +2,7 @@
 
 use crate::statement::phrases::Sense;
 use crate::statement::read_short;
-use crate::statement::text::Text;
+use crate::statement::text::Passage;
 
 /// By how each name starts. Any other is a second, or a megabyte.
 const TIME_UNITS: [(&str, f64); 2] = [("ms milli мс милли мілі", 0.001), ("min мин хв", 60.0)];
@@ -40,7 +40,7 @@ fn with_labels(mut source: String) -> String {
     source + " ; 2^2"
 }
 
-fn amount_after(text: &Text, sense: Sense, units: &[(&str, f64)]) -> Option<f64> {
+fn amount_after(text: &Passage, sense: Sense, units: &[(&str, f64)]) -> Option<f64> {
     text.find(text.whole(), &[sense]).into_iter().find_map(|at| {
         let mut places = (at + 1..at + 4).filter(|next| next + 1 < text.tokens.len());
         let (place, number) = places.find_map(|next| Some((next, text.amount(next)?.constant()?)))?;

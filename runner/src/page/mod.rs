@@ -9,7 +9,7 @@ mod tests;
 
 use crate::model::contains_any;
 use crate::statement::phrases::{Heading, Sense};
-use crate::statement::text::{Expr, Piece, Text, sections};
+use crate::statement::text::{Formula, Passage, Piece, sections};
 use crate::statement::{Prose, read_short};
 pub use demands::Demands;
 pub use output_draft::draft_output;
@@ -94,7 +94,7 @@ impl Page {
 
 /// A story may say "in any order" of its own moves, and "if there are several, print the least" has one answer.
 fn allows_any_answer(prose: &Prose) -> bool {
-    let allows = |text: &Text, at: usize| {
+    let allows = |text: &Passage, at: usize| {
         let sentence = text.written(text.sentence(at)).to_lowercase();
         let picks_one =
             ["smallest", "largest", "least", "minim", "maxim", "lexicograph", "first", "earliest"];
@@ -137,7 +137,7 @@ fn address(line: &str) -> Option<String> {
 }
 
 /// "An error of at most 10^-6", or "accurate to 4 decimal places".
-fn tolerance(text: &Text, samples: &[SampleTest]) -> Option<f64> {
+fn tolerance(text: &Passage, samples: &[SampleTest]) -> Option<f64> {
     let answers = || samples.iter().filter_map(|sample| sample.answer.as_deref());
     let fractions = || answers().flat_map(str::split_whitespace).filter_map(|word| word.split_once('.'));
     // Where every answer has just that many places, they are a format.
@@ -146,7 +146,7 @@ fn tolerance(text: &Text, samples: &[SampleTest]) -> Option<f64> {
     };
     let small = |at: usize| match text.piece(at)? {
         // A copy flattens 10^-6 into a difference.
-        Piece::Term(Expr::Op(ten, '-', power)) if ten.constant() == Some(10.0) => {
+        Piece::Term(Formula::Op(ten, '-', power)) if ten.constant() == Some(10.0) => {
             Some(10f64.powf(-power.constant()?))
         }
         Piece::Term(term) => term.constant(),

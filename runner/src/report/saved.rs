@@ -4,14 +4,14 @@ use std::path::Path;
 
 use super::console::{self, BOLD, CYAN, DIM, GREEN, PLAIN, Printout, YELLOW};
 use crate::model::{
-    Calibration, Code, Described, Diagnostic, Draft, Generated, Imported, Made, Question, Replay,
+    Calibration, Code, CreatedFiles, Described, Diagnostic, Draft, Generated, Imported, Question, Replay,
     SavedAnswer, SavedTest, Size, count, shown,
 };
 
 /// A longer line of a draft does not push the notes of the others aside.
 const WIDEST_ALIGNED: usize = 40;
 
-pub fn files(made: &Made, next: &str) -> Printout {
+pub fn files(made: &CreatedFiles, next: &str) -> Printout {
     made.note.iter().for_each(console::tell);
     let mut page = Printout::default();
     for file in &made.files {
@@ -24,12 +24,12 @@ pub fn files(made: &Made, next: &str) -> Printout {
     page
 }
 
-pub fn workspace(made: &Made, folder: Option<&Path>, replay: &Replay) -> Printout {
+pub fn workspace(made: &CreatedFiles, folder: Option<&Path>, replay: &Replay) -> Printout {
     let enter = folder.map(|folder| format!("`cd {}`, then ", (replay.quote)(&folder.to_string_lossy())));
     files(made, &format!("{}`{} new NAME` makes a problem", enter.unwrap_or_default(), replay.program))
 }
 
-pub fn problem(made: &Made, name: &str, replay: &Replay) -> Printout {
+pub fn problem(made: &CreatedFiles, name: &str, replay: &Replay) -> Printout {
     let program = replay.program;
     files(made, &format!("`{program} add {name}` saves a sample, and `{program} test {name}` judges it"))
 }

@@ -15,10 +15,10 @@ const MOST_IN_FULL: usize = 2;
 const STDERR_LINES: usize = 10;
 
 /// Gives the command that judges one test again.
-pub type Replay<'a> = &'a dyn Fn(&str) -> String;
+pub type ReplayOfTest<'a> = &'a dyn Fn(&str) -> String;
 
 /// `title` may be padded, so that the lines of several problems align.
-pub fn problem(page: &mut Printout, title: &str, result: &ProblemResult, replay: Replay) {
+pub fn problem(page: &mut Printout, title: &str, result: &ProblemResult, replay: ReplayOfTest) {
     summary(page, title, result);
     groups(page, result);
     for note in &result.notes {
@@ -68,7 +68,7 @@ pub fn groups(page: &mut Printout, result: &ProblemResult) {
 }
 
 /// Nothing, for a pass.
-pub fn details(page: &mut Printout, result: &ProblemResult, replay: Replay) {
+pub fn details(page: &mut Printout, result: &ProblemResult, replay: ReplayOfTest) {
     let checker = match &result.outcome {
         Outcome::Judged { checker, .. } => checker,
         Outcome::CompileError(refusal) => return compiler_words(page.blank(), refusal),

@@ -21,7 +21,7 @@ pub use name::{name_from_title, portable, problem_name};
 pub use reading_code::starter;
 
 use crate::files::NewFiles;
-use crate::model::{Diagnostic, Made, with_help};
+use crate::model::{CreatedFiles, Diagnostic, with_help};
 use crate::workspace::Workspace;
 
 /// What makes a folder pleasant to work in. Judging needs none of it.
@@ -33,14 +33,14 @@ const STARTERS: [(&str, &str); 4] = [
 ];
 
 /// `runner init`.
-pub fn init(root: &Path) -> Result<Made> {
+pub fn init(root: &Path) -> Result<CreatedFiles> {
     let mut files = NewFiles::default();
     add_starters(root, &mut files)?;
     Ok(finish(root, files))
 }
 
 /// `runner new`.
-pub fn new_problem(name: &str, template: Option<&str>) -> Result<Made> {
+pub fn new_problem(name: &str, template: Option<&str>) -> Result<CreatedFiles> {
     let mut files = NewFiles::default();
     let workspace = workspace_or_new(&mut files)?;
     let rendered = template::render(template.or(workspace.template.as_deref()).unwrap_or("plain"), name)?;
@@ -73,13 +73,13 @@ pub fn workspace_or_new(files: &mut NewFiles) -> Result<Workspace> {
 
 /// Keeps the files, and brings the manifest up to date. Only editors need that, so trouble with it
 /// fails nothing.
-pub fn finish(root: &Path, files: NewFiles) -> Made {
+pub fn finish(root: &Path, files: NewFiles) -> CreatedFiles {
     let files = files.keep();
     let trouble = manifest::refresh(root).err();
     let note = trouble.map(|error| {
         Diagnostic::note(format!("{error:#}")).help("fix it and run `runner init`; judging works without it")
     });
-    Made { files, note }
+    CreatedFiles { files, note }
 }
 
 /// Adds whatever `root` lacks of a workspace.

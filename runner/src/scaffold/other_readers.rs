@@ -1,7 +1,7 @@
 //! A program in C++ or Python that reads an input, and has only its answer left to write.
 
 use super::reading_code::names;
-use crate::description::tree::{Count, Expr, Form, Part, Tree};
+use crate::description::tree::{Count, Formula, Part, Tree, ValueKind};
 use crate::model::{Lang, Problem};
 
 const TAKEN: &str = "and as auto break case char class const def del do double else float for from if in input int is lambda long \
@@ -148,8 +148,8 @@ impl CppOrPythonWriter<'_> {
         let target = if is_kept { format!("{name}.back()") } else { name.clone() };
         self.line(if is_kept { format!("{name}.emplace_back();") } else { format!("{kind} {name};") }, "");
         let convert = match field.form {
-            Form::Integer => "int",
-            Form::Real { .. } => "float",
+            ValueKind::Integer => "int",
+            ValueKind::Real { .. } => "float",
             _ => "str",
         };
         let (cpp, python) = match &field.length {
@@ -178,18 +178,18 @@ impl CppOrPythonWriter<'_> {
     fn type_of(&self, id: usize) -> String {
         let field = &self.tree.fields[id];
         let one = match field.form {
-            Form::Integer => "long long",
-            Form::Real { .. } => "long double",
+            ValueKind::Integer => "long long",
+            ValueKind::Real { .. } => "long double",
             _ => "string",
         };
         if field.length.is_some() { format!("vector<{one}>") } else { one.into() }
     }
 
     /// A value of the row that is being read is the last of its list.
-    fn formula(&self, expr: &Expr, is_of_row: bool) -> String {
+    fn formula(&self, expr: &Formula, is_of_row: bool) -> String {
         let last = if self.is_cpp { ".back()" } else { "[-1]" };
         match expr {
-            Expr::Op(left, sign, right) => {
+            Formula::Op(left, sign, right) => {
                 let [left, right] = [left, right].map(|side| self.formula(side, is_of_row));
                 match (sign, self.is_cpp) {
                     ('^', true) => format!("llround(pow({left}, {right}))"),

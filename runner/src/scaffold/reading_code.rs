@@ -1,6 +1,6 @@
 //! The first lines of `solve`: Rust that reads the input of a plan.
 
-use crate::description::tree::{Count, Expr, Form, Part, Tree};
+use crate::description::tree::{Count, Formula, Part, Tree, ValueKind};
 
 pub struct Starter {
     /// Of `solve`.
@@ -201,39 +201,39 @@ impl<S> RustWriter<'_, S> {
 
     fn type_of(&self, id: usize) -> String {
         let field = &self.plan.fields[id];
-        let own = Expr::Field(id);
+        let own = Formula::Field(id);
         let least = self.plan.least(&own).unwrap_or(-1.0);
         let reach = self.plan.greatest(&own).unwrap_or(0.0).max(-least);
-        let has_count = |high: &Expr| high.fields().iter().any(|&other| self.plan.fields[other].is_count);
+        let has_count = |high: &Formula| high.fields().iter().any(|&other| self.plan.fields[other].is_count);
         let is_a_place = least >= 0.0 && field.high.as_ref().is_some_and(has_count);
-        let is_just_64_bits = field.high == Some(Expr::power(2, 63).plus(-1));
+        let is_just_64_bits = field.high == Some(Formula::power(2, 63).plus(-1));
         let one = match &field.form {
-            Form::Real { .. } => "f64",
-            Form::Permutation { .. } | Form::Parents { is_from_zero: false } => "usize",
-            Form::Parents { .. } => "i64",
-            Form::Text(_) | Form::Like(_) | Form::Choice(_) => "String",
-            Form::Integer if field.is_count || (is_a_place && reach < 2e9) => "usize",
-            Form::Integer if reach < 9e18 || is_just_64_bits => "i64",
-            Form::Integer if reach < 1e38 => "i128",
-            Form::Integer => "String",
+            ValueKind::Real { .. } => "f64",
+            ValueKind::Permutation { .. } | ValueKind::Parents { is_from_zero: false } => "usize",
+            ValueKind::Parents { .. } => "i64",
+            ValueKind::Text(_) | ValueKind::Like(_) | ValueKind::Choice(_) => "String",
+            ValueKind::Integer if field.is_count || (is_a_place && reach < 2e9) => "usize",
+            ValueKind::Integer if reach < 9e18 || is_just_64_bits => "i64",
+            ValueKind::Integer if reach < 1e38 => "i128",
+            ValueKind::Integer => "String",
         };
         if field.length.is_some() { format!("Vec<{one}>") } else { one.into() }
     }
 
-    fn formula(&self, expr: &Expr) -> String {
-        let part = |part: &Expr| match part {
-            Expr::Op(_, '+' | '-', _) => format!("({})", self.formula(part)),
+    fn formula(&self, expr: &Formula) -> String {
+        let part = |part: &Formula| match part {
+            Formula::Op(_, '+' | '-', _) => format!("({})", self.formula(part)),
             _ => self.formula(part),
         };
         match expr {
-            Expr::Op(base, '^', exponent) => {
+            Formula::Op(base, '^', exponent) => {
                 format!("usize::pow({}, {} as u32)", self.formula(base), part(exponent))
             }
-            Expr::Op(left, sign @ ('+' | '-'), right) => {
+            Formula::Op(left, sign @ ('+' | '-'), right) => {
                 format!("{} {sign} {}", self.formula(left), part(right))
             }
-            Expr::Op(left, sign, right) => format!("{} {sign} {}", part(left), part(right)),
-            Expr::Call(function, arguments) => {
+            Formula::Op(left, sign, right) => format!("{} {sign} {}", part(left), part(right)),
+            Formula::Call(function, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(|argument| self.formula(argument)).collect();
                 format!("usize::{function}({})", arguments.join(", "))
             }

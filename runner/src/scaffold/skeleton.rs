@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, bail};
 use super::{edit_toml, finish, reference, template};
 use crate::compile::Context;
 use crate::files::NewFiles;
-use crate::model::{Made, Protocol, with_help};
+use crate::model::{CreatedFiles, Protocol, with_help};
 use crate::workspace::{Settings, Workspace, toml_file};
 
 /// `keys` are those of problem.toml. `existing` is a solution to take as the reference.
@@ -17,7 +17,7 @@ pub fn add(
     name: &str,
     keys: &[&str],
     existing: Option<&Path>,
-) -> Result<Made> {
+) -> Result<CreatedFiles> {
     let problem = workspace.problem(name, &Settings::default())?;
     let from_template = |kind: &str, file: &str| {
         let found = template::render(kind, name)?.into_iter().find(|(path, _)| path.ends_with(file));

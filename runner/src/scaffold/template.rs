@@ -15,10 +15,10 @@ static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 const MOST_FILES: usize = 1000;
 
 /// Paths from the workspace's root, and what the files hold.
-pub type Files = Vec<(String, Vec<u8>)>;
+pub type TemplateFiles = Vec<(String, Vec<u8>)>;
 
 /// `template` is a built-in name or a folder.
-pub fn render(template: &str, name: &str) -> Result<Files> {
+pub fn render(template: &str, name: &str) -> Result<TemplateFiles> {
     let mut files = Vec::new();
     match BUILT_IN.dirs().find(|folder| folder.path() == Path::new(template)) {
         Some(folder) => embedded(folder, folder.path(), &mut files),
@@ -42,7 +42,7 @@ pub fn render(template: &str, name: &str) -> Result<Files> {
     Ok(rendered)
 }
 
-fn embedded(folder: &Dir, base: &Path, files: &mut Files) {
+fn embedded(folder: &Dir, base: &Path, files: &mut TemplateFiles) {
     for entry in folder.entries() {
         match entry {
             DirEntry::Dir(inner) => embedded(inner, base, files),
@@ -51,7 +51,7 @@ fn embedded(folder: &Dir, base: &Path, files: &mut Files) {
     }
 }
 
-fn on_disk(folder: &Path) -> Result<Files> {
+fn on_disk(folder: &Path) -> Result<TemplateFiles> {
     if !folder.is_dir() {
         let names = BUILT_IN.dirs().filter_map(|folder| folder.path().to_str());
         let message = format!("`{}` is neither a built-in template nor a folder", folder.display());

@@ -25,7 +25,7 @@ use facts::{Drafter, Side};
 use phrases::{Heading, Sense};
 pub use plan::Plan;
 pub use questions::Asker;
-use text::Text;
+use text::Passage;
 use text::sections::{self, Section};
 
 pub const LARGEST: u64 = 1 << 20;
@@ -71,9 +71,9 @@ fn reads_all(description: &str, samples: &[String]) -> bool {
 
 /// The sections of a statement, as sentences.
 pub struct Prose {
-    pub story: Text,
-    pub input: Text,
-    pub output: Text,
+    pub story: Passage,
+    pub input: Passage,
+    pub output: Passage,
 }
 
 impl Prose {
@@ -90,8 +90,8 @@ impl Prose {
 }
 
 /// Only its start, if it is long.
-pub fn read_short(text: &str) -> Text {
-    Text::read(&text[..text.floor_char_boundary(LONGEST_SECTION)])
+pub fn read_short(text: &str) -> Passage {
+    Passage::read(&text[..text.floor_char_boundary(LONGEST_SECTION)])
 }
 
 fn joined(sections: &[Section], headings: &[Heading]) -> String {
@@ -124,8 +124,8 @@ pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Resu
         input.len() + constraints.len() <= LONGEST_SECTION,
         with_help("the statement's input section is too long: the limit is 16 KiB", help)
     );
-    let described = Text::read(&input).tokens.len();
-    let text = Text::read(&format!("{input}\n\n{constraints}"));
+    let described = Passage::read(&input).tokens.len();
+    let text = Passage::read(&format!("{input}\n\n{constraints}"));
     let story = read_short(&story);
 
     let mut samples: Vec<_> =
@@ -143,7 +143,7 @@ pub fn draft(statement: &str, samples: &[Vec<u8>], asker: Option<Asker>) -> Resu
         Drafter::complete(text, &story, small, structure::find(text, described, &story, small)?)
     };
     // The samples may have a shape that the statement's words only obscure.
-    let nothing = Text::read("");
+    let nothing = Passage::read("");
     let drafter = from(&text, described.min(text.tokens.len())).or_else(|| from(&nothing, 0));
     let Some(mut drafter) = drafter else { return Ok((shapeless(), None)) };
     if samples.is_empty() {

@@ -1,8 +1,8 @@
 //! Gives every field a name of its own: the statement's, or else the one that contestants would use.
 
-use super::plan::{Field, Plan};
+use super::plan::{DraftField, Plan};
 
-fn usual_names(field: &Field) -> &'static str {
+fn usual_names(field: &DraftField) -> &'static str {
     match () {
         _ if field.counts_cases => "tT",
         _ if field.is_count => "nmkq",
@@ -18,7 +18,7 @@ pub fn name_fields(plan: &mut Plan) {
     for id in plan.ids() {
         let field = &plan.fields[id];
         // The names of one kind of line end with it.
-        let is_in_sight = |other: &&Field| !(other.is_of_a_kind && other.line < field.line);
+        let is_in_sight = |other: &&DraftField| !(other.is_of_a_kind && other.line < field.line);
         let is_taken =
             |name: &String| plan.fields[..id].iter().filter(is_in_sight).any(|other| other.name == *name);
         let is_odd = |letter: char| !letter.is_ascii_alphanumeric();

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use super::phrases::Sense;
-use super::text::{Expr, Name};
+use super::text::{Formula, Name};
 use crate::description::tree::{self, Tree};
 
 pub type Plan = Tree<Said>;
-pub type Field = tree::Field<Said>;
+pub type DraftField = tree::Field<Said>;
 
 /// What the statement and the samples say of one field.
 #[derive(Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Said {
     /// What it is in the samples.
     pub seen: Rc<[String]>,
     /// How many the statement lists, even where the samples show one word.
-    pub listed_length: Option<Expr>,
+    pub listed_length: Option<Formula>,
     /// The n of "a string of length n", where n is not read.
     pub length_name: Option<Name>,
     /// What the statement calls the first token of its kind of line.
@@ -48,11 +48,11 @@ impl Said {
 }
 
 /// `nm` for n times m, a flattened `n2` for n squared, and `nm2` for half of n times m.
-pub fn product_of_letters(name: &Name, find: &dyn Fn(&Name) -> Option<Expr>) -> Option<Expr> {
+pub fn product_of_letters(name: &Name, find: &dyn Fn(&Name) -> Option<Formula>) -> Option<Formula> {
     let letter = |letter: char| find(&Name { base: letter.into(), index: String::new() });
     match (&name.base.chars().collect::<Vec<_>>()[..], name.index.as_str()) {
-        ([only], "2" | "3") => Some(letter(*only)?.op('^', Expr::number(&name.index))),
-        ([first, second], "2") => Some(letter(*first)?.op('*', letter(*second)?).op('/', Expr::number(2))),
+        ([only], "2" | "3") => Some(letter(*only)?.op('^', Formula::number(&name.index))),
+        ([first, second], "2") => Some(letter(*first)?.op('*', letter(*second)?).op('/', Formula::number(2))),
         ([first, second], "") => Some(letter(*first)?.op('*', letter(*second)?)),
         _ => None,
     }

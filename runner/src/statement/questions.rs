@@ -5,8 +5,8 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::facts::{Claim, Drafter, Fact, KnownBy, Side};
-use super::text::Text;
-use crate::description::tree::{Count, Expr, Rule};
+use super::text::Passage;
+use crate::description::tree::{Count, Formula, Rule};
 use crate::model::Question;
 
 /// Gives the user's answer. An empty one leaves the question open.
@@ -46,7 +46,7 @@ fn ask_about_field(drafter: &mut Drafter, id: usize, asker: Asker) -> Result<()>
     let field = drafter.plan.fields[id].clone();
     let name = &field.name;
     let sentence = drafter.text.written(drafter.text.sentence(field.said.at));
-    let ask_for = |drafter: &mut Drafter, what: String, fact: &dyn Fn(Expr) -> Fact| {
+    let ask_for = |drafter: &mut Drafter, what: String, fact: &dyn Fn(Formula) -> Fact| {
         let question = question(&format!("{what}? The page does not say."), &sentence);
         until_taken(drafter, question, asker, |drafter, answer| {
             Some(vec![fact(drafter.resolved(&amount(answer)?, id)?)])
@@ -74,9 +74,9 @@ fn ask_about_field(drafter: &mut Drafter, id: usize, asker: Asker) -> Result<()>
 }
 
 /// `10^5`, `1e9`, `200 000` or `n - 1`.
-fn amount(answer: &str) -> Option<Expr> {
+fn amount(answer: &str) -> Option<Formula> {
     // The first sign makes it a formula, and the last says that no power was flattened.
-    let text = Text::read(&format!("0 ≤ {answer}\n^"));
+    let text = Passage::read(&format!("0 ≤ {answer}\n^"));
     let chain = text.chain(0)?;
     (text.tokens.len() == 2 && chain.signs.len() == 1).then(|| chain.groups[1][0].clone())
 }

@@ -3,7 +3,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 
 use super::phrases::Sense;
-use super::text::Text;
+use super::text::Passage;
 use super::{draft, reads_all};
 use crate::page::Page;
 
@@ -20,8 +20,8 @@ fn cases() -> std::collections::BTreeMap<String, Case> {
 
 #[test]
 fn every_sense_has_a_fixture() {
-    let mut texts: Vec<_> = cases().values().map(|case| Text::read(&case.statement)).collect();
-    texts.push(Text::read(include_str!("../../tests/fixtures/pages.toml")));
+    let mut texts: Vec<_> = cases().values().map(|case| Passage::read(&case.statement)).collect();
+    texts.push(Passage::read(include_str!("../../tests/fixtures/pages.toml")));
     let is_shown =
         |sense: &Sense| texts.iter().any(|text| text.whole().any(|at| text.sense(at) == Some(*sense)));
     assert_eq!(Vec::from_iter(super::phrases::senses().into_iter().filter(|sense| !is_shown(sense))), []);

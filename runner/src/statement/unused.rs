@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::phrases::Sense;
 use super::plan::Plan;
-use super::text::{Expr, Piece, Text};
+use super::text::{Formula, Passage, Piece};
 
 /// So many words that mean nothing to us, in a part of a promise, are a promise of their own.
 const WORDS_OF_A_PROMISE: usize = 2;
 
 /// The tokens from `described` on are of the constraints.
-pub fn conditions(text: &Text, described: usize, plan: &Plan) -> Vec<Range<usize>> {
+pub fn conditions(text: &Passage, described: usize, plan: &Plan) -> Vec<Range<usize>> {
     let written = plan.text();
     let is_open = |sentence: &Range<usize>| {
         let restated = text.find(sentence.clone(), &[Sense::Restating]).first().copied();
@@ -28,14 +28,14 @@ pub fn conditions(text: &Text, described: usize, plan: &Plan) -> Vec<Range<usize
 }
 
 /// Whether it stands where a statement says what the values are, and not what they mean or may be.
-fn is_stated(text: &Text, at: usize) -> bool {
+fn is_stated(text: &Passage, at: usize) -> bool {
     use Sense::*;
     !text.tokens[at].explains
         && !text.has(text.sentence(at), &[Excuse, If, Numbered, Type, Terminator, NoInput, Separated])
 }
 
 /// A number that the draft has nowhere, and that counts nothing.
-fn is_lost_number(text: &Text, at: usize, draft: &str) -> bool {
+fn is_lost_number(text: &Passage, at: usize, draft: &str) -> bool {
     let Some(Piece::Term(number)) = text.piece(at) else { return false };
     number.constant().is_some_and(|number| number.abs() > 2.0)
         && text.noun_after(at).is_none()
@@ -46,7 +46,7 @@ fn is_lost_number(text: &Text, at: usize, draft: &str) -> bool {
 }
 
 /// In a sentence that reads no value, and of which nothing was used.
-fn is_lost_negation(text: &Text, at: usize, plan: &Plan) -> bool {
+fn is_lost_negation(text: &Passage, at: usize, plan: &Plan) -> bool {
     let sentence = text.sentence(at);
     text.is(at, &[Sense::Not])
         && is_stated(text, at)
@@ -56,9 +56,9 @@ fn is_lost_negation(text: &Text, at: usize, plan: &Plan) -> bool {
 }
 
 /// Each line of the constraints is one, unless it only says that values are integers or strings.
-fn is_unkept_constraint(text: &Text, sentence: Range<usize>, plan: &Plan) -> bool {
+fn is_unkept_constraint(text: &Passage, sentence: Range<usize>, plan: &Plan) -> bool {
     let is_one_place = |at: usize| match text.piece(at) {
-        Some(Piece::Term(Expr::Name(name))) => {
+        Some(Piece::Term(Formula::Name(name))) => {
             let is_fixed =
                 name.index == "i,i" || name.index.starts_with(|first: char| first.is_ascii_digit());
             is_fixed && !plan.fields.iter().any(|field| field.said.is_called(name))
@@ -73,7 +73,7 @@ fn is_unkept_constraint(text: &Text, sentence: Range<usize>, plan: &Plan) -> boo
         || (!is_used && !text.is_mark(sentence.end - 1, ":") && !is_a_form)
 }
 
-fn is_condition(text: &Text, at: usize) -> bool {
+fn is_condition(text: &Passage, at: usize) -> bool {
     use Sense::*;
     let token = &text.tokens[at];
     let sentence = text.sentence(at);
@@ -111,7 +111,7 @@ fn is_condition(text: &Text, at: usize) -> bool {
 }
 
 /// After "it is guaranteed", each part must have been used.
-fn is_unkept_promise(text: &Text, sentence: Range<usize>) -> bool {
+fn is_unkept_promise(text: &Passage, sentence: Range<usize>) -> bool {
     let Some(&promise) = text.find(sentence.clone(), &[Sense::Promise]).first() else { return false };
     if !sentence.clone().any(|at| text.is_used(at)) {
         return !text.has(sentence, &[Sense::Excuse, Sense::Numbered]);

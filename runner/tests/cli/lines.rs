@@ -3,8 +3,9 @@
 use serde_json::Value;
 
 use crate::desk::{Desk, SUM, needs_tools};
-use crate::foresee::{foresee, text};
+use crate::foresee::foresee;
 
+#[cfg(target_os = "linux")]
 const LIST: &str = "n in 1..200000\na[n] in 1..10^9";
 
 #[cfg(target_os = "linux")]
@@ -24,8 +25,13 @@ fn a_time_finding_names_the_users_line_and_the_cure() {
     {
         let desk = Desk::written_in(ending, source);
         let finding = foresee(desk.described(LIST), "--time-limit 200ms").finding("time", "warning");
-        assert!(finding["line"] == line && text(&finding, "help").contains(cure), "{finding}");
-        assert!(text(&finding, "message").contains(&format!("% of the time is in line {line}")));
+        assert!(
+            finding["line"] == line && crate::foresee::text(&finding, "help").contains(cure),
+            "{finding}"
+        );
+        assert!(
+            crate::foresee::text(&finding, "message").contains(&format!("% of the time is in line {line}"))
+        );
     }
 }
 

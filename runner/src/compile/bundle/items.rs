@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::languages::rust::tokens::{Token, matches, top_level, word};
+use crate::languages::rust::tokens::{RustToken, matches, top_level, word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum ItemKind {
@@ -39,16 +39,16 @@ pub struct RustItem {
 
 impl RustItem {
     /// The `[` of an attribute of that name.
-    pub fn attribute(&self, tokens: &[Token], name: &str) -> Option<usize> {
+    pub fn attribute(&self, tokens: &[RustToken], name: &str) -> Option<usize> {
         self.attributes.iter().copied().find(|open| word(tokens, open + 1) == name)
     }
 
-    pub fn inside(&self, tokens: &[Token]) -> Range<usize> {
+    pub fn inside(&self, tokens: &[RustToken]) -> Range<usize> {
         self.body.map_or(0..0, |open| open + 1..tokens[open].close)
     }
 
     /// Whether a `#[cfg]` or `#[test]` keeps it out of every build on a judge.
-    pub fn is_left_out(&self, tokens: &[Token], features: Option<&BTreeSet<String>>) -> bool {
+    pub fn is_left_out(&self, tokens: &[RustToken], features: Option<&BTreeSet<String>>) -> bool {
         self.attributes.iter().any(|&open| match word(tokens, open + 1) {
             "test" | "bench" => true,
             "cfg" => holds(tokens, open + 3, features) == Some(false),
@@ -58,7 +58,7 @@ impl RustItem {
 }
 
 /// Whether a condition of `cfg` holds. `None` if that depends on the judge.
-fn holds(tokens: &[Token], at: usize, features: Option<&BTreeSet<String>>) -> Option<bool> {
+fn holds(tokens: &[RustToken], at: usize, features: Option<&BTreeSet<String>>) -> Option<bool> {
     let parts = || {
         let inside = at + 2..tokens.get(at + 1).map_or(0, |open| open.close);
         let starts = top_level(tokens, inside).filter(|&part| matches(&tokens[part - 1..], &["(|,"]));
@@ -78,7 +78,7 @@ fn holds(tokens: &[Token], at: usize, features: Option<&BTreeSet<String>>) -> Op
     }
 }
 
-pub fn split(tokens: &[Token], range: Range<usize>) -> Vec<RustItem> {
+pub fn split(tokens: &[RustToken], range: Range<usize>) -> Vec<RustItem> {
     let mut items = Vec::new();
     let mut at = range.start;
     while at < range.end {
@@ -89,7 +89,7 @@ pub fn split(tokens: &[Token], range: Range<usize>) -> Vec<RustItem> {
     items
 }
 
-fn item_at(tokens: &[Token], start: usize) -> RustItem {
+fn item_at(tokens: &[RustToken], start: usize) -> RustItem {
     let mut item = RustItem { head: start, ..RustItem::default() };
     if matches(&tokens[start..], &["#", "!", "["]) {
         let end = tokens[start + 2].close + 1;
@@ -165,13 +165,13 @@ pub struct Import {
 }
 
 /// `at` is the token after `use`.
-pub fn imports(tokens: &[Token], at: usize) -> Vec<Import> {
+pub fn imports(tokens: &[RustToken], at: usize) -> Vec<Import> {
     let mut found = Vec::new();
     use_tree(tokens, at, Vec::new(), &mut found);
     found
 }
 
-fn use_tree(tokens: &[Token], mut at: usize, mut path: Vec<String>, found: &mut Vec<Import>) {
+fn use_tree(tokens: &[RustToken], mut at: usize, mut path: Vec<String>, found: &mut Vec<Import>) {
     loop {
         match word(tokens, at) {
             "::" | "$" => {}

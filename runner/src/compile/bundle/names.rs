@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::items::{self, Import, ItemKind};
 use super::tree::{ModuleId, NodeId, SourceTree};
-use crate::languages::rust::tokens::{DEEPEST, Token, before, top_level, word};
+use crate::languages::rust::tokens::{DEEPEST, RustToken, before, top_level, word};
 
 pub type ImportId = usize;
 
@@ -253,7 +253,7 @@ struct MacroOutput {
 }
 
 impl MacroOutput {
-    fn scan(&mut self, tokens: &[Token], range: Range<usize>) {
+    fn scan(&mut self, tokens: &[RustToken], range: Range<usize>) {
         for at in top_level(tokens, range) {
             let previous = before(tokens, at);
             // `'static` and `<const N` define nothing.
@@ -261,7 +261,9 @@ impl MacroOutput {
                 && !matches!(word(tokens, at.wrapping_sub(2)), "'" | "<" | "," | "&" | "*");
             match word(tokens, at) {
                 "(" if previous == "$" => self.scan(tokens, at + 1..tokens[at].close),
-                "!" if tokens.get(at.wrapping_sub(1)).is_some_and(Token::is_word) => self.calls_macro = true,
+                "!" if tokens.get(at.wrapping_sub(1)).is_some_and(RustToken::is_word) => {
+                    self.calls_macro = true
+                }
                 "$" if follows_definer => self.takes_name = true,
                 name if follows_definer => self.names.push(name.into()),
                 _ => {}

@@ -11,7 +11,7 @@ use super::Pruning;
 use super::items::{Import, ItemKind};
 use super::names::{ImportId, NameTable, Resolved};
 use super::tree::{MAIN, ModuleId, NodeId, SourceTree, starts_path};
-use crate::languages::rust::tokens::{Token, before, top_level, word};
+use crate::languages::rust::tokens::{RustToken, before, top_level, word};
 
 /// The way to a trait, and its methods if they are known.
 type Trait<'a> = (Resolved, Option<Vec<&'a str>>);
@@ -296,10 +296,10 @@ impl<'a> Pruner<'a> {
 }
 
 /// Each path, with the index of its last word.
-fn paths_in(tokens: &[Token], range: Range<usize>) -> impl Iterator<Item = (usize, Vec<&str>)> {
+fn paths_in(tokens: &[RustToken], range: Range<usize>) -> impl Iterator<Item = (usize, Vec<&str>)> {
     range.filter(|&at| starts_path(tokens, at) && before(tokens, at) != "fn").map(|mut at| {
         let mut path = vec![word(tokens, at)];
-        while word(tokens, at + 1) == "::" && tokens.get(at + 2).is_some_and(Token::is_word) {
+        while word(tokens, at + 1) == "::" && tokens.get(at + 2).is_some_and(RustToken::is_word) {
             at += 2;
             path.push(word(tokens, at));
         }

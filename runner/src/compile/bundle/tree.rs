@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use super::SourceReader;
 use super::items::{self, ItemKind, RustItem};
 use super::libraries::{Libraries, Library, folder_of};
-use crate::languages::rust::tokens::{DEEPEST, Token, before, lex, matches, top_level, word};
+use crate::languages::rust::tokens::{DEEPEST, RustToken, before, lex, matches, top_level, word};
 use crate::model::{Diagnostic, Profile, with_help};
 
 pub type ModuleId = usize;
@@ -22,7 +22,7 @@ pub const MAIN: ModuleId = 0;
 pub struct File {
     pub path: PathBuf,
     pub text: String,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<RustToken>,
     /// The node of each `mod NAME;`, by the index of its first token.
     pub declarations: HashMap<usize, NodeId>,
 }
@@ -93,7 +93,7 @@ impl SourceTree {
         Ok(tree)
     }
 
-    pub fn tokens(&self, module: ModuleId) -> &[Token] {
+    pub fn tokens(&self, module: ModuleId) -> &[RustToken] {
         &self.files[self.modules[module].file].tokens
     }
 
@@ -235,7 +235,7 @@ impl SourceTree {
 
 /// Adds the first word of each path to `used`, and each name that `use` takes from elsewhere to `own`.
 fn note_paths(
-    tokens: &[Token],
+    tokens: &[RustToken],
     range: Range<usize>,
     own: &mut BTreeSet<String>,
     used: &mut BTreeSet<String>,
@@ -257,8 +257,9 @@ fn note_paths(
 }
 
 /// Whether a token is a word that is looked up in its scope, and is no field, method or later part of a path.
-pub fn starts_path(tokens: &[Token], at: usize) -> bool {
-    let joins = |token: &Token| token.end == tokens[at - 1].start && (token.is_word() || token.text == ">");
+pub fn starts_path(tokens: &[RustToken], at: usize) -> bool {
+    let joins =
+        |token: &RustToken| token.end == tokens[at - 1].start && (token.is_word() || token.text == ">");
     tokens[at].is_word()
         && match before(tokens, at) {
             "::" => !tokens.get(at.wrapping_sub(2)).is_some_and(joins),
@@ -267,14 +268,14 @@ pub fn starts_path(tokens: &[Token], at: usize) -> bool {
         }
 }
 
-pub fn implements_trait(tokens: &[Token], item: &RustItem) -> bool {
+pub fn implements_trait(tokens: &[RustToken], item: &RustItem) -> bool {
     let header = top_level(tokens, item.head..item.body.unwrap_or(item.head));
     let mut before_where = header.take_while(|&at| word(tokens, at) != "where");
     before_where.any(|at| word(tokens, at) == "for" && word(tokens, at + 1) != "<")
 }
 
 /// Each `mod NAME;` inside a function or a macro's arguments.
-fn nested_modules(tokens: &[Token], item: &RustItem) -> Vec<RustItem> {
+fn nested_modules(tokens: &[RustToken], item: &RustItem) -> Vec<RustItem> {
     let declares = |at: &usize| matches(&tokens[*at..], &["mod", "_", ";"]);
     if item.kind == ItemKind::Module || !item.range.clone().any(|at| declares(&at)) {
         return Vec::new();

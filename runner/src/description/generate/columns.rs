@@ -2,7 +2,7 @@
 //! in order. Drawn one at a time, 10,000 different cells of a 100 by 100 board would never come.
 
 use super::graphs;
-use super::maker::{Maker, Making, Stop};
+use super::maker::{Maker, Making, Setback};
 use crate::description::shape::{GraphShape, Pattern};
 use crate::description::span::Span;
 use crate::description::syntax::{BlockId, Filter, Order, Role, TOO_FEW_VALUES, VarId};
@@ -102,7 +102,7 @@ impl Maker<'_> {
             return Ok(());
         }
         if distinct && capacity < rows as u128 {
-            return Err(Stop::Stuck(self.description.blocks[block].position, TOO_FEW_VALUES.into()));
+            return Err(Setback::Stuck(self.description.blocks[block].position, TOO_FEW_VALUES.into()));
         }
 
         let mut ranks = self.ranks(pattern, capacity as i128, rows, distinct)?;

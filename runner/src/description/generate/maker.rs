@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::draw::Memory;
 use super::{Generator, Sort};
-use crate::description::document::{Document, Part, Writer};
+use crate::description::document::{Document, DocumentPart, Writer};
 use crate::description::shape::Shape;
 use crate::description::span::Span;
 use crate::description::state::{Broken, State};
@@ -15,7 +15,7 @@ use crate::process::Cancel;
 const CHUNK: usize = 1 << 14;
 const RETRIES: u32 = 30;
 
-pub enum Stop {
+pub enum Setback {
     /// Drawing the row again may help.
     Stuck(Position, String),
     /// Only another attempt can.
@@ -23,7 +23,7 @@ pub enum Stop {
     Cancelled,
 }
 
-pub type Making<T> = Result<T, Stop>;
+pub type Making<T> = Result<T, Setback>;
 
 pub struct Maker<'a> {
     pub generator: &'a Generator,
@@ -113,13 +113,13 @@ impl<'a> Maker<'a> {
         self.document.0.clear();
     }
 
-    fn stuck_by(&self, broken: Broken) -> Stop {
+    fn stuck_by(&self, broken: Broken) -> Setback {
         let (position, what) = self.state.explain(broken, 0, "a value");
-        Stop::Stuck(position, what)
+        Setback::Stuck(position, what)
     }
 
     pub fn check_cancel(&self) -> Making<()> {
-        if self.cancel.is_set() { Err(Stop::Cancelled) } else { Ok(()) }
+        if self.cancel.is_set() { Err(Setback::Cancelled) } else { Ok(()) }
     }
 
     fn steps(&mut self, steps: &'a [Step]) -> Making<()> {
@@ -128,16 +128,16 @@ impl<'a> Maker<'a> {
                 Step::Value(id) => {
                     let value = self.decide(*id)?;
                     self.state.spell(*id, value);
-                    self.document.0.push(Part::Value { var: *id, value, at: 0 });
+                    self.document.0.push(DocumentPart::Value { var: *id, value, at: 0 });
                 }
                 Step::Word(word) => self.word(word)?,
                 Step::Repeat(block) => self.repeat(*block)?,
                 Step::Either(id, kinds) => {
                     let kind = self.decide(*id)? as usize;
-                    self.document.0.push(Part::Kind(kind));
+                    self.document.0.push(DocumentPart::Kind(kind));
                     self.steps(&kinds[kind])?;
                 }
-                Step::EndLine => self.document.0.push(Part::EndLine),
+                Step::EndLine => self.document.0.push(DocumentPart::EndLine),
             }
         }
         Ok(())
@@ -165,11 +165,11 @@ impl<'a> Maker<'a> {
     }
 
     fn word(&mut self, word: &'a Word) -> Making<()> {
-        self.document.0.push(Part::BeginWord);
+        self.document.0.push(DocumentPart::BeginWord);
         self.state.begin_word(word);
         self.steps(&word.pieces)?;
         self.state.end_word(word);
-        self.document.0.push(Part::EndWord);
+        self.document.0.push(DocumentPart::EndWord);
         self.spans[word.var] = Span::point(self.state.values[word.var]);
         for &at in &self.description.vars[word.var].conditions {
             if self.state.value(&self.description.conditions[at].expr.node) != Some(1) {
@@ -182,7 +182,7 @@ impl<'a> Maker<'a> {
     fn repeat(&mut self, id: BlockId) -> Making<()> {
         let block = &self.description.blocks[id];
         let rows = self.decide(block.count)?;
-        self.document.0.push(Part::Open(id));
+        self.document.0.push(DocumentPart::Open(id));
         self.state.enter(id);
         self.draw_columns(id, rows)?;
         let shares = self.shares(id);
@@ -201,7 +201,7 @@ impl<'a> Maker<'a> {
             }
         }
         self.reach = outer_reach;
-        self.document.0.push(Part::Close { block: id, at: 0 });
+        self.document.0.push(DocumentPart::Close { block: id, at: 0 });
         Ok(())
     }
 
@@ -217,19 +217,19 @@ impl<'a> Maker<'a> {
         self.state.save(&mut self.saved);
         let jitter = self.jitter;
         let outcome = loop {
-            self.document.0.push(Part::Row { at: 0 });
+            self.document.0.push(DocumentPart::Row { at: 0 });
             self.state.begin_row(id, row);
             self.spans[block.index] = Span::point(self.state.values[block.index]);
             let ended = self.steps(&block.body).map(|()| self.state.end_row(id));
             let is_twin = matches!(ended, Ok(Err(Broken::RowTwice(_))));
             let outcome = ended.and_then(|rules| rules.map_err(|broken| self.stuck_by(broken)));
-            let Err(Stop::Stuck(position, what)) = outcome else { break outcome };
+            let Err(Setback::Stuck(position, what)) = outcome else { break outcome };
             let made = (self.printed + self.document.0.len()) as u64;
             if start < self.printed || self.effort > 300_000 + 200 * made {
-                break Err(Stop::Tired(position, what));
+                break Err(Setback::Tired(position, what));
             }
             if self.jitter - jitter >= RETRIES && !(is_twin && *spare_tries > 0) {
-                break Err(Stop::Stuck(position, what));
+                break Err(Setback::Stuck(position, what));
             }
             self.check_cancel()?;
             *spare_tries = spare_tries.saturating_sub(1);

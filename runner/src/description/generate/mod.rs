@@ -24,7 +24,7 @@ use super::span::Span;
 use super::syntax::{BlockId, Description, Role, Total, VarId};
 use crate::model::with_help;
 use crate::process::{Cancel, Cancelled};
-use maker::{Maker, Stop};
+use maker::{Maker, Setback};
 use needs::Needs;
 
 /// Numbers and letters in one input.
@@ -140,8 +140,8 @@ impl Generator {
             let mut maker = Maker::new(self, shape, budget, attempt, rng, cancel);
             let (position, what) = match maker.whole() {
                 Ok(()) => return Ok(maker.finish()),
-                Err(Stop::Cancelled) => return Err(Cancelled.into()),
-                Err(Stop::Stuck(position, what) | Stop::Tired(position, what)) => (position, what),
+                Err(Setback::Cancelled) => return Err(Cancelled.into()),
+                Err(Setback::Stuck(position, what) | Setback::Tired(position, what)) => (position, what),
             };
             wasted += maker.effort;
             if attempt == ATTEMPTS || (wasted > WASTED_EFFORT && attempt >= 8) {

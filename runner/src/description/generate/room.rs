@@ -1,7 +1,7 @@
 //! The room that the rest of the input leaves to a value: its conditions, the ranges after it, and
 //! its share of each total.
 
-use super::maker::{Maker, Making, Stop};
+use super::maker::{Maker, Making, Setback};
 use super::needs::Need;
 use super::{LARGEST, Sort};
 use crate::description::expr::{Expr, Node, Op};
@@ -57,7 +57,7 @@ impl<'a> Maker<'a> {
     }
 
     #[cold]
-    fn no_range(&self, id: VarId, bounds: Result<Span, &Expr>) -> Stop {
+    fn no_range(&self, id: VarId, bounds: Result<Span, &Expr>) -> Setback {
         let var = &self.description.vars[id];
         let what = match bounds {
             Ok(span) => {
@@ -67,10 +67,10 @@ impl<'a> Maker<'a> {
             }
             Err(bound) => bound.undefined(),
         };
-        Stop::Stuck(var.position, what)
+        Setback::Stuck(var.position, what)
     }
 
-    fn unmet(&self, need: &Need) -> Stop {
+    fn unmet(&self, need: &Need) -> Setback {
         let description = self.description;
         let (position, what) = match *need {
             Need::Range(id) => {
@@ -93,7 +93,7 @@ impl<'a> Maker<'a> {
                 (total.position, format!("{} {what}", total.words))
             }
         };
-        Stop::Stuck(position, what)
+        Setback::Stuck(position, what)
     }
 
     /// What needs no search: the order of a column, and a sum of the value itself.
@@ -135,7 +135,7 @@ impl<'a> Maker<'a> {
         let var = &self.description.vars[id];
         if allowed.is_empty() {
             let sum = needs.iter().find(|need| matches!(need, Need::Ceiling(_) | Need::Floor(_)));
-            let out_of_order = Stop::Stuck(var.position, "the values cannot be in order".into());
+            let out_of_order = Setback::Stuck(var.position, "the values cannot be in order".into());
             return Err(sum.map_or(out_of_order, |need| self.unmet(need)));
         }
         let mut room = allowed;
@@ -153,7 +153,7 @@ impl<'a> Maker<'a> {
             return Ok(value);
         }
         self.insist(id, room.nearest(wish))?;
-        Err(Stop::Stuck(var.position, format!("no value of {} keeps its rules", var.name)))
+        Err(Setback::Stuck(var.position, format!("no value of {} keeps its rules", var.name)))
     }
 
     /// The part of the room that also leaves later sizes what the pattern wants for them.

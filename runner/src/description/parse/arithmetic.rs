@@ -2,7 +2,7 @@
 //! operator are brought to the same count here.
 
 use super::Parser;
-use super::names::{Kind, Reach};
+use super::names::{Kind, Visibility};
 use super::tokens::{Parsed, mistake};
 use crate::description::expr::{Expr, Node, Op};
 use crate::description::state::hash_of;
@@ -54,18 +54,18 @@ pub fn is_comparison(token: &str) -> bool {
 
 impl Parser<'_> {
     /// With its constants not folded yet, so that `10^100` can be told from an overflow.
-    pub(super) fn raw_expression(&mut self, reach: Reach) -> Parsed<Expr> {
+    pub(super) fn raw_expression(&mut self, reach: Visibility) -> Parsed<Expr> {
         self.spanning(|parser| parser.operations(0, reach))
     }
 
-    pub(super) fn expression(&mut self, reach: Reach) -> Parsed<Expr> {
+    pub(super) fn expression(&mut self, reach: Visibility) -> Parsed<Expr> {
         let expr = self.raw_expression(reach)?;
         Ok(Expr { node: expr.node.folded(), ..expr })
     }
 
     /// Comparisons, which may be chained and joined by `and` and `or`.
     pub(super) fn test(&mut self) -> Parsed<Expr> {
-        let test = self.spanning(|parser| parser.alternatives(Reach::Ended))?;
+        let test = self.spanning(|parser| parser.alternatives(Visibility::Ended))?;
         match &test.node {
             Node::Operation(op, _) if op.is_test() => Ok(Expr { node: test.node.folded(), ..test }),
             _ => self.tokens.expected("`in`, `of`, or a comparison such as `<=`"),
@@ -84,7 +84,7 @@ impl Parser<'_> {
         Ok(Expr { text: text.into(), node, decimals })
     }
 
-    fn alternatives(&mut self, reach: Reach) -> Parsed<Term> {
+    fn alternatives(&mut self, reach: Visibility) -> Parsed<Term> {
         let mut any = self.conjunction(reach)?;
         while self.tokens.eat("or") {
             any = Term::whole(any.node.op(Op::Or, self.conjunction(reach)?.node));
@@ -92,7 +92,7 @@ impl Parser<'_> {
         Ok(any)
     }
 
-    fn conjunction(&mut self, reach: Reach) -> Parsed<Term> {
+    fn conjunction(&mut self, reach: Visibility) -> Parsed<Term> {
         let mut all = self.comparisons(reach)?;
         while self.tokens.eat("and") {
             all = Term::whole(all.node.op(Op::And, self.comparisons(reach)?.node));
@@ -100,7 +100,7 @@ impl Parser<'_> {
         Ok(all)
     }
 
-    fn comparisons(&mut self, reach: Reach) -> Parsed<Term> {
+    fn comparisons(&mut self, reach: Visibility) -> Parsed<Term> {
         let mut left = self.operations(0, reach)?;
         let mut chain: Option<Node> = None;
         while let Some(sign) = self.tokens.take_if(is_comparison) {
@@ -137,7 +137,7 @@ impl Parser<'_> {
     }
 
     /// Operators that bind at least as tightly as `weakest`.
-    fn operations(&mut self, weakest: u8, reach: Reach) -> Parsed<Term> {
+    fn operations(&mut self, weakest: u8, reach: Visibility) -> Parsed<Term> {
         let mut left = self.operand(reach)?;
         loop {
             let (op, strength) = match self.tokens.peek(0) {
@@ -160,7 +160,7 @@ impl Parser<'_> {
         }
     }
 
-    fn operand(&mut self, reach: Reach) -> Parsed<Term> {
+    fn operand(&mut self, reach: Visibility) -> Parsed<Term> {
         let position = self.tokens.position();
         if self.tokens.eat("-") {
             return Term::whole(0).join(Op::Subtract, self.operations(2, reach)?, position);
@@ -183,7 +183,7 @@ impl Parser<'_> {
         self.named(word, reach, position)
     }
 
-    fn call(&mut self, function: &str, reach: Reach, position: Position) -> Parsed<Term> {
+    fn call(&mut self, function: &str, reach: Visibility, position: Position) -> Parsed<Term> {
         if function == "len" {
             let name = self.tokens.name()?;
             return match self.lookup(name, reach, position)?.kind {
@@ -206,9 +206,9 @@ impl Parser<'_> {
         }
     }
 
-    fn named(&mut self, word: &str, reach: Reach, position: Position) -> Parsed<Term> {
+    fn named(&mut self, word: &str, reach: Visibility, position: Position) -> Parsed<Term> {
         let has_index = self.tokens.sees("[");
-        let name = self.lookup(word, if has_index { Reach::Ended } else { reach }, position)?;
+        let name = self.lookup(word, if has_index { Visibility::Ended } else { reach }, position)?;
         let var = &mut self.description.vars[name.var];
         let decimals = var.form.decimals();
         if has_index {
@@ -224,7 +224,7 @@ impl Parser<'_> {
             self.tokens.expect("]")?;
             return Ok(Term { node: Node::Element(name.var, index.into()), decimals });
         }
-        if reach == Reach::Open && !matches!(name.kind, Kind::Single) {
+        if reach == Visibility::Open && !matches!(name.kind, Kind::Single) {
             let help = format!("only a single number can be used here, such as `len({word})` or `{word}[i]`");
             return mistake(position, format!("`{word}` is a list, and {help}"));
         }

@@ -1,7 +1,7 @@
 //! The things on one line: named values, literals, groups, and chains such as `1 <= l <= r <= n`.
 
 use super::arithmetic::is_comparison;
-use super::names::{DEEPEST, Kind, Reach, Rows};
+use super::names::{DEEPEST, Kind, Rows, Visibility};
 use super::tokens::{Parsed, is_name, is_quoted, mistake};
 use super::{Parser, vertex_range};
 use crate::description::expr::{Expr, Node, Op};
@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
             self.literal_words()
         } else if is_number && matches!(self.tokens.peek(sign + 1), None | Some("," | "at" | ")")) {
             let position = self.tokens.position();
-            let value = self.expression(Reach::Open)?;
+            let value = self.expression(Visibility::Open)?;
             let var = Var::new(&value.text.clone(), position, Role::Value, Range::exactly(value));
             self.add_value(Var { is_wide: true, ..var });
             Ok(())

@@ -20,7 +20,7 @@ use super::graph::{Graph, Listing, Rules};
 use super::syntax::{BlockId, Description, Ending, Position, Range, Role, Step, Var, VarId};
 use crate::model::{FormatText, Place, with_help};
 use arithmetic::is_comparison;
-use names::{DEEPEST, Name, Rows};
+use names::{DEEPEST, KnownName, Rows};
 use tokens::{Mistake, Parsed, Tokens, mistake};
 
 const LONGEST: usize = 16 << 10;
@@ -30,7 +30,7 @@ const KINDS_OF_GRAPH: [&str; 5] = ["simple", "connected", "directed", "acyclic",
 struct Parser<'a> {
     description: Description,
     tokens: Tokens<'a>,
-    names: Vec<Name>,
+    names: Vec<KnownName>,
     /// The steps so far of the innermost open repeat, or of the whole.
     steps: Vec<Step>,
     /// The open repeats, and the steps that came before each.

@@ -10,7 +10,7 @@ use crate::model::nearest;
 pub const DEEPEST: usize = 8;
 
 #[derive(Clone)]
-pub struct Name {
+pub struct KnownName {
     pub text: String,
     pub var: VarId,
     pub kind: Kind,
@@ -34,7 +34,7 @@ pub enum Kind {
 
 /// Which names an expression may use.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reach {
+pub enum Visibility {
     /// Single numbers that have one value here.
     Open,
     /// Also lists, and what an ended repeat read: a rule then holds for each of their values.
@@ -56,16 +56,16 @@ impl Rows {
 }
 
 impl Parser<'_> {
-    pub(super) fn lookup(&self, text: &str, reach: Reach, position: Position) -> Parsed<Name> {
+    pub(super) fn lookup(&self, text: &str, reach: Visibility, position: Position) -> Parsed<KnownName> {
         let mut same = self.names.iter().filter(|name| name.text == text);
         let found = same.clone().rfind(|name| !name.has_ended).or(same.next_back());
-        let array = self.just_closed.filter(|_| reach == Reach::Ended);
+        let array = self.just_closed.filter(|_| reach == Visibility::Ended);
         let row = array.or(self.open.last().copied()).map(|block| self.description.blocks[block].index);
         match (found, row) {
-            (Some(name), _) if !name.has_ended || reach == Reach::Ended => Ok(name.clone()),
+            (Some(name), _) if !name.has_ended || reach == Visibility::Ended => Ok(name.clone()),
             // Unless the description has an `i` of its own, that is the number of the row.
             (_, Some(var)) if text == "i" => {
-                Ok(Name { text: text.into(), var, kind: Kind::Single, has_ended: false })
+                Ok(KnownName { text: text.into(), var, kind: Kind::Single, has_ended: false })
             }
             (Some(_), _) => mistake(position, format!("`{text}` belongs to a `repeat` that has ended")),
             (None, _) if text == "i" => mistake(
@@ -88,7 +88,7 @@ impl Parser<'_> {
         if self.is_taken(text) {
             return mistake(position, format!("the name `{text}` is taken"));
         }
-        self.names.push(Name { text: text.into(), var, kind, has_ended: false });
+        self.names.push(KnownName { text: text.into(), var, kind, has_ended: false });
         Ok(())
     }
 
@@ -118,7 +118,7 @@ impl Parser<'_> {
             && let Some(name) = self.tokens.take_if(super::tokens::is_name)
         {
             self.tokens.expect("in")?;
-            let first = self.expression(Reach::Open)?;
+            let first = self.expression(Visibility::Open)?;
             self.tokens.expect("..")?;
             let last = self.count(0)?;
             let node = last.node.op(Op::Subtract, first.node.clone()).op(Op::Add, 1);
@@ -142,7 +142,7 @@ impl Parser<'_> {
         if self.tokens.eat("?") {
             return Ok(Expr::open(farthest));
         }
-        let count = self.expression(Reach::Open)?;
+        let count = self.expression(Visibility::Open)?;
         match count.node.as_constant() {
             _ if count.decimals > 0 => return mistake(position, "a count is a whole number"),
             Some(..0) => return mistake(position, "a count cannot be below zero"),

@@ -3,7 +3,7 @@
 use super::Parser;
 use super::arithmetic::MOST_DECIMALS;
 use super::items::Declared;
-use super::names::Reach;
+use super::names::Visibility;
 use super::tokens::{Parsed, mistake};
 use crate::description::expr::{Expr, Node, Op, WIDEST};
 use crate::description::form::Form;
@@ -41,7 +41,7 @@ impl Parser<'_> {
         if self.tokens.eat("?") {
             Ok(Expr::open(side * i128::from(i64::MAX)))
         } else {
-            self.raw_expression(Reach::Open)
+            self.raw_expression(Visibility::Open)
         }
     }
 
@@ -171,7 +171,7 @@ impl Parser<'_> {
         if !is_symmetric {
             let form = self.description.vars[id].form.clone();
             diagonal = match form.is_number() {
-                true => self.expression(Reach::Open)?.scaled_to(form.decimals()).node.as_constant(),
+                true => self.expression(Visibility::Open)?.scaled_to(form.decimals()).node.as_constant(),
                 false => form.read(self.tokens.quoted()?.as_bytes()),
             };
             if diagonal.is_none() {

@@ -13,18 +13,18 @@ enum Next {
     InputEnd,
 }
 
-struct Check<'a> {
+struct Readability<'a> {
     description: &'a Description,
     spans: Vec<Span>,
 }
 
 pub fn check(description: &Description) -> Parsed<()> {
-    let check = Check { description, spans: description.spans() };
+    let check = Readability { description, spans: description.spans() };
     check.steps(&description.steps, Next::InputEnd)?;
     check.separators()
 }
 
-impl Check<'_> {
+impl Readability<'_> {
     fn steps(&self, steps: &[Step], mut next: Next) -> Parsed<()> {
         for step in steps.iter().rev() {
             match step {

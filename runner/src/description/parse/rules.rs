@@ -1,6 +1,6 @@
 //! What a description says of values that it has named already: conditions, sums, tallies and keys.
 
-use super::names::{Kind, Reach};
+use super::names::{Kind, Visibility};
 use super::tokens::{Parsed, is_quoted, mistake};
 use super::{Parser, RowRules};
 use crate::description::expr::{Expr, Node, Op};
@@ -65,11 +65,11 @@ impl Parser<'_> {
     /// `sum of n <= 10^5`. The term may name what an ended `repeat` read, as a statement does.
     fn sum(&mut self, scope: Option<BlockId>, position: Position) -> Parsed<()> {
         self.tokens.expect("sum of")?;
-        let term = self.expression(Reach::Ended)?;
+        let term = self.expression(Visibility::Ended)?;
         let Some(sign) = self.tokens.take_any(&["<=", "<", ">=", ">", "==", "="]) else {
             return self.tokens.expected("`<=`, `==` or `>=`");
         };
-        let bound = self.expression(Reach::Open)?;
+        let bound = self.expression(Visibility::Open)?;
         let decimals = term.decimals.max(bound.decimals);
         let term = term.scaled_to(decimals);
         let mut bound = bound.scaled_to(decimals);
@@ -100,7 +100,8 @@ impl Parser<'_> {
         if !is_floor && !is_ceiling {
             self.tokens.expect("exactly")?;
         }
-        let amount = if self.tokens.eat("one") { Expr::constant(1) } else { self.expression(Reach::Open)? };
+        let amount =
+            if self.tokens.eat("one") { Expr::constant(1) } else { self.expression(Visibility::Open)? };
         let first = self.tokens.next;
         let term = if self.tokens.sees_quote() { self.letter_test()? } else { self.test()?.node };
         if amount.node.vars().last() >= term.vars().last() {
@@ -117,7 +118,7 @@ impl Parser<'_> {
         let text = self.tokens.quoted()?;
         self.tokens.expect("in")?;
         let name = self.tokens.name()?;
-        let found = self.lookup(name, Reach::Ended, position)?;
+        let found = self.lookup(name, Visibility::Ended, position)?;
         let var = if let Kind::Word { letter: Some(letter), .. } = found.kind { letter } else { found.var };
         match self.description.vars[var].form.read(text.as_bytes()) {
             Some(value) => Ok(Node::Var(var).op(Op::Equal, value)),
@@ -158,7 +159,7 @@ impl Parser<'_> {
         let mut vars = Vec::new();
         loop {
             let name = self.tokens.name()?;
-            let found = self.lookup(name, Reach::Ended, position)?;
+            let found = self.lookup(name, Visibility::Ended, position)?;
             self.description.vars[found.var].is_remembered |= matches!(found.kind, Kind::Word { .. });
             vars.push(found.var);
             if !self.tokens.eat(",") {

@@ -4,7 +4,7 @@ mod expr;
 mod outline;
 mod print;
 
-pub use expr::{Expr, Name};
+pub use expr::{Formula, Name};
 
 /// Each field carries an `S` of its builder's own.
 #[derive(Clone, Default)]
@@ -30,7 +30,7 @@ pub enum Part {
 
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Count {
-    Of(Expr),
+    Of(Formula),
     /// Up to the end of the line, or of the input.
     Rest,
     Until(String),
@@ -40,15 +40,15 @@ pub enum Count {
 pub struct Repeat {
     pub count: Count,
     /// The bound of a count that the input does not write.
-    pub most: Option<Expr>,
+    pub most: Option<Formula>,
     pub is_sorted: bool,
     /// Its first two values are then the ends of an edge.
-    pub graph: Option<Graph>,
+    pub graph: Option<GraphKind>,
 }
 
 #[derive(Clone)]
-pub struct Graph {
-    pub vertices: Expr,
+pub struct GraphKind {
+    pub vertices: Formula,
     pub is_from_zero: bool,
     pub is_tree: bool,
     pub is_simple: bool,
@@ -69,13 +69,13 @@ pub struct Field<S> {
     /// Set for an array.
     pub length: Option<Count>,
     /// The bound of a length that the input does not write.
-    pub most: Option<Expr>,
+    pub most: Option<Formula>,
     pub first_index: i64,
 
-    pub form: Form,
+    pub form: ValueKind,
     /// Of a number, or of the length of a string.
-    pub low: Option<Expr>,
-    pub high: Option<Expr>,
+    pub low: Option<Formula>,
+    pub high: Option<Formula>,
     pub properties: Vec<Property>,
 
     pub is_count: bool,
@@ -86,7 +86,7 @@ pub struct Field<S> {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub enum Form {
+pub enum ValueKind {
     #[default]
     Integer,
     Real {
@@ -131,12 +131,12 @@ pub enum Sign {
 
 #[derive(Clone, PartialEq)]
 pub enum Rule {
-    Compare(Expr, Sign, Expr),
+    Compare(Formula, Sign, Formula),
     /// A sum over the whole input, or within each case if it `is_local`.
     Total {
-        term: Expr,
+        term: Formula,
         sign: Sign,
-        bound: Expr,
+        bound: Formula,
         is_local: bool,
     },
     /// How the number of times that a letter is in a field compares with one.
@@ -147,7 +147,7 @@ pub enum Rule {
     },
     Distinct(Vec<usize>),
     /// The two of at least one pair differ.
-    AnyDiffer(Vec<(Expr, Expr)>),
+    AnyDiffer(Vec<(Formula, Formula)>),
     /// As the user typed it. It stands after this field.
     Typed(String, usize),
 }
@@ -178,7 +178,7 @@ impl Rule {
     }
 
     pub fn apart(one: usize, other: usize) -> Rule {
-        Rule::Compare(Expr::Field(one.min(other)), Sign::Unequal, Expr::Field(one.max(other)))
+        Rule::Compare(Formula::Field(one.min(other)), Sign::Unequal, Formula::Field(one.max(other)))
     }
 }
 
@@ -189,22 +189,22 @@ impl Repeat {
 }
 
 impl Count {
-    pub fn expr(&self) -> Option<&Expr> {
+    pub fn expr(&self) -> Option<&Formula> {
         if let Count::Of(expr) = self { Some(expr) } else { None }
     }
 }
 
 impl<S> Field<S> {
     pub fn is_number(&self) -> bool {
-        matches!(self.form, Form::Integer | Form::Real { .. })
+        matches!(self.form, ValueKind::Integer | ValueKind::Real { .. })
     }
 
     pub fn is_text(&self) -> bool {
-        matches!(self.form, Form::Text(_))
+        matches!(self.form, ValueKind::Text(_))
     }
 
     pub fn has_spaces(&self) -> bool {
-        matches!(&self.form, Form::Text(letters) if letters.contains(' '))
+        matches!(&self.form, ValueKind::Text(letters) if letters.contains(' '))
     }
 }
 
@@ -224,7 +224,7 @@ impl<S> Tree<S> {
     }
 
     pub fn repeats_cases(&self, repeat: usize) -> bool {
-        let count = self.repeats[repeat].count.expr().and_then(Expr::as_field);
+        let count = self.repeats[repeat].count.expr().and_then(Formula::as_field);
         count.is_some_and(|count| self.fields[count].counts_cases)
     }
 
@@ -241,11 +241,11 @@ impl<S> Tree<S> {
     }
 
     /// The greatest that it can be, as far as plain numbers say.
-    pub fn greatest(&self, expr: &Expr) -> Option<f64> {
+    pub fn greatest(&self, expr: &Formula) -> Option<f64> {
         expr.value(&|id| self.greatest(self.fields[id].high.as_ref()?))
     }
 
-    pub fn least(&self, expr: &Expr) -> Option<f64> {
+    pub fn least(&self, expr: &Formula) -> Option<f64> {
         expr.value(&|id| self.least(self.fields[id].low.as_ref()?))
     }
 }

@@ -1,6 +1,6 @@
 //! The layout of a parsed description as a tree: its names, its kinds of value and its repeats, with no rules.
 
-use super::{Count, Expr, Field, Form, Part, Repeat, Tree};
+use super::{Count, Field, Formula, Part, Repeat, Tree, ValueKind};
 use crate::description::expr::{Node, Op};
 use crate::description::form;
 use crate::description::syntax::{BlockId, Description, Ending, Role, Step, VarId};
@@ -74,10 +74,12 @@ impl Outliner<'_> {
         };
         let var = &self.description.vars[id];
         let form = match var.form {
-            _ if var.role == Role::Hash => Form::Text(if has_spaces { " " } else { "" }.into()),
-            form::Form::Integer { .. } => Form::Integer,
-            form::Form::Real { decimals, is_padded } => Form::Real { decimals: decimals as usize, is_padded },
-            _ => Form::Text(String::new()),
+            _ if var.role == Role::Hash => ValueKind::Text(if has_spaces { " " } else { "" }.into()),
+            form::Form::Integer { .. } => ValueKind::Integer,
+            form::Form::Real { decimals, is_padded } => {
+                ValueKind::Real { decimals: decimals as usize, is_padded }
+            }
+            _ => ValueKind::Text(String::new()),
         };
         let is_name = var.name.starts_with(char::is_alphabetic)
             && var.name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
@@ -101,20 +103,20 @@ impl Outliner<'_> {
             repeats: self.open.clone(),
             length,
             form,
-            low: Some(Expr::number(span.low.max(-i128::from(i64::MAX) / 2))),
-            high: Some(Expr::number(if var.range.high.is_open() { 0 } else { span.high })),
+            low: Some(Formula::number(span.low.max(-i128::from(i64::MAX) / 2))),
+            high: Some(Formula::number(if var.range.high.is_open() { 0 } else { span.high })),
             is_count: matches!(var.role, Role::Count | Role::Vertex),
             ..Field::default()
         });
     }
 
-    fn expr(&mut self, node: &Node) -> Option<Expr> {
+    fn expr(&mut self, node: &Node) -> Option<Formula> {
         let (op, sides) = match node {
-            Node::Constant(value) => return Some(Expr::number(value)),
+            Node::Constant(value) => return Some(Formula::number(value)),
             Node::Var(id) => {
                 let field = self.vars.iter().position(|var| var == id)?;
                 self.tree.fields[field].is_count = true;
-                return Some(Expr::Field(field));
+                return Some(Formula::Field(field));
             }
             Node::Element(..) => return None,
             Node::Operation(op, sides) => (op, sides),

@@ -1,10 +1,10 @@
 //! Prints a tree in the language of descriptions.
 
-use super::{Count, Expr, Form, Graph, Part, Property, Repeat, Rule, Sign, Tree};
+use super::{Count, Formula, GraphKind, Part, Property, Repeat, Rule, Sign, Tree, ValueKind};
 use crate::description::cases::is_name_of_cases;
 
 /// One line of the text, and the fields that it describes.
-pub struct Line {
+pub struct PrintedLine {
     pub text: String,
     pub fields: Vec<usize>,
 }
@@ -26,8 +26,9 @@ impl<S> Tree<S> {
         self.lines().iter().map(|line| format!("{}\n", line.text)).collect()
     }
 
-    pub fn lines(&self) -> Vec<Line> {
-        let bare = |depth: usize, text: &str| Line { text: "  ".repeat(depth) + text, fields: Vec::new() };
+    pub fn lines(&self) -> Vec<PrintedLine> {
+        let bare =
+            |depth: usize, text: &str| PrintedLine { text: "  ".repeat(depth) + text, fields: Vec::new() };
         let mut lines = Vec::from_iter(self.is_free.then(|| bare(0, "any layout")));
         let mut items: Vec<Item> = Vec::new();
         let mut fields = Vec::new();
@@ -71,7 +72,7 @@ impl<S> Tree<S> {
                     let (beside, below) = self.rules_after(&fields);
                     let text = [joined(std::mem::take(&mut items)), beside].concat().join(", ");
                     let text = text + std::mem::take(&mut ending);
-                    lines.push(Line { fields: std::mem::take(&mut fields), ..bare(depth, &text) });
+                    lines.push(PrintedLine { fields: std::mem::take(&mut fields), ..bare(depth, &text) });
                     lines.extend(below.iter().map(|rule| bare(depth, rule)));
                 }
             }
@@ -121,7 +122,7 @@ impl<S> Tree<S> {
                 format!("distinct ({})", Vec::from_iter(fields.iter().map(|&id| name(id))).join(", "))
             }
             Rule::AnyDiffer(pairs) => {
-                let differ = |(left, right): &(Expr, Expr)| {
+                let differ = |(left, right): &(Formula, Formula)| {
                     format!("{} != {}", self.formula(left, last), self.formula(right, last))
                 };
                 Vec::from_iter(pairs.iter().map(differ)).join(" or ")
@@ -131,7 +132,7 @@ impl<S> Tree<S> {
     }
 
     /// As it is written at this field. A value of an earlier array is taken by its place.
-    pub fn formula(&self, expr: &Expr, at: usize) -> String {
+    pub fn formula(&self, expr: &Formula, at: usize) -> String {
         expr.text(&|id| {
             let field = &self.fields[id];
             if field.length.is_some() && id != at { format!("{}[i]", field.name) } else { field.name.clone() }
@@ -152,7 +153,7 @@ impl<S> Tree<S> {
         is_row && is_plain && own.count.expr().is_some() && !own.is_sorted && !self.repeats_cases(repeat)
     }
 
-    fn count(&self, count: &Count, most: Option<&Expr>) -> String {
+    fn count(&self, count: &Count, most: Option<&Formula>) -> String {
         match count {
             Count::Of(expr) => self.formula(expr, usize::MAX),
             _ => format!("1..{}", most.map_or("?".into(), |most| self.formula(most, usize::MAX))),
@@ -176,7 +177,7 @@ impl<S> Tree<S> {
         text
     }
 
-    fn graph(&self, graph: &Graph, repeat: &Repeat) -> String {
+    fn graph(&self, graph: &GraphKind, repeat: &Repeat) -> String {
         let vertices = self.formula(&graph.vertices, usize::MAX);
         let from = if graph.is_from_zero { " from 0" } else { "" };
         let order = if graph.is_ordered { " smaller first" } else { "" };
@@ -202,7 +203,7 @@ impl<S> Tree<S> {
             Some(grid) => format!("{}[{}]", field.name, self.count(&grid.count, None)),
             None => field.name.clone(),
         };
-        let bound = |bound: &Option<Expr>, or: &str| {
+        let bound = |bound: &Option<Formula>, or: &str| {
             bound.as_ref().map_or(or.into(), |bound| self.formula(bound, id))
         };
         let high = bound(&field.high, "?");
@@ -212,23 +213,27 @@ impl<S> Tree<S> {
         let one_word = |text: String| if length.is_empty() { text } else { format!("({text}){length}") };
         let range = format!("{}..{high}", bound(&field.low, "?"));
         let text = match &field.form {
-            Form::Text(alphabet) => {
+            ValueKind::Text(alphabet) => {
                 let low = bound(&field.low, "1");
                 let letters = if low == high { high } else { format!("{low}..{high}") };
                 one_word(format!("{name}[{letters}] of \"{alphabet}\"{words}"))
             }
-            Form::Like(pattern) => one_word(format!("{name} like \"{pattern}\"{words}")),
-            Form::Choice(choices) => one_word(format!("{name} in \"{}\"{words}", choices.join("\" | \""))),
-            Form::Permutation { is_from_zero } => format!("{name}{length} permutation{}", from(is_from_zero)),
-            Form::Parents { is_from_zero } => format!("{name}{length} parents{}", from(is_from_zero)),
-            Form::Real { decimals, is_padded } => {
+            ValueKind::Like(pattern) => one_word(format!("{name} like \"{pattern}\"{words}")),
+            ValueKind::Choice(choices) => {
+                one_word(format!("{name} in \"{}\"{words}", choices.join("\" | \"")))
+            }
+            ValueKind::Permutation { is_from_zero } => {
+                format!("{name}{length} permutation{}", from(is_from_zero))
+            }
+            ValueKind::Parents { is_from_zero } => format!("{name}{length} parents{}", from(is_from_zero)),
+            ValueKind::Real { decimals, is_padded } => {
                 let up_to = if *is_padded { "" } else { "up to " };
                 format!("{name}{length} in {range} with {up_to}{decimals} decimals{words}")
             }
-            Form::Integer if grid.is_none() && length.is_empty() && words.is_empty() => {
+            ValueKind::Integer if grid.is_none() && length.is_empty() && words.is_empty() => {
                 return Item { text: name, range: Some(range) };
             }
-            Form::Integer => format!("{name}{length} in {range}{words}"),
+            ValueKind::Integer => format!("{name}{length} in {range}{words}"),
         };
         text.into()
     }
@@ -239,7 +244,7 @@ impl<S> Tree<S> {
         let names_place =
             [&field.low, &field.high].into_iter().flatten().any(|bound| !bound.names().is_empty());
         let needs_index =
-            field.first_index != 1 && (names_place || matches!(field.form, Form::Parents { .. }));
+            field.first_index != 1 && (names_place || matches!(field.form, ValueKind::Parents { .. }));
         match &field.length {
             Some(Count::Of(count)) if needs_index => {
                 let last = count.clone().plus(field.first_index - 1);

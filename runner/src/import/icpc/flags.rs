@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::folders::Folders;
-use crate::import::package::{GroupTable, Package, folder_of, scalar};
+use crate::import::package::{ImportedGroup, Package, folder_of, scalar};
 use crate::import::yaml::words;
 
 /// The format renamed them, and packages use either name under any version.
@@ -67,7 +67,7 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_checke
 }
 
 /// The indices of groups that hold just these tests: a whole folder's where that can be, which may exist already.
-fn groups_of(groups: &mut Vec<GroupTable>, tests: &[String], all_tests: &[String]) -> Vec<usize> {
+fn groups_of(groups: &mut Vec<ImportedGroup>, tests: &[String], all_tests: &[String]) -> Vec<usize> {
     let mut by_folder: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for test in tests {
         by_folder.entry(folder_of(test)).or_default().push(test.clone());
@@ -75,9 +75,9 @@ fn groups_of(groups: &mut Vec<GroupTable>, tests: &[String], all_tests: &[String
     let mut indices = Vec::new();
     for (folder, own) in by_folder {
         let group = if all_tests.iter().filter(|test| test.starts_with(folder)).count() == own.len() {
-            GroupTable { name: folder.trim_end_matches('/').into(), ..GroupTable::default() }
+            ImportedGroup { name: folder.trim_end_matches('/').into(), ..ImportedGroup::default() }
         } else {
-            GroupTable { name: format!("like {}", own[0]), tests: own, ..GroupTable::default() }
+            ImportedGroup { name: format!("like {}", own[0]), tests: own, ..ImportedGroup::default() }
         };
         indices.push(groups.iter().position(|known| known.name == group.name).unwrap_or_else(|| {
             groups.push(group);

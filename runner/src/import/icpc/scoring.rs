@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::folders::Folders;
-use crate::import::package::{GroupTable, Package};
+use crate::import::package::{ImportedGroup, Package};
 use crate::import::yaml::words;
 use crate::model::Scoring;
 
@@ -33,7 +33,7 @@ pub fn read(package: &mut Package, folders: &Folders, config: &Value, has_scores
         reader.losses.insert("the objective `min`: here more points are better");
     }
     if tests.iter().any(|test| test.starts_with("sample/")) {
-        let samples = GroupTable { name: "sample".into(), points: Some(0.0), ..GroupTable::default() };
+        let samples = ImportedGroup { name: "sample".into(), points: Some(0.0), ..ImportedGroup::default() };
         reader.groups.insert(0, samples);
     }
     let names: Vec<_> = reader.groups.iter().map(|group| group.name.clone()).collect();
@@ -46,7 +46,7 @@ struct ScoringReader<'a> {
     folders: &'a Folders,
     tests: &'a [String],
     has_scores: bool,
-    groups: Vec<GroupTable>,
+    groups: Vec<ImportedGroup>,
     losses: BTreeSet<&'static str>,
 }
 
@@ -85,7 +85,8 @@ impl ScoringReader<'_> {
         }
         let stops = *setting("on_reject") != "continue";
         let (inner, own) = self.children(folder);
-        let mut group = GroupTable { name: folder.trim_end_matches('/').into(), ..GroupTable::default() };
+        let mut group =
+            ImportedGroup { name: folder.trim_end_matches('/').into(), ..ImportedGroup::default() };
         let mut size = self.tests.iter().filter(|test| test.starts_with(folder)).count();
         if rule == "sum" && !inner.is_empty() {
             let first = self.groups.len();
@@ -154,8 +155,8 @@ impl ScoringReader<'_> {
             let mut needs = [required(&folder), required("secret/")].concat();
             needs.dedup();
             let points = number(&score(&folder)).unwrap_or(leftover);
-            let group = GroupTable::scored(folder.trim_end_matches('/'), Some(points), scoring);
-            self.groups.push(GroupTable { needs, ..group });
+            let group = ImportedGroup::scored(folder.trim_end_matches('/'), Some(points), scoring);
+            self.groups.push(ImportedGroup { needs, ..group });
         }
     }
 }

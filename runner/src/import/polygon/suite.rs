@@ -7,7 +7,7 @@ use roxmltree::Node;
 
 use super::{all, program, source, text};
 use crate::archive::MOST_ENTRIES;
-use crate::import::package::{GroupTable, Package, arguments, base_name};
+use crate::import::package::{ImportedGroup, Package, arguments, base_name};
 use crate::languages::Languages;
 use crate::model::{GENERATED_FILE, Scoring};
 
@@ -86,13 +86,13 @@ fn generator(package: &mut Package, stem: &str, root: Node, languages: &Language
 }
 
 /// Tests that are paid one by one, and unequally, become a group for each price.
-fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<GroupTable> {
+fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<ImportedGroup> {
     let declared = all(set, "groups/group");
     let price = |node: Node| node.attribute("points").and_then(|points| points.parse::<f64>().ok());
     let has_points =
         tests.iter().chain(&declared).any(|node| price(*node).is_some_and(|points| points > 0.0));
     // Each with Polygon's name for it, and the price of one test if they are paid one by one.
-    let mut parts: Vec<(&str, Option<f64>, GroupTable)> = Vec::new();
+    let mut parts: Vec<(&str, Option<f64>, ImportedGroup)> = Vec::new();
     for (number, test) in (1..).zip(tests).filter(|(_, test)| has_points || test.has_attribute("group")) {
         let own = test.attribute("group").unwrap_or_default();
         let node = declared.iter().find(|group| group.attribute("name") == Some(own));
@@ -105,11 +105,11 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
             let title = if own.is_empty() { "tests" } else { own };
             let is_first = parts.iter().all(|(name, ..)| *name != own);
             let flags = if own.is_empty() { None } else { validator_flags };
-            let group = GroupTable {
+            let group = ImportedGroup {
                 name: if is_first { title.into() } else { format!("{title}, {worth} each") },
                 scoring: has_points.then_some(if is_whole { Scoring::All } else { Scoring::Each }),
                 validator_args: flags.map(|flags| [flags, &["--group".into(), own.into()]].concat()),
-                ..GroupTable::default()
+                ..ImportedGroup::default()
             };
             parts.push((own, each, group));
         }
@@ -126,7 +126,7 @@ fn groups(set: Node, tests: &[Node], validator_flags: Option<&[String]>) -> Vec<
         let is_undivided = parts.iter().filter(|(name, ..)| name == own).count() == 1;
         let stated =
             if group.points == Some(0.0) && is_undivided { node.copied().and_then(price) } else { None };
-        GroupTable { needs: needs.collect(), points: stated.or(group.points), ..group.clone() }
+        ImportedGroup { needs: needs.collect(), points: stated.or(group.points), ..group.clone() }
     });
     finished.collect()
 }

@@ -1,10 +1,10 @@
 //! The tokens of a pasted Rust text, for the checks that look for a pattern.
 
-use super::tokens::{Token, lex, matches, top_level, word};
+use super::tokens::{RustToken, lex, matches, top_level, word};
 
 pub struct Scan<'a> {
     text: &'a str,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<RustToken>,
     /// The indices of the tokens that no `#[cfg]` may keep from the judge.
     pub certain: Vec<usize>,
 }

@@ -1,7 +1,7 @@
 //! The common forms of Rust syntax that an older compiler refuses. Clippy's lint sees none of them.
 
 use super::scan::Scan;
-use super::tokens::{Token, matches};
+use super::tokens::{RustToken, matches};
 use crate::model::Version;
 
 pub struct Novelty {
@@ -48,7 +48,7 @@ pub fn newer_than(version: Version, scan: &Scan) -> Option<Novelty> {
 }
 
 /// The forms that no fixed row of tokens describes.
-fn by_context(before: &[Token], rest: &[Token]) -> Option<(u32, &'static str)> {
+fn by_context(before: &[RustToken], rest: &[RustToken]) -> Option<(u32, &'static str)> {
     let previous = before.last().map_or("", |token| &token.text);
     let first = &*rest[0].text;
     match first {
@@ -94,7 +94,7 @@ fn is_bound(token: &str) -> bool {
 }
 
 /// The tokens up to `ends` or the closing bracket. An inner group is shown by its opening bracket alone.
-fn same_level(tokens: &[Token], ends: impl Fn(&str) -> bool) -> Vec<&str> {
+fn same_level(tokens: &[RustToken], ends: impl Fn(&str) -> bool) -> Vec<&str> {
     let mut depth = 0;
     let mut level = Vec::new();
     for token in tokens.iter().map(|token| &*token.text) {

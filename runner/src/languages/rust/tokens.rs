@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// Of brackets, and of modules.
 pub const DEEPEST: usize = 256;
 
-pub struct Token {
+pub struct RustToken {
     /// A word, a literal, a bracket, one sign, or one of `::`, `->` and `=>`.
     pub text: String,
     pub start: usize,
@@ -14,7 +14,7 @@ pub struct Token {
     pub close: usize,
 }
 
-impl Token {
+impl RustToken {
     pub fn is_word(&self) -> bool {
         self.text.chars().all(|c| c.is_alphanumeric() || c == '_')
             && !self.text.starts_with(|c: char| c.is_ascii_digit())
@@ -25,7 +25,7 @@ pub struct TooDeep;
 
 /// What does not split into tokens gives none, and is left for the compiler to explain.
 /// A doc comment becomes `#[doc = "…"]`, every token of which starts where the comment does.
-pub fn lex(text: &str) -> Result<Vec<Token>, TooDeep> {
+pub fn lex(text: &str) -> Result<Vec<RustToken>, TooDeep> {
     let mut tokens = Vec::new();
     let outcome = add(text.parse().unwrap_or_default(), 0, &mut tokens);
     // The lexer would keep a copy of every text, for as long as `--watch` runs.
@@ -33,14 +33,14 @@ pub fn lex(text: &str) -> Result<Vec<Token>, TooDeep> {
     outcome.map(|()| tokens)
 }
 
-fn add(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<(), TooDeep> {
+fn add(stream: TokenStream, depth: usize, tokens: &mut Vec<RustToken>) -> Result<(), TooDeep> {
     if depth > DEEPEST {
         return Err(TooDeep);
     }
     for tree in stream {
         let place = tree.span().byte_range();
         let index = tokens.len();
-        let token = |text: String, close| Token { text, start: place.start, end: place.end, close };
+        let token = |text: String, close| RustToken { text, start: place.start, end: place.end, close };
         match tree {
             TokenTree::Group(group) => {
                 let (open, close) = match group.delimiter() {
@@ -48,10 +48,10 @@ fn add(stream: TokenStream, depth: usize, tokens: &mut Vec<Token>) -> Result<(),
                     Delimiter::Bracket => ("[", "]"),
                     Delimiter::Parenthesis | Delimiter::None => ("(", ")"),
                 };
-                tokens.push(Token { end: place.start + 1, ..token(open.into(), index) });
+                tokens.push(RustToken { end: place.start + 1, ..token(open.into(), index) });
                 add(group.stream(), depth + 1, tokens)?;
                 tokens[index].close = tokens.len();
-                tokens.push(Token { start: place.end - 1, ..token(close.into(), tokens.len()) });
+                tokens.push(RustToken { start: place.end - 1, ..token(close.into(), tokens.len()) });
             }
             TokenTree::Ident(name) => tokens.push(token(name.to_string().replace("r#", ""), index)),
             TokenTree::Literal(literal) => tokens.push(token(literal.to_string(), index)),
@@ -72,25 +72,25 @@ fn are_one_sign(first: &str, second: char) -> bool {
 }
 
 /// The text of a token, or nothing past either end.
-pub fn word(tokens: &[Token], index: usize) -> &str {
+pub fn word(tokens: &[RustToken], index: usize) -> &str {
     tokens.get(index).map_or("", |token| &token.text)
 }
 
 /// The text of the token before one.
-pub fn before(tokens: &[Token], index: usize) -> &str {
+pub fn before(tokens: &[RustToken], index: usize) -> &str {
     word(tokens, index.wrapping_sub(1))
 }
 
 /// The indices of a range's tokens, with each group counted as its opening bracket alone.
-pub fn top_level(tokens: &[Token], range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
+pub fn top_level(tokens: &[RustToken], range: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
     let end = range.end.min(tokens.len());
     let first = Some(range.start).filter(|start| *start < end);
     std::iter::successors(first, move |&at| Some(tokens[at].close + 1).filter(|next| *next < end))
 }
 
 /// Whether the tokens start with the pattern, in which `a|b` is either word and `_` is any token.
-pub fn matches(tokens: &[Token], pattern: &[&str]) -> bool {
-    let fits = |(token, wanted): (&Token, &&str)| {
+pub fn matches(tokens: &[RustToken], pattern: &[&str]) -> bool {
+    let fits = |(token, wanted): (&RustToken, &&str)| {
         *wanted == "_" || token.text == *wanted || wanted.split('|').any(|word| word == token.text)
     };
     tokens.len() >= pattern.len() && tokens.iter().zip(pattern).all(fits)

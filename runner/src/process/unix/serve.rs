@@ -13,7 +13,7 @@ use rustix::process::{
 };
 
 use super::kernel;
-use super::wire::{self, Reply, Request};
+use super::wire::{self, LaunchResult, Request};
 use crate::model::{Execution, Exit, Limits, MIB, Stop};
 use crate::process::Launch;
 use crate::process::watchdog::{SAMPLE_PERIOD, Watchdog, cpu_backstop};
@@ -60,7 +60,8 @@ fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     loop {
         if let (Request::Run { launch, in_bulk }, streams) = wire::receive(&socket)? {
-            let reply: Reply = run(&launch, in_bulk, streams, &socket).map_err(|error| error.to_string());
+            let reply: LaunchResult =
+                run(&launch, in_bulk, streams, &socket).map_err(|error| error.to_string());
             wire::send(&socket, &reply, &[])?;
         }
     }

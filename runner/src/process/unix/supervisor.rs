@@ -11,7 +11,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::wire::{self, Reply, Request};
+use super::wire::{self, LaunchResult, Request};
 use super::{kernel, serve};
 use crate::model::Execution;
 use crate::process::{Cancel, Launch};
@@ -55,7 +55,7 @@ impl Supervisor {
                 break;
             }
         }
-        let (reply, _) = wire::receive::<Reply>(&self.socket).map_err(lost)?;
+        let (reply, _) = wire::receive::<LaunchResult>(&self.socket).map_err(lost)?;
         reply.map_err(io::Error::other)
     }
 }

@@ -27,7 +27,7 @@ pub enum Request {
     Cancel,
 }
 
-pub type Reply = Result<Execution, String>;
+pub type LaunchResult = Result<Execution, String>;
 
 pub fn send(mut socket: &UnixStream, message: &impl Serialize, files: &[File]) -> io::Result<()> {
     let mut bytes = vec![0; 4];

@@ -8,7 +8,7 @@ const HARDEST_TESTS: usize = 5;
 
 pub fn scoreboard(class: &Class, title: &str) -> String {
     let counts = [count(class.students.len(), "student"), count(class.problems.len(), "problem")].join(", ");
-    let hint = "<span class=\"hint\">A heading sorts, and a cell opens.</span>";
+    let hint = "<span class=\"hint\">Click a heading to sort, or a cell for details.</span>";
     let mut body = format!("<p class=\"lead\">{counts}. {hint}</p>\n");
     let mut panels = String::new();
     body += "<div class=\"wide tall\" tabindex=\"0\"><table id=\"board\">\n<thead><tr>";

@@ -7,12 +7,12 @@ use super::order::sorting;
 use super::relations::{Relation, relations};
 use super::totals::total_rule;
 use super::{Claim, Drafter, Fact, KnownBy, Side};
-use crate::description::tree::{Expr, Name, Property, Rule, Sign};
+use crate::description::tree::{Formula, Name, Property, Rule, Sign};
 
 const LONGEST_PATH: usize = 6;
 
 struct Limit {
-    bound: Expr,
+    bound: Formula,
     /// The relation that it settles in full, if any.
     settles: Option<usize>,
     is_exact: bool,
@@ -80,7 +80,7 @@ impl Drafter<'_> {
         let mut limits = Vec::new();
         for (number, other) in self.opposites(all, subject, side) {
             let relation = &all[number];
-            let tightened = |bound: Expr| {
+            let tightened = |bound: Formula| {
                 if relation.sign == '<' { side.inside(bound, &self.plan, target) } else { bound }
             };
             let fields = other.fields();
@@ -93,11 +93,11 @@ impl Drafter<'_> {
                 });
             } else if let [later] = fields[..] {
                 for further in self.limits(all, target, later, side, path) {
-                    let replacement = |leaf: &Expr| match leaf {
-                        Expr::Field(_) => Some(further.bound.clone()),
+                    let replacement = |leaf: &Formula| match leaf {
+                        Formula::Field(_) => Some(further.bound.clone()),
                         _ => Some(leaf.clone()),
                     };
-                    let is_bare = matches!(other, Expr::Call("len", _));
+                    let is_bare = matches!(other, Formula::Call("len", _));
                     let bound = if is_bare { Some(further.bound) } else { other.replaced(&replacement) };
                     let Some(bound) = bound.map(tightened) else { continue };
                     limits.push(Limit { bound, settles: None, is_exact: false, at: relation.at });
@@ -110,17 +110,17 @@ impl Drafter<'_> {
 
     /// The other side of each relation that bounds this field. If its name is used twice, those that
     /// stand beside it come first.
-    fn opposites(&self, all: &[Relation], id: usize, side: Side) -> Vec<(usize, Expr)> {
+    fn opposites(&self, all: &[Relation], id: usize, side: Side) -> Vec<(usize, Formula)> {
         let field = &self.plan.fields[id];
-        let own = Expr::Field(id);
-        let whole = if field.is_text() { Expr::Call("len", vec![own.clone()]) } else { own.clone() };
+        let own = Formula::Field(id);
+        let whole = if field.is_text() { Formula::Call("len", vec![own.clone()]) } else { own.clone() };
         let mut found = Vec::new();
         for (number, relation) in all.iter().enumerate() {
             if relation.sign == '≠' || self.is_on_indices(relation) {
                 continue;
             }
             let Some((left, right)) = self.sides(relation, id) else { continue };
-            let is_absolute = left == Expr::Call("abs", vec![own.clone()]);
+            let is_absolute = left == Formula::Call("abs", vec![own.clone()]);
             let is_equation = relation.sign == '=';
             let other = match side {
                 Side::High if is_absolute => right,
@@ -130,7 +130,7 @@ impl Drafter<'_> {
                 _ => continue,
             };
             let is_meant = self.fields_named_in(relation).contains(&id);
-            if !other.fields().contains(&id) && !matches!(other, Expr::Call("sum", _)) {
+            if !other.fields().contains(&id) && !matches!(other, Formula::Call("sum", _)) {
                 found.push((is_meant, number, other));
             }
         }
@@ -155,12 +155,12 @@ impl Drafter<'_> {
             || (right.is_some_and(is_index) && !left.is_some_and(Name::is_indexed))
     }
 
-    fn sides(&self, relation: &Relation, from: usize) -> Option<(Expr, Expr)> {
+    fn sides(&self, relation: &Relation, from: usize) -> Option<(Formula, Formula)> {
         let resolved = |side| self.resolved_at(side, from, relation.at);
         resolved(&relation.left).zip(resolved(&relation.right))
     }
 
-    fn tightest(&self, side: Side, limits: &[Limit]) -> Option<Expr> {
+    fn tightest(&self, side: Side, limits: &[Limit]) -> Option<Formula> {
         let mut constants: Vec<_> =
             limits.iter().filter_map(|limit| Some((side.signed(limit.bound.constant()?), limit))).collect();
         constants.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -170,13 +170,13 @@ impl Drafter<'_> {
         let is_restated = stated.windows(2).any(|pair| sentence(pair[0].1) != sentence(pair[1].1));
         let constant = if is_restated { stated.last().copied() } else { constants.first() };
 
-        let mut bounds: Vec<Expr> = Vec::new();
+        let mut bounds: Vec<Formula> = Vec::new();
         for limit in limits.iter().filter(|limit| limit.bound.constant().is_none()) {
             if !bounds.contains(&limit.bound) {
                 bounds.push(limit.bound.clone());
             }
         }
-        let reach = |bound: &Expr| {
+        let reach = |bound: &Formula| {
             if side == Side::High { self.plan.greatest(bound) } else { self.plan.least(bound) }
         };
         let is_needed = |(value, _): &&(f64, &Limit)| {
@@ -207,29 +207,31 @@ impl Drafter<'_> {
             _ => Sign::Below,
         };
         let rule = match (&left, &right) {
-            (Expr::Call("tuple", one), Expr::Call("tuple", other)) if one == other => {
+            (Formula::Call("tuple", one), Formula::Call("tuple", other)) if one == other => {
                 Rule::Distinct(left.fields())
             }
             // `(u_i, v_i) ≠ (v_j, u_j)` is left to the graph.
-            (Expr::Call("tuple", one), Expr::Call("tuple", other)) if one.iter().rev().eq(other) => {
+            (Formula::Call("tuple", one), Formula::Call("tuple", other)) if one.iter().rev().eq(other) => {
                 return None;
             }
-            (Expr::Call("tuple", one), Expr::Call("tuple", other)) => {
+            (Formula::Call("tuple", one), Formula::Call("tuple", other)) => {
                 Rule::AnyDiffer(one.iter().cloned().zip(other.clone()).collect())
             }
             // A flattened `ti ≤ ti+1`.
-            (Expr::Field(_), _) if right == left.clone().plus(1) => {
+            (Formula::Field(_), _) if right == left.clone().plus(1) => {
                 return sorting(self, last, true, sign == Sign::Below);
             }
-            (Expr::Field(_), _) if left == right => return self.neighbours(last, relation),
+            (Formula::Field(_), _) if left == right => return self.neighbours(last, relation),
             // Its bound, which names another value, says as much.
-            (Expr::Number(_), Expr::Field(_))
+            (Formula::Number(_), Formula::Field(_))
                 if sign == Sign::AtMost && self.plan.least(&right) >= left.constant() =>
             {
                 return Some(Vec::new());
             }
-            (Expr::Call("sum", term), _) => total_rule(self, &term[0], sign, right.clone(), relation.at)?,
-            (&Expr::Field(one), &Expr::Field(other)) if sign == Sign::Unequal => Rule::apart(one, other),
+            (Formula::Call("sum", term), _) => total_rule(self, &term[0], sign, right.clone(), relation.at)?,
+            (&Formula::Field(one), &Formula::Field(other)) if sign == Sign::Unequal => {
+                Rule::apart(one, other)
+            }
             _ => Rule::Compare(left, sign, right),
         };
         Some(vec![Fact::Rule(rule)])

@@ -1,7 +1,7 @@
 //! Rules make claims, and only the resolver here changes the plan.
 
 use super::Drafter;
-use crate::description::tree::{Expr, Form, Graph, Part, Property, Rule};
+use crate::description::tree::{Formula, GraphKind, Part, Property, Rule, ValueKind};
 use crate::statement::plan::Plan;
 use crate::statement::reads_all;
 
@@ -35,15 +35,15 @@ pub enum KnownBy {
 /// Each starts with its subject: the number of a field, of a repeat or of a part.
 #[derive(Clone)]
 pub enum Fact {
-    Bound(usize, Side, Expr),
+    Bound(usize, Side, Formula),
     /// The one length of a string.
-    Length(usize, Expr),
-    Form(usize, Form),
+    Length(usize, Formula),
+    Form(usize, ValueKind),
     Property(usize, Property),
-    MostValues(usize, Expr),
-    MostRows(usize, Expr),
+    MostValues(usize, Formula),
+    MostRows(usize, Formula),
     SortedRows(usize),
-    Graph(usize, Graph),
+    Graph(usize, GraphKind),
     NeededKind(usize),
     Rule(Rule),
 }
@@ -64,7 +64,7 @@ pub struct Held {
 
 /// What becomes of a bound when another is held already.
 enum Ranking {
-    Take(Expr),
+    Take(Formula),
     Implied,
     Conflict,
 }
@@ -92,8 +92,8 @@ impl Claim {
 
 impl Side {
     /// Both bounds at once.
-    pub fn tighter(self, one: Expr, other: Expr) -> Expr {
-        Expr::Call(if self == Side::High { "min" } else { "max" }, vec![one, other])
+    pub fn tighter(self, one: Formula, other: Formula) -> Formula {
+        Formula::Call(if self == Side::High { "min" } else { "max" }, vec![one, other])
     }
 
     /// Signed so that the smaller is always the tighter.
@@ -102,13 +102,13 @@ impl Side {
     }
 
     /// The bound that `<` leaves.
-    pub fn inside(self, bound: Expr, plan: &Plan, id: usize) -> Expr {
+    pub fn inside(self, bound: Formula, plan: &Plan, id: usize) -> Formula {
         let step = if self == Side::Low { 1 } else { -1 };
         match (&plan.fields[id].form, bound.constant()) {
-            (&Form::Real { decimals, .. }, Some(value)) => {
-                Expr::number(format!("{:.decimals$}", value + step as f64 / 10f64.powi(decimals as i32)))
+            (&ValueKind::Real { decimals, .. }, Some(value)) => {
+                Formula::number(format!("{:.decimals$}", value + step as f64 / 10f64.powi(decimals as i32)))
             }
-            (Form::Real { .. }, None) => bound,
+            (ValueKind::Real { .. }, None) => bound,
             _ => bound.plus(step),
         }
     }
@@ -166,7 +166,7 @@ impl Drafter<'_> {
     }
 
     /// No sample can refute a bound that is too narrow, so narrowing takes better evidence than what is held.
-    fn rank(&self, id: usize, side: Side, bound: Expr, known_by: KnownBy) -> Ranking {
+    fn rank(&self, id: usize, side: Side, bound: Formula, known_by: KnownBy) -> Ranking {
         let field = &self.plan.fields[id];
         let known = if side == Side::Low { &field.low } else { &field.high };
         let (Some(held), Some(known)) = (self.held(id, side), known) else { return Ranking::Take(bound) };
@@ -211,17 +211,17 @@ fn apply(plan: &mut Plan, fact: Fact) {
         Fact::Bound(id, Side::Low, bound) => plan.fields[id].low = Some(bound),
         Fact::Bound(id, Side::High, bound) => plan.fields[id].high = Some(bound),
         Fact::Length(id, length) => {
-            let counts = if matches!(length, Expr::Call(..)) { Vec::new() } else { length.fields() };
+            let counts = if matches!(length, Formula::Call(..)) { Vec::new() } else { length.fields() };
             for count in counts {
                 plan.fields[count].is_count = true;
-                plan.fields[count].low.get_or_insert(Expr::number(1));
+                plan.fields[count].low.get_or_insert(Formula::number(1));
             }
             plan.fields[id].low = Some(length.clone());
             plan.fields[id].high = Some(length);
         }
         Fact::Form(id, form) => {
             let field = &mut plan.fields[id];
-            if matches!(form, Form::Parents { .. }) {
+            if matches!(form, ValueKind::Parents { .. }) {
                 let has_root = field.length.as_ref().and_then(|length| length.expr()?.as_field()).is_some();
                 field.first_index = if has_root { 1 } else { 2 };
             }
@@ -229,7 +229,8 @@ fn apply(plan: &mut Plan, fact: Fact) {
         }
         Fact::Property(id, property) => {
             let field = &mut plan.fields[id];
-            let is_implied = property == Property::Distinct && matches!(field.form, Form::Permutation { .. });
+            let is_implied =
+                property == Property::Distinct && matches!(field.form, ValueKind::Permutation { .. });
             if !is_implied && !field.properties.contains(&property) {
                 field.properties.push(property);
             }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::Drafter;
 use super::strings::alphabet_text;
-use crate::description::tree::{Form, Property};
+use crate::description::tree::{Property, ValueKind};
 use crate::statement::phrases::Sense;
-use crate::statement::plan::Field;
-use crate::statement::text::Expr;
+use crate::statement::plan::DraftField;
+use crate::statement::text::Formula;
 
 /// For a real whose decimals nobody states, and that the samples write with fewer.
 const USUAL_DECIMALS: usize = 2;
@@ -42,7 +42,7 @@ fn time_pattern(words: &[String]) -> Option<&'static str> {
     (are_times && !words.is_empty()).then_some(pattern)
 }
 
-fn is_its_name(field: &Field, expr: &Expr) -> bool {
+fn is_its_name(field: &DraftField, expr: &Formula) -> bool {
     expr.as_name().is_some_and(|name| field.said.is_called(name))
 }
 
@@ -53,7 +53,7 @@ impl Drafter<'_> {
             self.choose_form(&mut field);
             if field.is_count {
                 let is_never_zero = field.said.numbers().all(|number| number > 0.0);
-                field.low = Some(Expr::number(u8::from(is_never_zero)));
+                field.low = Some(Formula::number(u8::from(is_never_zero)));
             }
             if field.is_text() {
                 let lengths = self.text.sentence(field.said.at).filter(|&at| self.text.is_length(at));
@@ -64,7 +64,7 @@ impl Drafter<'_> {
         }
     }
 
-    fn choose_form(&self, field: &mut Field) {
+    fn choose_form(&self, field: &mut DraftField) {
         let said = &field.said;
         let has_bounds = self.members().any(|member| is_its_name(field, member));
         let is_text = !field.is_count && self.is_a_string(field, has_bounds);
@@ -79,24 +79,24 @@ impl Drafter<'_> {
                 let longest = said.seen.iter().map(String::len).max().unwrap_or(0);
                 // `?` ends at 64 bits.
                 let is_long = longest > 18 && said.seen.iter().any(|word| word.parse::<i64>().is_err());
-                field.high = is_long.then(|| Expr::power(10, longest));
-                field.low = field.high.clone().map(Expr::negated);
+                field.high = is_long.then(|| Formula::power(10, longest));
+                field.low = field.high.clone().map(Formula::negated);
             }
             None if is_padded => field.properties.push(Property::TwoDigits),
             _ => {
                 let mut letters: BTreeSet<char> = said.seen.concat().chars().collect();
                 letters.extend(said.is_whole_line.then_some(' '));
                 field.form = match time_pattern(&said.seen) {
-                    Some(pattern) => Form::Like(pattern.into()),
-                    None if letters.is_empty() => Form::Text("a-z".into()),
-                    None => Form::Text(alphabet_text(&letters)),
+                    Some(pattern) => ValueKind::Like(pattern.into()),
+                    None if letters.is_empty() => ValueKind::Text("a-z".into()),
+                    None => ValueKind::Text(alphabet_text(&letters)),
                 };
             }
         }
     }
 
     /// By the statement's words, though the samples may show only digits.
-    fn is_a_string(&self, field: &Field, has_bounds: bool) -> bool {
+    fn is_a_string(&self, field: &DraftField, has_bounds: bool) -> bool {
         let (text, said) = (self.text, &field.said);
         let sentence = text.sentence(said.at);
         let is_single = field.length.is_none();
@@ -119,7 +119,7 @@ impl Drafter<'_> {
             && said.listed_length.is_some()
             && said.seen.iter().any(|word| word.len() > 1);
         let is_in_bars =
-            |member: &Expr| matches!(member, Expr::Call("abs", inner) if is_its_name(field, &inner[0]));
+            |member: &Formula| matches!(member, Formula::Call("abs", inner) if is_its_name(field, &inner[0]));
         let near = sentence.start..text.sentence(sentence.end).end.max(sentence.end);
         let has_letters_near = text.has(near, &[Sense::String, Sense::Letters]);
         (!has_bounds && (is_called_text || is_written_out))
@@ -127,13 +127,13 @@ impl Drafter<'_> {
     }
 
     /// All that the chains of bounds compare.
-    fn members(&self) -> impl Iterator<Item = &Expr> {
+    fn members(&self) -> impl Iterator<Item = &Formula> {
         let chains = self.text.whole().filter_map(|at| self.text.chain(at));
         let bounds = chains.filter(|chain| chain.signs.iter().any(|sign| "<≤".contains(*sign)));
         bounds.flat_map(|chain| chain.groups.iter().flatten())
     }
 
-    fn real(&self, field: &Field, most: usize) -> Form {
+    fn real(&self, field: &DraftField, most: usize) -> ValueKind {
         let told = self.text.find(self.text.whole(), &[Sense::Decimals]).into_iter().find_map(|at| {
             let number = self.text.constant(at.checked_sub(1)?)? as usize;
             self.text.mark_used(at.saturating_sub(4)..=at);
@@ -142,6 +142,6 @@ impl Drafter<'_> {
         let count = told.unwrap_or(most.max(USUAL_DECIMALS));
         let is_always =
             !field.said.seen.is_empty() && field.said.seen.iter().all(|word| decimals(word) == Some(count));
-        Form::Real { decimals: count, is_padded: is_always }
+        ValueKind::Real { decimals: count, is_padded: is_always }
     }
 }

@@ -4,27 +4,27 @@ use std::ops::Range;
 
 use super::worded::Worded;
 use super::{Claim, Drafter, Fact, KnownBy};
-use crate::description::tree::{Count, Expr, Form, Graph, Property, Rule};
+use crate::description::tree::{Count, Formula, GraphKind, Property, Rule, ValueKind};
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Piece, Text};
+use crate::statement::text::{Passage, Piece};
 
 /// A repeat whose rows start with two vertices.
 struct EdgeList {
     ends: [usize; 2],
-    vertices: Expr,
+    vertices: Formula,
     is_from_zero: bool,
     is_ordered: bool,
 }
 
 /// The sentences on one list of edges.
-struct Passage<'a> {
-    text: &'a Text,
+struct GraphWords<'a> {
+    text: &'a Passage,
     sentences: Vec<Range<usize>>,
     /// The one that brings the edges in.
     own: Range<usize>,
 }
 
-impl Passage<'_> {
+impl GraphWords<'_> {
     fn find(&self, senses: &[Sense]) -> Vec<usize> {
         self.sentences.iter().flat_map(|sentence| self.text.find(sentence.clone(), senses)).collect()
     }
@@ -74,7 +74,7 @@ impl Passage<'_> {
     }
 
     /// The words that say no more than the graph does.
-    fn words_of(&self, drafter: &Drafter, graph: &Graph) -> Vec<usize> {
+    fn words_of(&self, drafter: &Drafter, graph: &GraphKind) -> Vec<usize> {
         let text = self.text;
         let is_simple = graph.is_simple || graph.is_tree;
         let is_connected = graph.is_connected || graph.is_tree;
@@ -110,7 +110,7 @@ impl Passage<'_> {
 }
 
 /// A token, and those of these senses in its clause.
-fn with_company(text: &Text, at: usize, senses: &[Sense]) -> Vec<usize> {
+fn with_company(text: &Passage, at: usize, senses: &[Sense]) -> Vec<usize> {
     text.clause(at).filter(|&other| other == at || text.is(other, senses)).collect()
 }
 
@@ -127,12 +127,12 @@ impl Drafter<'_> {
         let [from, to] = ends.map(|id| &self.plan.fields[id]);
         let mut inside = self.plan.fields.iter().filter(|field| field.repeats.contains(&repeat));
         let is_one_line = inside.all(|field| field.line == from.line && !field.is_of_a_kind);
-        let is_plain = [from, to].iter().all(|end| end.form == Form::Integer && end.length.is_none());
+        let is_plain = [from, to].iter().all(|end| end.form == ValueKind::Integer && end.length.is_none());
         let low = from.low.as_ref()?.constant().filter(|low| *low == 0.0 || *low == 1.0)?;
         let vertices = to.high.clone()?.plus(i64::from(low == 0.0));
-        let is_ordered = to.low == Some(Expr::Field(ends[0]).plus(1));
+        let is_ordered = to.low == Some(Formula::Field(ends[0]).plus(1));
         let later = row[2..].iter().flat_map(|&id| [&self.plan.fields[id].low, &self.plan.fields[id].high]);
-        let is_named_later = later.flatten().flat_map(Expr::fields).any(|id| ends.contains(&id));
+        let is_named_later = later.flatten().flat_map(Formula::fields).any(|id| ends.contains(&id));
         let is_a_list = is_one_line
             && is_plain
             && (is_ordered || (from.low == to.low && from.high == to.high))
@@ -172,7 +172,7 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
         return None;
     }
     let own = text.sentence(plan.fields[ends[0]].said.at);
-    let passage = Passage { text, sentences: drafter.sentences_on(ends[0]), own: own.clone() };
+    let passage = GraphWords { text, sentences: drafter.sentences_on(ends[0]), own: own.clone() };
     let is_directed = (passage.leads_one_way() || drafter.speaks_of(&[Sense::Directed]))
         && !drafter.speaks_of(&[Sense::Undirected]);
     let is_first = plan.repeats.iter().all(|repeat| repeat.graph.is_none());
@@ -186,7 +186,7 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
         };
         is_first && story.find(story.whole(), &[sense]).into_iter().any(is_said)
     };
-    let graph = Graph {
+    let graph = GraphKind {
         vertices,
         is_from_zero,
         is_tree: false,
@@ -205,7 +205,7 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
     let mut graphs = Vec::new();
     // n - 1 edges that form a tree in every sample are meant to.
     if plan.repeats[repeat].count == Count::Of(graph.vertices.clone().plus(-1)) {
-        graphs.push(Graph { is_tree: true, ..graph.clone() });
+        graphs.push(GraphKind { is_tree: true, ..graph.clone() });
     }
     let around = text.sentence(own.start.saturating_sub(1)).start..text.sentence(own.end).end.max(own.end);
     let has_graphs_rules =
@@ -214,12 +214,13 @@ pub fn edges(drafter: &Drafter, repeat: usize) -> Option<Claim> {
     {
         graphs.push(graph);
     }
-    let claim =
-        |graph: Graph| Claim::worded([Fact::Graph(repeat, graph.clone())], passage.words_of(drafter, &graph));
+    let claim = |graph: GraphKind| {
+        Claim::worded([Fact::Graph(repeat, graph.clone())], passage.words_of(drafter, &graph))
+    };
     Claim::first_of(graphs.into_iter().map(claim))
 }
 
-fn is_matrix_of_a_graph(text: &Text) -> bool {
+fn is_matrix_of_a_graph(text: &Passage) -> bool {
     text.says(&[Sense::Adjacency, Sense::Edges, Sense::Connected])
 }
 
@@ -269,5 +270,5 @@ pub fn parents(drafter: &Drafter, id: usize) -> Option<Claim> {
         return Some(Claim::worded([], words));
     }
     let is_from_zero = field.said.numbers().any(|number| number < 0.0);
-    Some(Claim::worded([Fact::Form(id, Form::Parents { is_from_zero })], words))
+    Some(Claim::worded([Fact::Form(id, ValueKind::Parents { is_from_zero })], words))
 }

@@ -20,14 +20,14 @@ pub use claims::{Claim, Fact, KnownBy, Side};
 use super::naming;
 use super::phrases::Sense;
 use super::plan::Plan;
-use super::text::Text;
+use super::text::Passage;
 use crate::description::tree::Part;
 use claims::Held;
 
 pub struct Drafter<'a> {
-    pub text: &'a Text,
+    pub text: &'a Passage,
     /// The rest of the statement, which may speak of a tree or hold a bound.
-    story: &'a Text,
+    story: &'a Passage,
     samples: &'a [String],
     pub plan: Plan,
     held: Vec<Held>,
@@ -43,10 +43,10 @@ enum Each {
     Repeat,
 }
 
-type Rule = fn(&Drafter, usize) -> Option<Claim>;
+type ClaimRule = fn(&Drafter, usize) -> Option<Claim>;
 
 /// A rule may build on what those before it found. The resolver ranks their claims, whatever the order.
-const RULES: [(Each, Rule); 23] = [
+const RULES: [(Each, ClaimRule); 23] = [
     (Each::Token, totals::total),
     (Each::Token, worded::bound),
     (Each::Token, worded::width),
@@ -75,8 +75,8 @@ const RULES: [(Each, Rule); 23] = [
 impl<'a> Drafter<'a> {
     /// `None` if the plan does not read the samples even with no bounds.
     pub fn complete(
-        text: &'a Text,
-        story: &'a Text,
+        text: &'a Passage,
+        story: &'a Passage,
         samples: &'a [String],
         plan: Plan,
     ) -> Option<Drafter<'a>> {

@@ -1,7 +1,7 @@
 //! Values that differ, are in order, are odd, even or prime, or form a permutation.
 
 use super::{Claim, Drafter, Fact, Side};
-use crate::description::tree::{Count, Expr, Form, Property, Rule, Sign};
+use crate::description::tree::{Count, Formula, Property, Rule, Sign, ValueKind};
 use crate::statement::phrases::Sense;
 
 const ORDERS: [Sense; 4] = [Sense::Ascending, Sense::Increasing, Sense::Descending, Sense::Decreasing];
@@ -58,7 +58,7 @@ pub fn order(drafter: &Drafter, at: usize) -> Option<Claim> {
 }
 
 pub fn non_zero(id: usize) -> Rule {
-    Rule::Compare(Expr::Field(id), Sign::Unequal, Expr::number(0))
+    Rule::Compare(Formula::Field(id), Sign::Unequal, Formula::number(0))
 }
 
 /// `None` if there are no fields.
@@ -119,7 +119,7 @@ impl Drafter<'_> {
             [id] if first.is_text() && is_of_letters => {
                 let mut facts = vec![Fact::Property(id, Property::DistinctLetters)];
                 if self.lacks(id, Side::High) {
-                    facts.push(Fact::Bound(id, Side::High, Expr::number(26)));
+                    facts.push(Fact::Bound(id, Side::High, Formula::number(26)));
                 }
                 Some(facts)
             }
@@ -171,20 +171,20 @@ impl Drafter<'_> {
 
     fn filter(&self, at: usize, property: Property) -> Option<Vec<Fact>> {
         let text = self.text;
-        let is_formula = |term: &Expr| matches!(term, Expr::Op(..)) && !term.names().is_empty();
+        let is_formula = |term: &Formula| matches!(term, Formula::Op(..)) && !term.names().is_empty();
         let term = text.clause(at).filter_map(|other| text.amount(other)).find(is_formula);
         if let Some(term) = term
             && property != Property::Prime
             && !text.sense(at + 1).is_some_and(Sense::is_value)
         {
-            let remainder = self.resolved(&term, self.last_named_in(&term, at)?)?.op('%', Expr::number(2));
-            let wanted = Expr::number(u8::from(property == Property::Odd));
+            let remainder = self.resolved(&term, self.last_named_in(&term, at)?)?.op('%', Formula::number(2));
+            let wanted = Formula::number(u8::from(property == Property::Odd));
             return Some(vec![Fact::Rule(Rule::Compare(remainder, Sign::Equal, wanted))]);
         }
         let is_of_a_length = text.has(text.clause(at), &[Sense::Length, Sense::CountOf, Sense::Sum])
             || text.is(at + 1, &[Sense::CountOf]);
         let ids = self.subjects(at);
-        if is_of_a_length || ids.iter().any(|&id| self.plan.fields[id].form != Form::Integer) {
+        if is_of_a_length || ids.iter().any(|&id| self.plan.fields[id].form != ValueKind::Integer) {
             return None;
         }
         for_each(ids, |id| Fact::Property(id, property))
@@ -208,7 +208,7 @@ impl Drafter<'_> {
             if field.high.as_ref().is_some_and(|high| *high != greatest) {
                 return None;
             }
-            facts.push(Fact::Form(id, Form::Permutation { is_from_zero }));
+            facts.push(Fact::Form(id, ValueKind::Permutation { is_from_zero }));
         }
         (!facts.is_empty()).then_some(facts)
     }

@@ -1,13 +1,13 @@
 //! The single comparisons that the chains of a statement are made of.
 
-use crate::statement::text::{Expr, Name, Text};
+use crate::statement::text::{Formula, Name, Passage};
 
 #[derive(Clone)]
 pub struct Relation {
-    pub left: Expr,
+    pub left: Formula,
     /// `<`, `≤`, `=` or `≠`.
     pub sign: char,
-    pub right: Expr,
+    pub right: Formula,
     /// The token of its chain.
     pub at: usize,
 }
@@ -18,7 +18,7 @@ impl Relation {
     }
 }
 
-pub fn relations(text: &Text) -> Vec<Relation> {
+pub fn relations(text: &Passage) -> Vec<Relation> {
     let mut relations = Vec::new();
     for at in text.whole().filter(|&at| text.is_constraint(at)) {
         let Some(chain) = text.chain(at) else { continue };

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 
 use super::{Claim, Drafter, Fact, KnownBy, Side};
-use crate::description::tree::Form;
+use crate::description::tree::ValueKind;
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Expr, Name, Piece, Text};
+use crate::statement::text::{Formula, Name, Passage, Piece};
 
 /// That are tried for one string.
 const MOST_LENGTHS: usize = 12;
@@ -31,7 +31,7 @@ pub fn alphabet_text(letters: &BTreeSet<char>) -> String {
 
 /// The characters that these tokens name one by one or as a range. One that is not in quotes may be
 /// a name or a comma, so it counts only if `is_likely`.
-fn listed(text: &Text, tokens: Range<usize>, is_likely: &dyn Fn(usize, char) -> bool) -> BTreeSet<char> {
+fn listed(text: &Passage, tokens: Range<usize>, is_likely: &dyn Fn(usize, char) -> bool) -> BTreeSet<char> {
     let character = |at: usize| {
         let is_quoted = matches!(text.piece(at)?, Piece::Quoted(_));
         let written = text.written(at..at + 1);
@@ -50,7 +50,7 @@ fn listed(text: &Text, tokens: Range<usize>, is_likely: &dyn Fn(usize, char) -> 
 }
 
 /// The tokens that commas, "and" and "or" join to this one.
-fn neighbours(text: &Text, at: usize) -> Range<usize> {
+fn neighbours(text: &Passage, at: usize) -> Range<usize> {
     let is_part = |other: &usize| {
         text.written(*other..other + 1).len() == 1 || text.is(*other, &[Sense::And, Sense::Or, Sense::To])
     };
@@ -60,7 +60,7 @@ fn neighbours(text: &Text, at: usize) -> Range<usize> {
 }
 
 /// The classes that these tokens name.
-fn classes(text: &Text, tokens: Range<usize>) -> BTreeSet<char> {
+fn classes(text: &Passage, tokens: Range<usize>) -> BTreeSet<char> {
     let has = |sense| tokens.clone().any(|at| text.is(at, &[sense]) && !text.is_negated(at));
     let is_caseless = !has(Sense::Lowercase) && !has(Sense::Uppercase);
     let has_both = has(Sense::Alphanumeric) || (is_caseless && has(Sense::Latin));
@@ -110,7 +110,7 @@ pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
         let choices: BTreeSet<_> = tokens.clone().filter_map(word).collect();
         let words = tokens.filter(|&at| word(at).is_some());
         (choices.len() > 1)
-            .then(|| Claim::worded([Fact::Form(id, Form::Choice(Vec::from_iter(choices)))], words))
+            .then(|| Claim::worded([Fact::Form(id, ValueKind::Choice(Vec::from_iter(choices)))], words))
     };
     Claim::first_of(drafter.sentences_naming(id).chain([drafter.passage(id)]).filter_map(claim))
 }
@@ -122,7 +122,7 @@ pub fn length(drafter: &Drafter, id: usize) -> Option<Claim> {
         return None;
     }
     let mut claims = Vec::new();
-    let mut add = |length: Expr, claim: Claim| {
+    let mut add = |length: Formula, claim: Claim| {
         let is_known = length.fields().iter().all(|&other| other < id);
         if is_known && (field.high.is_none() || length.constant().is_none()) && claims.len() < MOST_LENGTHS {
             claims.push(Claim { facts: vec![Fact::Length(id, length)], ..claim });
@@ -143,17 +143,18 @@ pub fn length(drafter: &Drafter, id: usize) -> Option<Claim> {
     let says_as_long = |at: &usize| text.has(at.saturating_sub(3)..at + 2, &[Sense::Length]);
     let as_long = text.find(text.whole(), &[Sense::Same, Sense::Equals]).into_iter().find(says_as_long);
     if let (Some(at), Some(twin)) = (as_long, (0..id).rfind(|&other| plan.fields[other].is_text())) {
-        add(Expr::Call("len", vec![Expr::Field(twin)]), Claim::worded([], [at]));
+        add(Formula::Call("len", vec![Formula::Field(twin)]), Claim::worded([], [at]));
     }
     let seen = &field.said.seen;
     if field.high.is_none() {
         let may_be_a_letter = field.said.noun != Some(Sense::String) || seen.len() > 4;
         if may_be_a_letter && seen.iter().all(|word| word.len() == 1) {
-            add(Expr::number(1), Claim::new(KnownBy::Samples, []));
+            add(Formula::number(1), Claim::new(KnownBy::Samples, []));
         } else if !seen.is_empty() {
             // In a grid, the statement may only call the width a width.
-            for other in (0..id).rev().filter(|&other| plan.fields[other].form == Form::Integer).take(4) {
-                add(Expr::Field(other), Claim::new(KnownBy::Samples, []));
+            for other in (0..id).rev().filter(|&other| plan.fields[other].form == ValueKind::Integer).take(4)
+            {
+                add(Formula::Field(other), Claim::new(KnownBy::Samples, []));
             }
         }
     }
@@ -166,7 +167,7 @@ pub fn alphabet(drafter: &Drafter, id: usize) -> Option<Claim> {
         return None;
     }
     let seen: BTreeSet<char> = field.said.seen.concat().chars().filter(|letter| *letter != ' ').collect();
-    let fact = |letters: &BTreeSet<char>| Fact::Form(id, Form::Text(alphabet_text(letters)));
+    let fact = |letters: &BTreeSet<char>| Fact::Form(id, ValueKind::Text(alphabet_text(letters)));
     let doubt = Some(format!("the letters of {} are guessed from the samples", field.name));
     let guessed = |facts: Vec<Fact>| Claim { doubt: doubt.clone(), ..Claim::new(KnownBy::Samples, facts) };
     let mut told = told_alphabets(drafter, id, &seen).into_iter();

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Drafter;
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Field, product_of_letters};
-use crate::statement::text::{Expr, Name, Piece};
+use crate::statement::plan::{DraftField, product_of_letters};
+use crate::statement::text::{Formula, Name, Piece};
 
 impl Drafter<'_> {
     /// Every field of that name. `x_i` also covers `x_1` and `x_2`.
@@ -49,17 +49,17 @@ impl Drafter<'_> {
     }
 
     /// The last field that a formula at this token names.
-    pub fn last_named_in(&self, expr: &Expr, at: usize) -> Option<usize> {
+    pub fn last_named_in(&self, expr: &Formula, at: usize) -> Option<usize> {
         expr.names().iter().flat_map(|name| self.named_at(name, at)).max()
     }
 
     /// With its names as the field `from` sees them. An index stays a name.
-    pub fn resolved(&self, expr: &Expr, from: usize) -> Option<Expr> {
+    pub fn resolved(&self, expr: &Formula, from: usize) -> Option<Formula> {
         self.resolved_at(expr, from, self.plan.fields.get(from)?.said.at)
     }
 
     /// The same for a formula at this token.
-    pub fn resolved_at(&self, expr: &Expr, from: usize, at: usize) -> Option<Expr> {
+    pub fn resolved_at(&self, expr: &Formula, from: usize, at: usize) -> Option<Formula> {
         let find = |name: &Name| {
             let fields = &self.plan.fields;
             let mut ids = self.named(name);
@@ -73,7 +73,9 @@ impl Drafter<'_> {
             });
             let is_its_length = |own: &Name| own.key() == name.key();
             let string = || fields.iter().position(|field| field.said.length_name.iter().any(is_its_length));
-            nearest.map(Expr::Field).or_else(|| Some(Expr::Call("len", vec![Expr::Field(string()?)])))
+            nearest
+                .map(Formula::Field)
+                .or_else(|| Some(Formula::Call("len", vec![Formula::Field(string()?)])))
         };
         let resolved = expr.replaced(&|leaf| {
             let name = leaf.as_name()?;
@@ -84,14 +86,14 @@ impl Drafter<'_> {
     }
 
     /// Bars round a string are its length.
-    fn with_lengths(&self, expr: Expr) -> Expr {
-        let is_text = |expr: &Expr| expr.as_field().is_some_and(|id| self.plan.fields[id].is_text());
+    fn with_lengths(&self, expr: Formula) -> Formula {
+        let is_text = |expr: &Formula| expr.as_field().is_some_and(|id| self.plan.fields[id].is_text());
         match expr {
-            Expr::Call("abs", inner) if is_text(&inner[0]) => Expr::Call("len", inner),
-            Expr::Call(function, inner) => {
-                Expr::Call(function, inner.into_iter().map(|part| self.with_lengths(part)).collect())
+            Formula::Call("abs", inner) if is_text(&inner[0]) => Formula::Call("len", inner),
+            Formula::Call(function, inner) => {
+                Formula::Call(function, inner.into_iter().map(|part| self.with_lengths(part)).collect())
             }
-            Expr::Op(left, sign, right) => self.with_lengths(*left).op(sign, self.with_lengths(*right)),
+            Formula::Op(left, sign, right) => self.with_lengths(*left).op(sign, self.with_lengths(*right)),
             other => other,
         }
     }
@@ -126,7 +128,7 @@ impl Drafter<'_> {
             !counts_things && !text.is(at.wrapping_sub(1), &comparisons)
         };
         let names = tokens.filter(is_subject).filter_map(|at| match self.text.piece(at)? {
-            Piece::Term(Expr::Call("abs", inner)) => Some((inner[0].as_name()?.clone(), at)),
+            Piece::Term(Formula::Call("abs", inner)) => Some((inner[0].as_name()?.clone(), at)),
             _ => Some((self.text.name(at)?, at)),
         });
         let mut ids: Vec<_> = names.flat_map(|(name, at)| self.named_at(&name, at)).collect();
@@ -213,7 +215,7 @@ impl Drafter<'_> {
             && self.text.has(head, &[Sense::Input])
             || self.text.is(sentence.start + 1, &[Sense::Number, Sense::Integer])
                 && !self.text.is(sentence.start, &[Sense::Each]);
-        let is_meant = |field: &Field| field.is_number() && (covers_counts || !field.is_count);
+        let is_meant = |field: &DraftField| field.is_number() && (covers_counts || !field.is_count);
         Some(self.plan.ids().filter(|&id| is_meant(&self.plan.fields[id])).collect())
     }
 }

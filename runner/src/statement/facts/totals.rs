@@ -2,7 +2,7 @@
 
 use super::worded::Worded;
 use super::{Claim, Drafter, Fact};
-use crate::description::tree::{Expr, Part, Rule, Sign};
+use crate::description::tree::{Formula, Part, Rule, Sign};
 use crate::statement::phrases::Sense;
 use crate::statement::text::Piece;
 
@@ -11,7 +11,7 @@ const TALLIES: [Sense; 3] = [Sense::AtLeast, Sense::Exactly, Sense::AtMost];
 /// "The sum of n and the sum of q over all test cases do not exceed 10^5."
 pub fn total(drafter: &Drafter, at: usize) -> Option<Claim> {
     let text = drafter.text;
-    let is_sum = text.is(at, &[Sense::Sum]) || matches!(text.amount(at), Some(Expr::Call("sum", _)));
+    let is_sum = text.is(at, &[Sense::Sum]) || matches!(text.amount(at), Some(Formula::Call("sum", _)));
     if !is_sum || text.is_used(at) || text.is_aside(at) {
         return None;
     }
@@ -41,7 +41,7 @@ pub fn total(drafter: &Drafter, at: usize) -> Option<Claim> {
     }
     let terms = drafter.summed(at, verb);
     // The digits of a number cannot be counted.
-    let is_a_number = |term: &Expr| term.as_field().is_some_and(|id| !drafter.plan.fields[id].is_count);
+    let is_a_number = |term: &Formula| term.as_field().is_some_and(|id| !drafter.plan.fields[id].is_count);
     let is_of_digits = text.has(at..verb, &[Sense::Length, Sense::Digits]) && terms.iter().any(is_a_number);
     if terms.is_empty() || is_of_digits {
         return None;
@@ -56,13 +56,13 @@ pub fn total(drafter: &Drafter, at: usize) -> Option<Claim> {
 }
 
 /// `at` is a token of its sentence.
-pub fn total_rule(drafter: &Drafter, term: &Expr, sign: Sign, bound: Expr, at: usize) -> Option<Rule> {
+pub fn total_rule(drafter: &Drafter, term: &Formula, sign: Sign, bound: Formula, at: usize) -> Option<Rule> {
     let (text, plan) = (drafter.text, &drafter.plan);
     let last = &plan.fields[term.fields().into_iter().max()?];
     let is_in_cases = last.repeats.iter().any(|&repeat| plan.repeats_cases(repeat));
     let is_said_of_all =
         text.has(text.sentence(at), &[Sense::Cases, Sense::Input]) && bound.constant().is_some();
-    let is_of_an_array = last.length.is_some() && !matches!(term, Expr::Call("len", _));
+    let is_of_an_array = last.length.is_some() && !matches!(term, Formula::Call("len", _));
     let is_local = is_in_cases && !is_said_of_all && (is_of_an_array || bound.constant().is_none());
     let (sign, bound) = match sign {
         Sign::Below => (Sign::AtMost, bound.plus(-1)),
@@ -93,13 +93,13 @@ pub fn tally(drafter: &Drafter, at: usize) -> Option<Claim> {
 }
 
 impl Drafter<'_> {
-    fn summed(&self, at: usize, verb: usize) -> Vec<Expr> {
+    fn summed(&self, at: usize, verb: usize) -> Vec<Formula> {
         let text = self.text;
         let is_of_lengths = text.has(at..verb, &[Sense::Length, Sense::Letters]);
         let mut terms = Vec::new();
         for place in at..verb {
-            let Some(term) = text.amount(place).or(text.name(place).map(Expr::Name)) else { continue };
-            let term = if let Expr::Call("sum", mut inner) = term { inner.remove(0) } else { term };
+            let Some(term) = text.amount(place).or(text.name(place).map(Formula::Name)) else { continue };
+            let term = if let Formula::Call("sum", mut inner) = term { inner.remove(0) } else { term };
             let last = self.last_named_in(&term, place);
             let term = self.resolved(&term, last.unwrap_or(0)).filter(|term| !term.fields().is_empty());
             // Not the t of "over all t test cases".
@@ -109,19 +109,19 @@ impl Drafter<'_> {
         }
         if terms.is_empty() {
             let counters = text.find(at..verb, &[Sense::CountOf]).into_iter().map(|at| self.counter_of(at));
-            terms = counters.map(|id| id.map(Expr::Field)).collect::<Option<_>>().unwrap_or_default();
+            terms = counters.map(|id| id.map(Formula::Field)).collect::<Option<_>>().unwrap_or_default();
         }
         if terms.is_empty() && is_of_lengths {
             let is_long = |id: usize| {
                 let field = &self.plan.fields[id];
                 field.length.is_some() || field.is_text() && field.said.seen.iter().any(|word| word.len() > 1)
             };
-            terms.extend(self.field_before(at, is_long).map(Expr::Field));
+            terms.extend(self.field_before(at, is_long).map(Formula::Field));
         }
-        let measured = |term: Expr| {
+        let measured = |term: Formula| {
             let Some(field) = term.as_field().map(|id| &self.plan.fields[id]) else { return term };
             match field.length.as_ref().and_then(|length| length.expr()) {
-                _ if field.is_text() => Expr::Call("len", vec![term]),
+                _ if field.is_text() => Formula::Call("len", vec![term]),
                 Some(length) if is_of_lengths => length.clone(),
                 _ => term,
             }

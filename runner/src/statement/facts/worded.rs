@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use super::order::non_zero;
 use super::{Claim, Drafter, Fact, Side};
-use crate::description::tree::{Count, Form, Rule, Sign};
+use crate::description::tree::{Count, Rule, Sign, ValueKind};
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Expr, Piece, Text};
+use crate::statement::text::{Formula, Passage, Piece};
 
 /// What a phrase such as "between 1 and 100" says.
 pub struct Worded {
     pub tokens: Range<usize>,
-    pub low: Option<Expr>,
-    pub high: Option<Expr>,
+    pub low: Option<Formula>,
+    pub high: Option<Formula>,
     pub is_strict: bool,
 }
 
 impl Worded {
-    pub fn at(text: &Text, at: usize) -> Option<Worded> {
+    pub fn at(text: &Passage, at: usize) -> Option<Worded> {
         let sense = text.sense(at)?;
         let is_filler = |next: usize| {
             text.is(next, &[Sense::Plain, Sense::From, Sense::Absolute]) || text.is_mark(next, "[")
@@ -49,12 +49,12 @@ impl Worded {
     }
 
     /// The noun right after it, as in "at most 100 characters".
-    pub fn unit(&self, text: &Text) -> Option<Sense> {
+    pub fn unit(&self, text: &Passage) -> Option<Sense> {
         text.sense(text.noun_after(self.tokens.end - 1)?)
     }
 
     /// "At most 100 lines", "at most 100 apples".
-    fn counts_things(&self, text: &Text) -> bool {
+    fn counts_things(&self, text: &Passage) -> bool {
         use Sense::*;
         let end = self.tokens.end;
         match self.unit(text) {
@@ -67,8 +67,9 @@ impl Worded {
     }
 
     /// "At least one digit is not zero" is no length.
-    fn is_a_tally(&self, text: &Text) -> bool {
-        let is_at_least_one = self.high.is_none() && self.low.as_ref().and_then(Expr::constant) == Some(1.0);
+    fn is_a_tally(&self, text: &Passage) -> bool {
+        let is_at_least_one =
+            self.high.is_none() && self.low.as_ref().and_then(Formula::constant) == Some(1.0);
         is_at_least_one && self.tokens.end + 1 < text.clause(self.tokens.start).end
     }
 }
@@ -108,15 +109,15 @@ pub fn width(drafter: &Drafter, at: usize) -> Option<Claim> {
     }
     let fields = &drafter.plan.fields;
     ids.retain(|&id| {
-        fields[id].form == Form::Integer && !fields[id].is_count && drafter.lacks(id, Side::High)
+        fields[id].form == ValueKind::Integer && !fields[id].is_count && drafter.lacks(id, Side::High)
     });
     let mut facts = Vec::new();
     for id in ids {
         if text.is(at, &[Sense::Digits]) {
             facts.extend(drafter.digits(id, Some(&width), Some(&width)));
         } else if (8..=64).contains(&bits) {
-            facts.push(Fact::Bound(id, Side::High, Expr::power(2, bits - 1).plus(-1)));
-            facts.push(Fact::Bound(id, Side::Low, Expr::power(2, bits - 1).negated()));
+            facts.push(Fact::Bound(id, Side::High, Formula::power(2, bits - 1).plus(-1)));
+            facts.push(Fact::Bound(id, Side::Low, Formula::power(2, bits - 1).negated()));
         }
     }
     (!facts.is_empty()).then(|| Claim::worded(facts, [at - 1, at]))
@@ -151,8 +152,9 @@ pub fn sign(drafter: &Drafter, at: usize) -> Option<Claim> {
         drafter.lacks(id, Side::Low) || (is_constant(id) && is_beside(id) && !text.tokens[at].explains)
     });
     let claim = |is_positive: bool| {
-        let low =
-            |id| if is_positive { Side::Low.inside(Expr::number(0), plan, id) } else { Expr::number(0) };
+        let low = |id| {
+            if is_positive { Side::Low.inside(Formula::number(0), plan, id) } else { Formula::number(0) }
+        };
         Claim::worded(ids.iter().map(|&id| Fact::Bound(id, Side::Low, low(id))), [at])
     };
     // "Natural" and "positive" are often said of numbers that a sample shows to include 0.
@@ -162,7 +164,7 @@ pub fn sign(drafter: &Drafter, at: usize) -> Option<Claim> {
 /// Values that are named one by one: "0 or 1", "1 if it is red, 2 if it is blue".
 pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
     let (text, field) = (drafter.text, &drafter.plan.fields[id]);
-    if field.form != Form::Integer || field.is_count || !drafter.lacks(id, Side::High) {
+    if field.form != ValueKind::Integer || field.is_count || !drafter.lacks(id, Side::High) {
         return None;
     }
     let value = |at: usize| {
@@ -181,7 +183,10 @@ pub fn choice(drafter: &Drafter, id: usize) -> Option<Claim> {
     let with_or = drafter.sentences_naming(id).find(|sentence| text.has(sentence.clone(), &[Sense::Or]));
     let passage = with_or.unwrap_or(field.said.at + 1..drafter.passage(id).end);
     let between = |low: f64, high: f64| {
-        vec![Fact::Bound(id, Side::Low, Expr::number(low)), Fact::Bound(id, Side::High, Expr::number(high))]
+        vec![
+            Fact::Bound(id, Side::Low, Formula::number(low)),
+            Fact::Bound(id, Side::High, Formula::number(high)),
+        ]
     };
     let binary = text.find(passage.clone(), &[Sense::Binary]);
     if !binary.is_empty() && field.length.is_some() {
@@ -217,7 +222,7 @@ impl Drafter<'_> {
         let fits = |id: usize| {
             let field = &self.plan.fields[id];
             match unit {
-                Some(Sense::Digits) => field.is_text() || field.form == Form::Integer && !field.is_count,
+                Some(Sense::Digits) => field.is_text() || field.form == ValueKind::Integer && !field.is_count,
                 _ if is_length => field.is_text(),
                 _ if counts_things => field.is_count,
                 _ => field.is_number(),
@@ -242,7 +247,7 @@ impl Drafter<'_> {
         let is_absolute = text.has(sentence, &[Sense::Absolute]) && !is_length;
         let mut low = worded.low.clone();
         if is_absolute && low.is_none() {
-            low = worded.high.clone().map(Expr::negated);
+            low = worded.high.clone().map(Formula::negated);
         }
         let mut facts = Vec::new();
         for id in ids {
@@ -321,12 +326,12 @@ impl Drafter<'_> {
     }
 
     /// Of a number with so many digits, whose sign is the statement's.
-    fn digits(&self, id: usize, least: Option<&Expr>, most: Option<&Expr>) -> Vec<Fact> {
-        let digits = |count: Option<&Expr>| {
+    fn digits(&self, id: usize, least: Option<&Formula>, most: Option<&Formula>) -> Vec<Fact> {
+        let digits = |count: Option<&Formula>| {
             count?.constant().map(|count| count as u32).filter(|count| (1..=1_000_000).contains(count))
         };
         let power = |exponent: u32| {
-            if exponent <= 6 { Expr::number(10u32.pow(exponent)) } else { Expr::power(10, exponent) }
+            if exponent <= 6 { Formula::number(10u32.pow(exponent)) } else { Formula::power(10, exponent) }
         };
         let may_be_negative = self.text.says(&[Sense::Negative])
             || self.plan.fields[id].said.numbers().any(|number| number < 0.0);
@@ -337,13 +342,13 @@ impl Drafter<'_> {
             let high = power(most).plus(-1);
             facts.push(Fact::Bound(id, Side::High, high.clone()));
             let is_positive = self.text.says(&[Sense::Positive]);
-            let least_of_all = Expr::number(u8::from(is_positive));
+            let least_of_all = Formula::number(u8::from(is_positive));
             low = Some(if may_be_negative { high.negated() } else { low.unwrap_or(least_of_all) });
         }
         if let Some(least) = least
             && may_be_negative
         {
-            let size = Expr::Call("abs", vec![Expr::Field(id)]);
+            let size = Formula::Call("abs", vec![Formula::Field(id)]);
             facts.push(Fact::Rule(Rule::Compare(size, Sign::AtLeast, least.clone())));
             low.take_if(|low| *low == least);
         }

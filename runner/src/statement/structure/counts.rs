@@ -1,11 +1,11 @@
 //! How many values an array may have, or how many rows a repeat, and what each guess costs.
 
-use super::search::{Node, Search};
-use super::{Hint, Slot, Step};
+use super::search::{Guess, LayoutSearch};
+use super::{Hint, LayoutStep, Slot};
 use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
 use crate::statement::plan::product_of_letters;
-use crate::statement::text::{Expr, Name};
+use crate::statement::text::{Formula, Name};
 
 /// Only the latest numbers are tried as counts without a hint.
 const MOST_GUESSED: usize = 6;
@@ -19,27 +19,27 @@ fn add(guesses: &mut Guesses, count: Count, cost: u32) {
     }
 }
 
-impl Search<'_> {
+impl LayoutSearch<'_> {
     /// The steps that read one value which can still be named, the earliest first.
-    fn in_sight(&self, steps: &[Step]) -> Vec<usize> {
+    fn in_sight(&self, steps: &[LayoutStep]) -> Vec<usize> {
         let mut seen = Vec::new();
         let mut scopes = Vec::new();
         for (at, step) in steps.iter().enumerate() {
             match step {
-                Step::Value(_) => seen.push(at),
-                Step::Open(_) => scopes.push(seen.len()),
-                Step::Close => seen.truncate(scopes.pop().unwrap_or(0)),
+                LayoutStep::Value(_) => seen.push(at),
+                LayoutStep::Open(_) => scopes.push(seen.len()),
+                LayoutStep::Close => seen.truncate(scopes.pop().unwrap_or(0)),
                 _ => {}
             }
         }
         seen
     }
 
-    pub fn slot_of(&self, step: &Step) -> Option<&Slot> {
+    pub fn slot_of(&self, step: &LayoutStep) -> Option<&Slot> {
         step.slot().map(|slot| &self.offer.slots[slot])
     }
 
-    pub fn resolved(&self, count: &Expr, steps: &[Step]) -> Option<Expr> {
+    pub fn resolved(&self, count: &Formula, steps: &[LayoutStep]) -> Option<Formula> {
         let seen = self.in_sight(steps);
         let find = |name: &Name| {
             let key_of = |at: &usize| self.slot_of(&steps[*at])?.key();
@@ -47,24 +47,25 @@ impl Search<'_> {
             let exact = seen.iter().rfind(|at| key_of(at).as_ref() == Some(&key));
             let alike =
                 || seen.iter().rfind(|at| key_of(at).is_some_and(|own| own.eq_ignore_ascii_case(&key)));
-            exact.or_else(alike).map(|at| Expr::Field(*at))
+            exact.or_else(alike).map(|at| Formula::Field(*at))
         };
         count.replaced(&|leaf| find(leaf.as_name()?).or_else(|| product_of_letters(leaf.as_name()?, &find)))
     }
 
     /// Whether some count already rests on what the hint names.
-    pub fn is_heeded(&self, hint: &Hint, steps: &[Step]) -> bool {
-        let counted: Vec<_> = steps.iter().filter_map(Step::count).flat_map(Expr::fields).collect();
+    pub fn is_heeded(&self, hint: &Hint, steps: &[LayoutStep]) -> bool {
+        let counted: Vec<_> = steps.iter().filter_map(LayoutStep::count).flat_map(Formula::fields).collect();
         let is_counted = |name: &&Name| {
-            let is_it = |step: &Step| self.slot_of(step).and_then(Slot::key) == Some(name.key());
+            let is_it = |step: &LayoutStep| self.slot_of(step).and_then(Slot::key) == Some(name.key());
             !steps.iter().any(is_it) || counted.iter().any(|&at| is_it(&steps[at]))
         };
         hint.count.names().iter().all(is_counted)
     }
 
     /// Any number that was read may be a count, as it is or nearly.
-    fn guessed(&self, node: &Node, guesses: &mut Guesses) {
-        let counted: Vec<_> = node.steps.iter().filter_map(Step::count).flat_map(Expr::fields).collect();
+    fn guessed(&self, node: &Guess, guesses: &mut Guesses) {
+        let counted: Vec<_> =
+            node.steps.iter().filter_map(LayoutStep::count).flat_map(Formula::fields).collect();
         let seen = self.in_sight(&node.steps);
         let seen = &seen[seen.len().saturating_sub(MOST_GUESSED)..];
         let mut next_slots = self.offer.slots[node.next_slot..].iter().take(4);
@@ -79,15 +80,15 @@ impl Search<'_> {
             let cost = if is_a_count { 1 } else { 2 }
                 + u32::from(counted.contains(&at) && !is_square)
                 + 4 * u32::from(is_spent || is_invented);
-            let number = Expr::Field(at);
+            let number = Formula::Field(at);
             add(guesses, Count::Of(number.clone()), cost);
             add(guesses, Count::Of(number.clone().plus(-1)), cost + 2);
             add(guesses, Count::Of(number.clone().plus(1)), cost + 4);
-            add(guesses, Count::Of(Expr::number(2).op('*', number)), cost + 4);
+            add(guesses, Count::Of(Formula::number(2).op('*', number)), cost + 4);
         }
     }
 
-    pub fn lengths(&self, node: &Node, slot: Option<&Slot>) -> Guesses {
+    pub fn lengths(&self, node: &Guess, slot: Option<&Slot>) -> Guesses {
         let mut guesses = Guesses::new();
         if let Some(own) = slot.and_then(|slot| self.resolved(slot.length.as_ref()?, &node.steps)) {
             add(&mut guesses, Count::Of(own), 0);
@@ -108,7 +109,7 @@ impl Search<'_> {
         }
         self.guessed(node, &mut guesses);
         if let Some(left) = self.words_left(node).filter(|left| *left > 1) {
-            add(&mut guesses, Count::Of(Expr::number(left)), 4);
+            add(&mut guesses, Count::Of(Formula::number(left)), 4);
         }
         // "At most 100 numbers" is no count.
         let is_a_limit = |hint: &Hint| {
@@ -120,7 +121,7 @@ impl Search<'_> {
         guesses
     }
 
-    pub fn rows(&self, node: &Node) -> Guesses {
+    pub fn rows(&self, node: &Guess) -> Guesses {
         let mut guesses = Guesses::new();
         let from = self.text.sentence(node.position).start;
         let next_firm = self.offer.slots[node.next_slot..].iter().find(|slot| slot.skip_cost > 1);
@@ -150,13 +151,13 @@ impl Search<'_> {
         }
         for at in self.in_sight(&node.steps) {
             if self.slot_of(&node.steps[at]).is_some_and(|slot| slot.counts_cases) && node.open.is_empty() {
-                add(&mut guesses, Count::Of(Expr::Field(at)), 0);
+                add(&mut guesses, Count::Of(Formula::Field(at)), 0);
             }
         }
         self.guessed(node, &mut guesses);
         // One row of one row reads any sample where the count is 1.
         for (count, cost) in &mut guesses {
-            *cost += 3 * u32::from(node.steps.last() == Some(&Step::Open(count.clone())));
+            *cost += 3 * u32::from(node.steps.last() == Some(&LayoutStep::Open(count.clone())));
         }
         if node.open.is_empty() {
             let is_told = |sense| self.text.says(&[sense]);
@@ -172,7 +173,7 @@ impl Search<'_> {
                 add(&mut guesses, Count::Until(last), if is_told(Sense::Terminator) { 0 } else { 4 });
             }
             if let Some(left) = self.lines_left(node).filter(|left| *left > 2) {
-                add(&mut guesses, Count::Of(Expr::number(left)), 6);
+                add(&mut guesses, Count::Of(Formula::number(left)), 6);
             }
         }
         guesses

@@ -3,19 +3,19 @@
 use std::ops::Range;
 
 use super::slots::declaring_noun;
-use super::{Kind, Offer, Slot};
+use super::{LineKind, Offer, Slot};
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Expr, Name, Piece, Text};
+use crate::statement::text::{Formula, Name, Passage, Piece};
 
 struct Found {
-    kind: Kind,
+    kind: LineKind,
     tokens: Range<usize>,
     /// The t of "if t = 1".
     selector: Option<Name>,
 }
 
 /// Puts one slot in the place of those that the kinds hold.
-pub fn gather(text: &Text, described: usize, story: &Text, offer: &mut Offer) {
+pub fn gather(text: &Passage, described: usize, story: &Passage, offer: &mut Offer) {
     let Some(all) = kinds_in(text, described) else {
         // Those of the story come last, and only where the samples have them.
         let at = described.saturating_sub(1);
@@ -49,7 +49,7 @@ pub fn gather(text: &Text, described: usize, story: &Text, offer: &mut Offer) {
 }
 
 /// Among the first `end` tokens.
-fn kinds_in(text: &Text, end: usize) -> Option<Vec<Found>> {
+fn kinds_in(text: &Passage, end: usize) -> Option<Vec<Found>> {
     let mut all: Vec<Found> = Vec::new();
     for at in 0..end {
         let is_taken = all.last().is_some_and(|last| last.tokens.contains(&at));
@@ -63,13 +63,13 @@ fn kinds_in(text: &Text, end: usize) -> Option<Vec<Found>> {
     (all.len() > 1 && all.iter().any(|found| !found.kind.values.is_empty())).then_some(all)
 }
 
-fn value(text: &Text, at: usize) -> Option<Slot> {
+fn value(text: &Passage, at: usize) -> Option<Slot> {
     let noun = declaring_noun(text, at).and_then(|noun| text.sense(noun));
     Some(Slot { name: Some(text.name(at)?), at, noun, ..Slot::default() })
 }
 
 /// A literal and names with nothing between them, in quotes or at the start of a line.
-fn drawn(text: &Text, at: usize) -> Option<Found> {
+fn drawn(text: &Passage, at: usize) -> Option<Found> {
     let sentence = text.sentence(at);
     let is_quoted = at > sentence.start && text.is_mark(at - 1, "\"");
     let is_bulleted = at == sentence.start + 1 && text.is_mark(at - 1, "-*•—");
@@ -80,12 +80,12 @@ fn drawn(text: &Text, at: usize) -> Option<Found> {
     let end = at + 1 + values.len();
     let is_closed = end == sentence.end || text.is_mark(end, "\"—-:(");
     let is_literal = match text.piece(at)? {
-        Piece::Term(Expr::Number(digits)) => digits.len() == 1,
+        Piece::Term(Formula::Number(digits)) => digits.len() == 1,
         Piece::Quoted(word) => word.len() == 1 || !values.is_empty() || starts_line,
         Piece::Mark(mark) => {
             "+-?!*=<>".contains(*mark) && !values.is_empty() && (is_quoted || !text.is_mark(end, "("))
         }
-        Piece::Term(Expr::Name(name)) => {
+        Piece::Term(Formula::Name(name)) => {
             is_quoted && name.index.is_empty() && literal.starts_with(char::is_uppercase)
         }
         Piece::Word(_) | Piece::Sense(_) => {
@@ -93,13 +93,13 @@ fn drawn(text: &Text, at: usize) -> Option<Found> {
         }
         _ => false,
     };
-    let kind = Kind { literal: literal.trim_matches(['"', '\'']).into(), values };
+    let kind = LineKind { literal: literal.trim_matches(['"', '\'']).into(), values };
     let is_drawn = (is_quoted || starts_line) && is_closed && is_literal && !literal.contains(' ');
     is_drawn.then_some(Found { kind, tokens: at..end, selector: None })
 }
 
 /// "If t = 2, then two integers l and r follow." After one such kind, "otherwise" is the second.
-fn told(text: &Text, at: usize, known: &[Found]) -> Option<Found> {
+fn told(text: &Passage, at: usize, known: &[Found]) -> Option<Found> {
     text.is(at, &[Sense::If]).then_some(())?;
     let sentence = text.sentence(at);
     let second = match known {
@@ -128,5 +128,5 @@ fn told(text: &Text, at: usize, known: &[Found]) -> Option<Found> {
     };
     let dash = (at..end).find(|&next| text.is_mark(next, "—")).unwrap_or(end);
     let values = (at..dash).filter(is_value).filter_map(|next| value(text, next)).collect();
-    Some(Found { kind: Kind { literal: literal.to_string(), values }, tokens: at..end, selector })
+    Some(Found { kind: LineKind { literal: literal.to_string(), values }, tokens: at..end, selector })
 }

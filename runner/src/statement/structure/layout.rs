@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{Hint, Offer, Slot};
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Expr, Name, Text, index_value};
+use crate::statement::text::{Formula, Name, Passage, index_value};
 
 /// `None` unless the statement has such a drawing.
-pub fn offer(text: &Text, described: usize) -> Option<Offer> {
+pub fn offer(text: &Passage, described: usize) -> Option<Offer> {
     let is_drawn =
         |tokens: &Range<usize>| tokens.clone().all(|at| text.name(at).is_some() || text.is_mark(at, "…:"));
     let lines =
@@ -31,7 +31,7 @@ pub fn offer(text: &Text, described: usize) -> Option<Offer> {
             Some((row, from)) if is_another_row(text, row, &line) => {
                 if follows_dots {
                     offer.hints.extend(rows(text, row, &line));
-                    if let Some(Hint { count: Expr::Name(cases), noun: Some(Sense::Cases), .. }) =
+                    if let Some(Hint { count: Formula::Name(cases), noun: Some(Sense::Cases), .. }) =
                         offer.hints.last()
                     {
                         for slot in &mut offer.slots {
@@ -53,18 +53,18 @@ pub fn offer(text: &Text, described: usize) -> Option<Offer> {
     Some(offer)
 }
 
-fn written(text: &Text, at: usize) -> Option<Name> {
+fn written(text: &Passage, at: usize) -> Option<Name> {
     text.listed(at).map(|listed| listed.name.clone()).or_else(|| text.name(at))
 }
 
-fn is_another_row(text: &Text, first: &Range<usize>, other: &Range<usize>) -> bool {
+fn is_another_row(text: &Passage, first: &Range<usize>, other: &Range<usize>) -> bool {
     let base = |at| written(text, at).filter(|name| !name.index.is_empty()).map(|name| name.base);
     first.len() == other.len()
         && base(first.start).is_some()
         && first.clone().map(base).eq(other.clone().map(base))
 }
 
-fn rows(text: &Text, first: &Range<usize>, last: &Range<usize>) -> Option<Hint> {
+fn rows(text: &Passage, first: &Range<usize>, last: &Range<usize>) -> Option<Hint> {
     let row_number = |at| {
         let index = written(text, at)?.index;
         // Both A_{H,1} and A_{H1}.
@@ -79,7 +79,7 @@ fn rows(text: &Text, first: &Range<usize>, last: &Range<usize>) -> Option<Hint> 
 }
 
 /// `query_1` and `case_1` stand for lines that are drawn later.
-fn slot(text: &Text, at: usize) -> Option<Slot> {
+fn slot(text: &Passage, at: usize) -> Option<Slot> {
     let name = text.name(at).filter(|name| name.base.len() <= 3 || name.index.is_empty())?;
     let length = text.listed(at).and_then(|listed| listed.length.clone());
     let first = text.listed(at).map(|listed| listed.first);

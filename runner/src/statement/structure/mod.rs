@@ -13,7 +13,7 @@ mod to_plan;
 
 use super::phrases::Sense;
 use super::plan::Plan;
-use super::text::{Expr, Name, Text};
+use super::text::{Formula, Name, Passage};
 use crate::description::tree::Count;
 
 #[derive(Clone, Default)]
@@ -24,7 +24,7 @@ struct Slot {
     /// The word that it was called by.
     noun: Option<Sense>,
     /// How many there are, if the same words say so.
-    length: Option<Expr>,
+    length: Option<Formula>,
     /// The index of the first of those.
     first: Option<i64>,
     /// The bounds that are plain numbers. A sample outside them speaks against an arrangement.
@@ -35,17 +35,17 @@ struct Slot {
     skip_cost: u32,
     use_cost: u32,
     /// If there are any, it is a whole line of one of these kinds.
-    kinds: Vec<Kind>,
+    kinds: Vec<LineKind>,
 }
 
 #[derive(Clone)]
-struct Kind {
+struct LineKind {
     literal: String,
     values: Vec<Slot>,
 }
 
 struct Hint {
-    count: Expr,
+    count: Formula,
     at: usize,
     /// What it counts. `None` for a word that is not in the tables, such as "queries".
     noun: Option<Sense>,
@@ -59,7 +59,7 @@ struct Offer {
 
 /// In a count, `Expr::Field` holds the number of a step.
 #[derive(Clone, Hash, PartialEq)]
-enum Step {
+enum LayoutStep {
     Value(Option<usize>),
     Array(Option<usize>, Count),
     /// The rest of the line, spaces and all.
@@ -81,28 +81,31 @@ impl Slot {
     }
 }
 
-impl Step {
+impl LayoutStep {
     fn slot(&self) -> Option<usize> {
         match self {
-            Step::Value(slot) | Step::Array(slot, _) | Step::Text(slot) | Step::Kinds(slot) => *slot,
+            LayoutStep::Value(slot)
+            | LayoutStep::Array(slot, _)
+            | LayoutStep::Text(slot)
+            | LayoutStep::Kinds(slot) => *slot,
             _ => None,
         }
     }
 
-    fn count(&self) -> Option<&Expr> {
+    fn count(&self) -> Option<&Formula> {
         match self {
-            Step::Array(_, Count::Of(count)) | Step::Open(Count::Of(count)) => Some(count),
+            LayoutStep::Array(_, Count::Of(count)) | LayoutStep::Open(Count::Of(count)) => Some(count),
             _ => None,
         }
     }
 }
 
 /// A plan with no bounds yet. `described` is how many tokens are of the input section itself.
-pub fn find(text: &Text, described: usize, story: &Text, samples: &[String]) -> Option<Plan> {
+pub fn find(text: &Passage, described: usize, story: &Passage, samples: &[String]) -> Option<Plan> {
     let mut offer = layout::offer(text, described).unwrap_or_else(|| slots::offer(text, described));
     kinds::gather(text, described, story, &mut offer);
     slots::add_bounds(text, &mut offer.slots);
-    let search = search::Search::new(text, &offer, samples);
+    let search = search::LayoutSearch::new(text, &offer, samples);
     let found = search::cheapest(&search)?;
     Some(to_plan::plan(&offer, &found, &search.seen(&found)))
 }

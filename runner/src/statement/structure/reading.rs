@@ -3,27 +3,27 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use super::{Kind, Slot, Step};
+use super::{LayoutStep, LineKind, Slot};
 use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
 
 /// More first tokens than this are values, and not kinds of line.
 const MOST_KINDS: usize = 6;
 
-pub struct Word<'a> {
+pub struct SampleWord<'a> {
     pub text: &'a str,
     pub number: Option<f64>,
 }
 
 /// Without its empty lines.
-pub struct Sample<'a>(pub Vec<Vec<Word<'a>>>);
+pub struct Sample<'a>(pub Vec<Vec<SampleWord<'a>>>);
 
 impl<'a> Sample<'a> {
     /// With `is_free`, it is all one line.
     pub fn of(text: &'a str, is_free: bool) -> Sample<'a> {
         let word = |text: &'a str| {
             let is_number = text.bytes().all(|byte| byte.is_ascii_digit() || b"-.".contains(&byte));
-            Word { text, number: text.parse().ok().filter(|_| is_number) }
+            SampleWord { text, number: text.parse().ok().filter(|_| is_number) }
         };
         let lines = text
             .split(|character| character == '\n' && !is_free)
@@ -46,9 +46,9 @@ impl Cursor {
     }
 }
 
-pub struct Reader<'a> {
+pub struct SampleReader<'a> {
     pub sample: &'a Sample<'a>,
-    pub steps: &'a [Step],
+    pub steps: &'a [LayoutStep],
     pub slots: &'a [Slot],
     pub is_free: bool,
     pub holds_bounds: bool,
@@ -60,12 +60,12 @@ pub struct Reader<'a> {
     pub kinds: HashMap<&'a str, usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SampleReader<'a> {
     pub fn is_at_end(&self, cursor: &Cursor) -> bool {
         cursor.line >= self.sample.0.len() || (self.is_free && self.rest(cursor).is_empty())
     }
 
-    pub fn rest(&self, cursor: &Cursor) -> &'a [Word<'a>] {
+    pub fn rest(&self, cursor: &Cursor) -> &'a [SampleWord<'a>] {
         self.sample.0.get(cursor.line).map_or(&[], |line| &line[cursor.word..])
     }
 
@@ -75,15 +75,15 @@ impl<'a> Reader<'a> {
         let rest = self.rest(cursor);
         match &self.steps[at] {
             _ if self.work.get() < 0 => return None,
-            Step::Value(_) => self.take(at, 1, cursor)?,
-            Step::Array(_, Count::Of(count)) => {
+            LayoutStep::Value(_) => self.take(at, 1, cursor)?,
+            LayoutStep::Array(_, Count::Of(count)) => {
                 self.take(at, whole(count.value(&|step| cursor.value(step)))?, cursor)?
             }
-            Step::Array(..) => self.take(at, rest.len().max(1), cursor)?,
-            Step::Text(_) => self.take_line(at, cursor)?,
-            Step::Kinds(slot) => {
+            LayoutStep::Array(..) => self.take(at, rest.len().max(1), cursor)?,
+            LayoutStep::Text(_) => self.take_line(at, cursor)?,
+            LayoutStep::Kinds(slot) => {
                 let first = rest.first()?.text;
-                let is_it = |kind: &Kind| kind.literal == first && kind.values.len() + 1 == rest.len();
+                let is_it = |kind: &LineKind| kind.literal == first && kind.values.len() + 1 == rest.len();
                 let fits = match slot {
                     Some(slot) => self.slots[*slot].kinds.iter().any(is_it),
                     None => {
@@ -94,12 +94,12 @@ impl<'a> Reader<'a> {
                 fits.then(|| self.take_line(at, cursor))??;
             }
             // A line of one empty array has nothing to end.
-            Step::EndLine if self.is_free || cursor.word == 0 => {}
-            Step::EndLine if rest.is_empty() => {
+            LayoutStep::EndLine if self.is_free || cursor.word == 0 => {}
+            LayoutStep::EndLine if rest.is_empty() => {
                 *cursor = Cursor { line: cursor.line + 1, word: 0, ..std::mem::take(cursor) }
             }
-            Step::EndLine | Step::Close => return None,
-            Step::Open(_) => return self.repeat(at, cursor),
+            LayoutStep::EndLine | LayoutStep::Close => return None,
+            LayoutStep::Open(_) => return self.repeat(at, cursor),
         }
         Some(at + 1)
     }
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     fn repeat(&mut self, open: usize, cursor: &mut Cursor) -> Option<usize> {
-        let Step::Open(count) = &self.steps[open] else { return None };
+        let LayoutStep::Open(count) = &self.steps[open] else { return None };
         let close = closing(self.steps, open);
         let mut rows = 0;
         while self.goes_on(count, rows, cursor)? {
@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
         let slot = self.steps[at].slot().map(|slot| &self.slots[slot]);
         if let Some(slot) = slot {
             let is_numeric = slot.high.is_some() || slot.is(&[Sense::Integer, Sense::Real, Sense::CountOf]);
-            let fits = |word: &Word| match word.number {
+            let fits = |word: &SampleWord| match word.number {
                 Some(number) => {
                     slot.low.is_none_or(|low| number >= low) && slot.high.is_none_or(|high| number <= high)
                 }
@@ -145,7 +145,8 @@ impl<'a> Reader<'a> {
         cursor.word += count;
         cursor.values.resize(cursor.values.len().max(at + 1), None);
         let is_a_string = slot.is_some_and(|slot| slot.is(&[Sense::String]));
-        let can_count = |word: &&Word| !is_a_string && (word.text == "0" || !word.text.starts_with('0'));
+        let can_count =
+            |word: &&SampleWord| !is_a_string && (word.text == "0" || !word.text.starts_with('0'));
         cursor.values[at] = words.last().filter(can_count).and_then(|word| word.number);
         if let Some(seen) = &mut self.seen {
             seen[at].extend(words.iter().map(|word| word.text.into()));
@@ -167,10 +168,10 @@ fn whole(count: Option<f64>) -> Option<usize> {
     count.filter(|count| (0.0..1e7).contains(count) && count.fract() == 0.0).map(|count| count as usize)
 }
 
-fn closing(steps: &[Step], open: usize) -> usize {
+fn closing(steps: &[LayoutStep], open: usize) -> usize {
     let mut depth = 0;
-    let is_last = |step: &Step| {
-        depth += i32::from(matches!(step, Step::Open(_))) - i32::from(*step == Step::Close);
+    let is_last = |step: &LayoutStep| {
+        depth += i32::from(matches!(step, LayoutStep::Open(_))) - i32::from(*step == LayoutStep::Close);
         depth == 0
     };
     steps[open..].iter().position(is_last).map_or(steps.len(), |length| open + length)

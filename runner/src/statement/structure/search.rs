@@ -8,11 +8,11 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::reading::{Cursor, Reader, Sample, Word};
-use super::{Offer, Slot, Step};
+use super::reading::{Cursor, Sample, SampleReader, SampleWord};
+use super::{LayoutStep, Offer, Slot};
 use crate::description::tree::Count;
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Name, Text};
+use crate::statement::text::{Name, Passage};
 
 /// Words read and arrangements made. It bounds the time, whatever the text.
 const WORK: i64 = 500_000;
@@ -27,8 +27,8 @@ const DEEPEST: usize = 3;
 const LOOKAHEAD: usize = 20;
 const MOST_SKIPPED: u32 = 18;
 
-pub struct Search<'a> {
-    pub text: &'a Text,
+pub struct LayoutSearch<'a> {
+    pub text: &'a Passage,
     pub offer: &'a Offer,
     by_lines: Vec<Sample<'a>>,
     by_words: Vec<Sample<'a>>,
@@ -36,8 +36,8 @@ pub struct Search<'a> {
 }
 
 #[derive(Clone, Default)]
-pub struct Node {
-    pub steps: Vec<Step>,
+pub struct Guess {
+    pub steps: Vec<LayoutStep>,
     cost: u32,
     pub next_slot: usize,
     /// The token of the last slot that was taken.
@@ -59,19 +59,19 @@ pub struct Opened {
     cursors: Vec<Option<Cursor>>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(text: &'a Text, offer: &'a Offer, samples: &'a [String]) -> Search<'a> {
+impl<'a> LayoutSearch<'a> {
+    pub fn new(text: &'a Passage, offer: &'a Offer, samples: &'a [String]) -> LayoutSearch<'a> {
         let cut = |is_free| samples.iter().map(|sample| Sample::of(sample, is_free)).collect();
-        Search { text, offer, by_lines: cut(false), by_words: cut(true), work: Cell::new(WORK) }
+        LayoutSearch { text, offer, by_lines: cut(false), by_words: cut(true), work: Cell::new(WORK) }
     }
 
     /// What each step reads in all the samples.
-    pub fn seen(&self, found: &Node) -> Vec<Vec<String>> {
+    pub fn seen(&self, found: &Guess) -> Vec<Vec<String>> {
         self.work.set(i64::MAX);
         let mut seen = vec![Vec::new(); found.steps.len()];
         for sample in 0..self.by_lines.len() {
             let reader = self.reader(found, &found.steps, sample);
-            let mut reader = Reader { holds_bounds: false, seen: Some(&mut seen), ..reader };
+            let mut reader = SampleReader { holds_bounds: false, seen: Some(&mut seen), ..reader };
             let mut cursor = Cursor::default();
             let mut next = Some(0);
             while let Some(at) = next.filter(|at| *at < found.steps.len()) {
@@ -82,14 +82,14 @@ impl<'a> Search<'a> {
     }
 }
 
-pub fn cheapest(search: &Search) -> Option<Node> {
-    let start = Node { cursors: vec![Some(Cursor::default()); search.by_lines.len()], ..Node::default() };
+pub fn cheapest(search: &LayoutSearch) -> Option<Guess> {
+    let start = Guess { cursors: vec![Some(Cursor::default()); search.by_lines.len()], ..Guess::default() };
     let mut nodes = vec![start.clone()];
     if !search.offer.slots.is_empty() && !search.by_lines.is_empty() {
-        nodes.push(Node { cost: 10, ignores_bounds: true, ..start.clone() });
-        nodes.push(Node { cost: 10, is_free: true, ..start });
+        nodes.push(Guess { cost: 10, ignores_bounds: true, ..start.clone() });
+        nodes.push(Guess { cost: 10, is_free: true, ..start });
     }
-    let rank = |node: &Node, id: usize| {
+    let rank = |node: &Guess, id: usize| {
         Reverse((node.cost, Reverse(node.steps.len() + usize::from(node.is_whole)), id))
     };
     let mut queue: BinaryHeap<_> = nodes.iter().enumerate().map(|(id, node)| rank(node, id)).collect();
@@ -109,7 +109,7 @@ pub fn cheapest(search: &Search) -> Option<Node> {
         *twins += 1;
         let rivals = crowds.entry(node.progress()).or_insert(0);
         *rivals += usize::from(*twins == 1);
-        if *twins <= MOST_TWINS && (*rivals <= MOST_RIVALS || node.steps.contains(&Step::Kinds(None))) {
+        if *twins <= MOST_TWINS && (*rivals <= MOST_RIVALS || node.steps.contains(&LayoutStep::Kinds(None))) {
             for child in search.children(&node) {
                 queue.push(rank(&child, nodes.len()));
                 nodes.push(child);
@@ -119,15 +119,15 @@ pub fn cheapest(search: &Search) -> Option<Node> {
     None
 }
 
-impl Node {
+impl Guess {
     /// Two arrangements that differ only in their slots have the same future.
     fn outline(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         (self.is_free, self.ignores_bounds).hash(&mut hasher);
         for step in &self.steps {
             match step {
-                Step::Value(_) => Step::Value(None).hash(&mut hasher),
-                Step::Array(_, count) => Step::Array(None, count.clone()).hash(&mut hasher),
+                LayoutStep::Value(_) => LayoutStep::Value(None).hash(&mut hasher),
+                LayoutStep::Array(_, count) => LayoutStep::Array(None, count.clone()).hash(&mut hasher),
                 other => other.hash(&mut hasher),
             }
         }
@@ -143,13 +143,16 @@ impl Node {
     }
 
     fn starts_line(&self) -> bool {
-        matches!(self.steps.last(), None | Some(Step::EndLine | Step::Open(_) | Step::Close))
+        matches!(
+            self.steps.last(),
+            None | Some(LayoutStep::EndLine | LayoutStep::Open(_) | LayoutStep::Close)
+        )
     }
 }
 
-impl<'a> Search<'a> {
-    fn reader(&'a self, node: &Node, steps: &'a [Step], sample: usize) -> Reader<'a> {
-        Reader {
+impl<'a> LayoutSearch<'a> {
+    fn reader(&'a self, node: &Guess, steps: &'a [LayoutStep], sample: usize) -> SampleReader<'a> {
+        SampleReader {
             sample: if node.is_free { &self.by_words[sample] } else { &self.by_lines[sample] },
             steps,
             slots: &self.offer.slots,
@@ -162,12 +165,12 @@ impl<'a> Search<'a> {
     }
 
     /// How many of the slots that are surely read it has passed.
-    fn firm_slots(&self, node: &Node) -> usize {
+    fn firm_slots(&self, node: &Guess) -> usize {
         self.offer.slots[..node.next_slot].iter().filter(|slot| slot.skip_cost > 1).count()
     }
 
     /// What every sample agrees on, if they do.
-    fn agreed<T: PartialEq>(&self, node: &Node, of: impl Fn(&Reader, &Cursor) -> T) -> Option<T> {
+    fn agreed<T: PartialEq>(&self, node: &Guess, of: impl Fn(&SampleReader, &Cursor) -> T) -> Option<T> {
         let awake =
             node.cursors.iter().enumerate().filter_map(|(sample, cursor)| Some((sample, cursor.as_ref()?)));
         let mut values = awake.map(|(sample, cursor)| of(&self.reader(node, &[], sample), cursor));
@@ -175,11 +178,11 @@ impl<'a> Search<'a> {
         values.all(|other| other == first).then_some(first)
     }
 
-    pub fn words_left(&self, node: &Node) -> Option<usize> {
+    pub fn words_left(&self, node: &Guess) -> Option<usize> {
         self.agreed(node, |reader, cursor| reader.rest(cursor).len())
     }
 
-    pub fn lines_left(&self, node: &Node) -> Option<usize> {
+    pub fn lines_left(&self, node: &Guess) -> Option<usize> {
         self.agreed(node, |reader, cursor| reader.sample.0.len().saturating_sub(cursor.line))
     }
 
@@ -195,19 +198,22 @@ impl<'a> Search<'a> {
         (is_mark && is_shared).then_some(last)
     }
 
-    fn children(&self, node: &Node) -> Vec<Node> {
+    fn children(&self, node: &Guess) -> Vec<Guess> {
         let mut children = Vec::new();
         if node.starts_line() {
             children.extend(if node.open.is_empty() { self.finished(node) } else { self.closed(node) });
             if node.open.len() < DEEPEST {
                 for (count, cost) in self.rows(node) {
-                    children.extend(self.grown(node, Step::Open(count), cost));
+                    children.extend(self.grown(node, LayoutStep::Open(count), cost));
                 }
             }
         } else {
-            children.extend(self.grown(node, Step::EndLine, 0));
+            children.extend(self.grown(node, LayoutStep::EndLine, 0));
         }
-        if matches!(node.steps.last(), Some(Step::Text(_) | Step::Kinds(_) | Step::Array(_, Count::Rest))) {
+        if matches!(
+            node.steps.last(),
+            Some(LayoutStep::Text(_) | LayoutStep::Kinds(_) | LayoutStep::Array(_, Count::Rest))
+        ) {
             return children;
         }
         let mut skipped = 0;
@@ -232,12 +238,14 @@ impl<'a> Search<'a> {
         children
     }
 
-    fn ways_to_read(&self, node: &Node, id: Option<usize>) -> Vec<(Step, u32)> {
+    fn ways_to_read(&self, node: &Guess, id: Option<usize>) -> Vec<(LayoutStep, u32)> {
         let slot = id.map(|id| &self.offer.slots[id]);
         let is_in_rows = self.is_in_rows(node);
         let may_be_kinds = node.starts_line() && !node.is_free;
         if slot.is_some_and(|slot| !slot.kinds.is_empty()) {
-            return Vec::from_iter(may_be_kinds.then_some((Step::Kinds(id), if is_in_rows { 0 } else { 3 })));
+            return Vec::from_iter(
+                may_be_kinds.then_some((LayoutStep::Kinds(id), if is_in_rows { 0 } else { 3 })),
+            );
         }
         let name = slot.and_then(|slot| slot.name.as_ref());
         let is_called = |nouns: &[Sense]| slot.is_some_and(|slot| slot.is(nouns));
@@ -259,39 +267,39 @@ impl<'a> Search<'a> {
         let as_many =
             if is_one && own_length.is_none() || is_a_lone_row { 3 } else { 0 } + u32::from(is_text);
 
-        let mut ways = vec![(Step::Value(id), as_one)];
+        let mut ways = vec![(LayoutStep::Value(id), as_one)];
         for (count, cost) in self.lengths(node, slot) {
-            ways.push((Step::Array(id, count), as_many + cost));
+            ways.push((LayoutStep::Array(id, count), as_many + cost));
         }
         let is_a_number = slot.is_some_and(|slot| slot.high.is_some()) || is_called(&[Sense::Integer]);
         if !is_a_number && self.sees_word(node) {
             let as_text = if self.text.says(&[Sense::Spaces]) { 1 } else { 3 };
-            ways.push((Step::Text(id), if is_text { as_text } else { 5 }));
+            ways.push((LayoutStep::Text(id), if is_text { as_text } else { 5 }));
         }
         if id.is_none() && may_be_kinds && is_in_rows {
-            ways.push((Step::Kinds(None), 5));
+            ways.push((LayoutStep::Kinds(None), 5));
         }
         ways
     }
 
     /// Whether the rest of this line holds anything but numbers, in some sample.
-    fn sees_word(&self, node: &Node) -> bool {
-        let is_word = |word: &Word| word.number.is_none();
+    fn sees_word(&self, node: &Guess) -> bool {
+        let is_word = |word: &SampleWord| word.number.is_none();
         self.agreed(node, |reader, cursor| reader.rest(cursor).iter().any(is_word)) != Some(false)
     }
 
     /// The innermost open repeat is one of rows, and not of whole cases.
-    fn is_in_rows(&self, node: &Node) -> bool {
+    fn is_in_rows(&self, node: &Guess) -> bool {
         node.open.last().is_some_and(|opened| !self.repeats_cases(&node.steps, opened.step))
     }
 
-    fn repeats_cases(&self, steps: &[Step], open: usize) -> bool {
+    fn repeats_cases(&self, steps: &[LayoutStep], open: usize) -> bool {
         let count = steps[open].count().and_then(|count| count.as_field());
         count.and_then(|at| self.slot_of(&steps[at])).is_some_and(|slot| slot.counts_cases)
     }
 
     /// "n lines follow" stood before this token, and nothing was repeated n times.
-    fn unheeded(&self, node: &Node, up_to: usize) -> u32 {
+    fn unheeded(&self, node: &Guess, up_to: usize) -> u32 {
         let hints = self.offer.hints.iter().filter(|hint| (node.position..up_to).contains(&hint.at));
         let firm = hints.filter(|hint| {
             !matches!(hint.noun, None | Some(Sense::Letters | Sense::Digits))
@@ -302,16 +310,16 @@ impl<'a> Search<'a> {
     }
 
     /// Where the samples cannot show the line breaks, the word "line" between two slots does.
-    fn line_cost(&self, node: &Node, slot: &Slot) -> u32 {
+    fn line_cost(&self, node: &Guess, slot: &Slot) -> u32 {
         let is_closed = |at: &usize| node.open.iter().all(|opened| opened.step != *at);
         let after_cases = (0..node.steps.len())
             .filter(is_closed)
-            .any(|at| matches!(node.steps[at], Step::Open(_)) && self.repeats_cases(&node.steps, at));
+            .any(|at| matches!(node.steps[at], LayoutStep::Open(_)) && self.repeats_cases(&node.steps, at));
         let has_new_line =
             self.text.has(node.position..slot.at, &[Sense::Lines]) || self.text.starts_line(slot.at);
         let is_blind = node.is_free || node.cursors.iter().all(Option::is_none);
         let strays = is_blind && !node.steps.is_empty() && has_new_line != node.starts_line();
-        let goes_on_in_rows = node.steps.last() == Some(&Step::EndLine) && self.is_in_rows(node);
+        let goes_on_in_rows = node.steps.last() == Some(&LayoutStep::EndLine) && self.is_in_rows(node);
         let is_unchecked = node.cursors.is_empty() && slot.skip_cost <= 1 && slot.length.is_none();
         2 * u32::from(after_cases)
             + 2 * u32::from(is_unchecked)
@@ -319,7 +327,7 @@ impl<'a> Search<'a> {
             + u32::from(goes_on_in_rows)
     }
 
-    fn grown(&self, node: &Node, step: Step, cost: u32) -> Option<Node> {
+    fn grown(&self, node: &Guess, step: LayoutStep, cost: u32) -> Option<Guess> {
         let at = node.steps.len();
         let steps = [&node.steps[..], &[step]].concat();
         let mut cursors = node.cursors.clone();
@@ -328,43 +336,43 @@ impl<'a> Search<'a> {
             let Some(cursor) = place else { continue };
             let mut reader = self.reader(node, &steps, sample);
             let before = cursor.word;
-            if let Step::Open(count) = &steps[at] {
+            if let LayoutStep::Open(count) = &steps[at] {
                 let has_row = reader.goes_on(count, 0, cursor)?;
                 reads_something |= has_row;
                 *place = place.take().filter(|_| has_row);
             } else {
                 reader.run(at, cursor)?;
-                reads_something |= cursor.word != before || steps[at] == Step::EndLine;
+                reads_something |= cursor.word != before || steps[at] == LayoutStep::EndLine;
             }
         }
         self.work.set(self.work.get() - WORK_OF_A_NODE);
         let mut open = node.open.clone();
-        if matches!(steps[at], Step::Open(_)) {
+        if matches!(steps[at], LayoutStep::Open(_)) {
             let line = node.cursors.iter().flatten().next().map_or(0, |cursor| cursor.line);
             open.push(Opened { step: at, line, cursors: node.cursors.clone() });
         }
         let is_idle = !reads_something && cost > 0 && node.cursors.iter().any(Option::is_some);
-        Some(Node { steps, cursors, open, cost: node.cost + cost + 3 * u32::from(is_idle), ..*node })
+        Some(Guess { steps, cursors, open, cost: node.cost + cost + 3 * u32::from(is_idle), ..*node })
     }
 
-    fn closed(&self, node: &Node) -> Option<Node> {
+    fn closed(&self, node: &Guess) -> Option<Guess> {
         let mut open = node.open.clone();
         let Opened { step, mut cursors, .. } =
             open.pop().filter(|opened| opened.step + 1 < node.steps.len())?;
-        let steps = [&node.steps[..], &[Step::Close]].concat();
+        let steps = [&node.steps[..], &[LayoutStep::Close]].concat();
         for (sample, cursor) in cursors.iter_mut().enumerate() {
             if let Some(cursor) = cursor {
                 self.reader(node, &steps, sample).run(step, cursor)?;
             }
         }
-        Some(Node { steps, cursors, open, ..*node })
+        Some(Guess { steps, cursors, open, ..*node })
     }
 
-    fn finished(&self, node: &Node) -> Option<Node> {
+    fn finished(&self, node: &Guess) -> Option<Guess> {
         let is_read = node.cursors.is_empty()
             || self.agreed(node, |reader, cursor| reader.is_at_end(cursor)) == Some(true);
         let skipped: u32 = self.offer.slots[node.next_slot..].iter().map(|slot| slot.skip_cost).sum();
         let cost = node.cost + skipped + self.unheeded(node, usize::MAX);
-        is_read.then(|| Node { cost, is_whole: true, ..node.clone() })
+        is_read.then(|| Guess { cost, is_whole: true, ..node.clone() })
     }
 }

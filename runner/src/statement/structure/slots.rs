@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Hint, Offer, Slot};
 use crate::statement::phrases::Sense;
-use crate::statement::text::{Expr, Name, Piece, Text};
+use crate::statement::text::{Formula, Name, Passage, Piece};
 
 const MOST_SLOTS: usize = 80;
 
@@ -18,7 +18,7 @@ struct Mention {
     is_bounded_here: bool,
 }
 
-pub fn offer(text: &Text, described: usize) -> Offer {
+pub fn offer(text: &Passage, described: usize) -> Offer {
     let mut offer = Offer::default();
     let mut mentions = Vec::new();
     for sentence in text.each_sentence() {
@@ -38,7 +38,7 @@ pub fn offer(text: &Text, described: usize) -> Offer {
     offer.slots.sort_by_key(|slot| slot.at);
     offer.slots.truncate(MOST_SLOTS);
     for slot in offer.slots.iter().filter(|slot| slot.counts_cases) {
-        let count = slot.name.clone().map(Expr::Name);
+        let count = slot.name.clone().map(Formula::Name);
         offer.hints.extend(count.map(|count| Hint { count, at: slot.at, noun: Some(Sense::Cases) }));
     }
     offer.hints.sort_by_key(|hint| hint.at);
@@ -46,7 +46,7 @@ pub fn offer(text: &Text, described: usize) -> Offer {
 }
 
 /// "n lines", "2n distinct integers", "q queries".
-fn hint(text: &Text, at: usize) -> Option<Hint> {
+fn hint(text: &Passage, at: usize) -> Option<Hint> {
     let count = text.amount(at)?;
     let noun = text.noun_after(at).and_then(|noun| text.sense(noun));
     let counts_something = matches!(text.piece(at + 1), Some(Piece::Word(_)))
@@ -56,7 +56,7 @@ fn hint(text: &Text, at: usize) -> Option<Hint> {
 }
 
 /// A thing that is read, and given no name: "n integers", "the number of cases", "the adjacency matrix".
-fn unnamed(text: &Text, at: usize) -> Option<Slot> {
+fn unnamed(text: &Passage, at: usize) -> Option<Slot> {
     let noun = text.sense(at)?;
     let is_thing = noun.is_value()
         || matches!(noun, Sense::CountOf | Sense::Matrix | Sense::Adjacency | Sense::Edges | Sense::Radius);
@@ -95,7 +95,7 @@ fn unnamed(text: &Text, at: usize) -> Option<Slot> {
 }
 
 /// The noun of "integers n, m (…) and k", from any of its names.
-pub fn declaring_noun(text: &Text, name: usize) -> Option<usize> {
+pub fn declaring_noun(text: &Passage, name: usize) -> Option<usize> {
     text.name(name)?;
     let start = text.sentence(name).start;
     let is_hint = text.noun_after(name).is_some();
@@ -126,7 +126,7 @@ pub fn declaring_noun(text: &Text, name: usize) -> Option<usize> {
                     *noun == Sense::Letters && text.written(name..name + 1).chars().all(char::is_uppercase);
                 return is_counted.or((is_beside && !is_spoken_of && !is_hint && !is_a_letter).then_some(at));
             }
-            Piece::Term(Expr::Name(_)) | Piece::Listed(_) | Piece::Mark(',' | ':' | '"')
+            Piece::Term(Formula::Name(_)) | Piece::Listed(_) | Piece::Mark(',' | ':' | '"')
                 if plain_words == 0 => {}
             Piece::Mark('—' | '-') if at + 1 == name => {}
             Piece::Sense(Sense::And | Sense::All | Sense::Each | Sense::Separated) if plain_words == 0 => {}
@@ -142,7 +142,7 @@ pub fn declaring_noun(text: &Text, name: usize) -> Option<usize> {
 }
 
 /// Those that a chain gives a bound to.
-fn bounded_names(text: &Text, within: Range<usize>) -> Vec<(Name, usize)> {
+fn bounded_names(text: &Passage, within: Range<usize>) -> Vec<(Name, usize)> {
     let mut names = Vec::new();
     for at in within {
         let Some(chain) = text.chain(at) else { continue };
@@ -152,7 +152,7 @@ fn bounded_names(text: &Text, within: Range<usize>) -> Vec<(Name, usize)> {
         let is_lower_bound = chain.groups.len() == 2 && chain.groups[0][0].constant().is_some();
         let groups = &chain.groups[..chain.groups.len() - usize::from(!is_lower_bound)];
         for member in groups.iter().flatten() {
-            let member = if let Expr::Call("abs", inner) = member { &inner[0] } else { member };
+            let member = if let Formula::Call("abs", inner) = member { &inner[0] } else { member };
             names.extend(member.as_name().map(|name| (name.clone(), at)));
         }
     }
@@ -163,7 +163,7 @@ fn covers(bound: &Name, name: &Name) -> bool {
     bound.key() == name.key() || bound.key() == name.base
 }
 
-fn mentions_in(text: &Text, sentence: Range<usize>, described: usize) -> Vec<Mention> {
+fn mentions_in(text: &Passage, sentence: Range<usize>, described: usize) -> Vec<Mention> {
     let bounded = bounded_names(text, sentence.clone());
     let is_aside = text.has(sentence.clone(), &[Sense::Promise, Sense::Sum])
         && !text.has(sentence.clone(), &[Sense::Lines]);
@@ -229,7 +229,7 @@ fn mentions_in(text: &Text, sentence: Range<usize>, described: usize) -> Vec<Men
 }
 
 /// "The number of test cases t", or "t (…) — the number of test cases".
-fn counts_cases(text: &Text, name: usize, noun: Option<usize>) -> bool {
+fn counts_cases(text: &Passage, name: usize, noun: Option<usize>) -> bool {
     let sentence = text.sentence(name);
     let is_counted =
         |at: &usize| text.is(*at, &[Sense::CountOf, Sense::Number]) && text.has(*at..at + 3, &[Sense::Cases]);
@@ -239,7 +239,7 @@ fn counts_cases(text: &Text, name: usize, noun: Option<usize>) -> bool {
 }
 
 /// A name is read where it weighs most, and again wherever it is declared anew.
-fn named(text: &Text, mention: &Mention, all: &[Mention], bounded: &[(Name, usize)]) -> Option<Slot> {
+fn named(text: &Passage, mention: &Mention, all: &[Mention], bounded: &[(Name, usize)]) -> Option<Slot> {
     let name = mention.slot.name.as_ref()?;
     let same_key = all.iter().filter(|other| other.key == mention.key);
     let best = same_key
@@ -272,7 +272,7 @@ fn named(text: &Text, mention: &Mention, all: &[Mention], bounded: &[(Name, usiz
 }
 
 /// The numbers at the ends of the chains in each slot's sentence, or else in any.
-pub fn add_bounds(text: &Text, slots: &mut [Slot]) {
+pub fn add_bounds(text: &Passage, slots: &mut [Slot]) {
     let bounded = bounded_names(text, text.whole());
     for slot in slots.iter_mut().filter(|slot| !slot.is(&[Sense::String, Sense::Letters])) {
         let Some(name) = &slot.name else { continue };

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::search::Node;
-use super::{Kind, Offer, Slot, Step};
+use super::search::Guess;
+use super::{LayoutStep, LineKind, Offer, Slot};
 use crate::description::tree::{Count, Part, Repeat};
 use crate::statement::phrases::Sense;
-use crate::statement::plan::{Field, Plan, Said};
-use crate::statement::text::Expr;
+use crate::statement::plan::{DraftField, Plan, Said};
+use crate::statement::text::Formula;
 
 /// So few unnamed values in a row may each have a part of their own, as the ends of an edge do.
 const MOST_APART: f64 = 4.0;
@@ -23,27 +23,27 @@ struct Builder {
 }
 
 /// `seen` is what each step reads in the samples.
-pub fn plan(offer: &Offer, found: &Node, seen: &[Vec<String>]) -> Plan {
+pub fn plan(offer: &Offer, found: &Guess, seen: &[Vec<String>]) -> Plan {
     let mut builder = Builder::default();
     builder.plan.is_free = found.is_free;
     for (at, step) in found.steps.iter().enumerate() {
         let slot = step.slot().map(|slot| &offer.slots[slot]);
         let seen = &seen[at];
         match step {
-            Step::Value(_) | Step::Text(_) => {
+            LayoutStep::Value(_) | LayoutStep::Text(_) => {
                 builder.field_of_step.insert(at, builder.plan.fields.len());
-                builder.add(slot, seen.clone()).said.is_whole_line = matches!(step, Step::Text(_));
+                builder.add(slot, seen.clone()).said.is_whole_line = matches!(step, LayoutStep::Text(_));
             }
-            Step::Array(_, count) => builder.add_array(slot, count, seen),
-            Step::Kinds(_) => builder.add_kinds(slot, seen),
-            Step::EndLine => builder.end_line(),
-            Step::Open(count) => {
+            LayoutStep::Array(_, count) => builder.add_array(slot, count, seen),
+            LayoutStep::Kinds(_) => builder.add_kinds(slot, seen),
+            LayoutStep::EndLine => builder.end_line(),
+            LayoutStep::Open(count) => {
                 builder.open.push(builder.plan.repeats.len());
                 builder.plan.parts.push(Part::Open(builder.plan.repeats.len()));
                 let count = builder.counted(count);
                 builder.plan.repeats.push(Repeat::new(count));
             }
-            Step::Close => {
+            LayoutStep::Close => {
                 builder.open.pop();
                 builder.plan.parts.push(Part::Close);
             }
@@ -55,8 +55,8 @@ pub fn plan(offer: &Offer, found: &Node, seen: &[Vec<String>]) -> Plan {
 impl Builder {
     fn counted(&mut self, count: &Count) -> Count {
         let Count::Of(count) = count else { return count.clone() };
-        let count = count.replaced(&|leaf| Some(Expr::Field(self.field_of_step[&leaf.as_field()?])));
-        for id in count.iter().flat_map(Expr::fields) {
+        let count = count.replaced(&|leaf| Some(Formula::Field(self.field_of_step[&leaf.as_field()?])));
+        for id in count.iter().flat_map(Formula::fields) {
             self.plan.fields[id].is_count = true;
         }
         count.map_or(Count::Rest, Count::Of)
@@ -67,10 +67,10 @@ impl Builder {
         self.line += 1;
     }
 
-    fn add(&mut self, slot: Option<&Slot>, seen: Vec<String>) -> &mut Field {
+    fn add(&mut self, slot: Option<&Slot>, seen: Vec<String>) -> &mut DraftField {
         self.position = slot.map_or(self.position, |slot| slot.at);
         self.plan.parts.push(Part::Field(self.plan.fields.len()));
-        self.plan.fields.push(Field {
+        self.plan.fields.push(DraftField {
             said: Said {
                 name: slot.and_then(|slot| slot.name.clone()),
                 at: self.position,
@@ -83,19 +83,19 @@ impl Builder {
             first_index: slot.and_then(|slot| slot.first).unwrap_or(1),
             repeats: self.open.clone(),
             line: self.line,
-            ..Field::default()
+            ..DraftField::default()
         });
         self.plan.fields.last_mut().expect("one was just added")
     }
 
     fn add_array(&mut self, slot: Option<&Slot>, count: &Count, seen: &[String]) {
         let is_unnamed = slot.is_none_or(|slot| slot.name.is_none() && slot.noun != Some(Sense::Matrix));
-        let few = count.expr().and_then(Expr::constant).filter(|count| *count <= MOST_APART);
+        let few = count.expr().and_then(Formula::constant).filter(|count| *count <= MOST_APART);
         let Some(few) = few.filter(|_| is_unnamed).map(|few| few as usize) else {
             let count = self.counted(count);
             // "The number of accounts", and then "N numbers".
             let name = slot.and_then(|slot| slot.length.as_ref()?.as_name());
-            if let (Count::Of(Expr::Field(id)), Some(name)) = (&count, name) {
+            if let (Count::Of(Formula::Field(id)), Some(name)) = (&count, name) {
                 self.plan.fields[*id].said.name.get_or_insert(name.clone());
             }
             return self.add(slot, seen.into()).length = Some(count);
@@ -112,7 +112,7 @@ impl Builder {
         for line in &lines {
             if kinds.iter().all(|kind| kind.literal != line[0]) {
                 let value = Slot { at: self.position, ..Slot::default() };
-                kinds.push(Kind { literal: line[0].into(), values: vec![value; line.len() - 1] });
+                kinds.push(LineKind { literal: line[0].into(), values: vec![value; line.len() - 1] });
             }
         }
         if slot.is_none() {

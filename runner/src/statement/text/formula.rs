@@ -1,8 +1,8 @@
 //! Reads the formulas among the words: sums and products, chains of comparisons, and lists with dots.
 
-use super::lexer::{Kind, Lexeme, is_comparison};
+use super::lexer::{RawToken, TokenKind, is_comparison};
 use super::names::Names;
-use super::{Expr, Name};
+use super::{Formula, Name};
 
 /// Brackets within brackets, and the parts of one formula.
 const DEEPEST: usize = 12;
@@ -11,7 +11,7 @@ const LONGEST: usize = 80;
 /// `1 ≤ l, r ≤ n` has three groups and two signs.
 #[derive(Clone, Debug)]
 pub struct Chain {
-    pub groups: Vec<Vec<Expr>>,
+    pub groups: Vec<Vec<Formula>>,
     pub signs: Vec<char>,
 }
 
@@ -20,7 +20,7 @@ pub struct Chain {
 pub struct Listed {
     pub name: Name,
     pub first: i64,
-    pub length: Option<Expr>,
+    pub length: Option<Formula>,
     /// The sign between its members, if that is a comparison.
     pub order: Option<char>,
 }
@@ -32,8 +32,8 @@ impl Listed {
 }
 
 #[derive(Clone)]
-pub struct Parser<'a> {
-    pub lexemes: &'a [Lexeme],
+pub struct FormulaParser<'a> {
+    pub lexemes: &'a [RawToken],
     pub names: &'a Names,
     pub at: usize,
     start: usize,
@@ -44,12 +44,12 @@ pub struct Parser<'a> {
     pub lists: Vec<Listed>,
 }
 
-impl<'a> Parser<'a> {
-    pub fn new(lexemes: &'a [Lexeme], names: &'a Names, at: usize) -> Parser<'a> {
-        Parser { lexemes, names, at, start: at, depth: 0, in_chain: false, lists: Vec::new() }
+impl<'a> FormulaParser<'a> {
+    pub fn new(lexemes: &'a [RawToken], names: &'a Names, at: usize) -> FormulaParser<'a> {
+        FormulaParser { lexemes, names, at, start: at, depth: 0, in_chain: false, lists: Vec::new() }
     }
 
-    fn peek(&self) -> Option<&'a Lexeme> {
+    fn peek(&self) -> Option<&'a RawToken> {
         self.lexemes.get(self.at)
     }
 
@@ -64,16 +64,16 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes nothing unless `read` succeeds.
-    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Parser<'a>) -> Option<T>) -> Option<T> {
+    pub fn attempt<T>(&mut self, read: impl FnOnce(&mut FormulaParser<'a>) -> Option<T>) -> Option<T> {
         let mut trial = self.clone();
         let found = read(&mut trial)?;
         *self = trial;
         Some(found)
     }
 
-    pub fn sum(&mut self) -> Option<Expr> {
+    pub fn sum(&mut self) -> Option<Formula> {
         if let Some(added) = self.attempt(|parser| parser.list(true)) {
-            return Some(Expr::Call("sum", vec![Expr::Name(added.member())]));
+            return Some(Formula::Call("sum", vec![Formula::Name(added.member())]));
         }
         let mut sum = self.product()?;
         while let Some(sign @ ('+' | '-')) = self.sign() {
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
                 parser.at += 1;
                 let term = parser.product()?;
                 // In "n ≤ 10 — 2 numbers follow", the dash is no minus.
-                let goes_on = matches!(parser.peek().map(|next| &next.kind), Some(Kind::Word(..)));
+                let goes_on = matches!(parser.peek().map(|next| &next.kind), Some(TokenKind::Word(..)));
                 (!(is_dash && goes_on)).then_some(term)
             });
             let Some(term) = term else { break };
@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
     }
 
     /// One or more, with commas between them.
-    fn sums(&mut self) -> Option<Vec<Expr>> {
+    fn sums(&mut self) -> Option<Vec<Formula>> {
         let mut sums = vec![self.sum()?];
         while self.eat(',') {
             sums.push(self.sum()?);
@@ -100,26 +100,26 @@ impl<'a> Parser<'a> {
         Some(sums)
     }
 
-    fn product(&mut self) -> Option<Expr> {
+    fn product(&mut self) -> Option<Formula> {
         let mut product = self.power()?;
         while let Some(next) = self.peek() {
             // A copy writes a fraction with nothing between its parts, as in n(n-1)2.
             let is_divisor = self.names.is_flat
                 && !next.follows_space
-                && matches!(next.kind, Kind::Number(_))
+                && matches!(next.kind, TokenKind::Number(_))
                 && self.lexemes[self.at - 1].sign() == Some(')');
             if is_divisor {
-                let sign = if matches!(product, Expr::Op(_, '*', _)) { '/' } else { '^' };
+                let sign = if matches!(product, Formula::Op(_, '*', _)) { '/' } else { '^' };
                 product = product.op(sign, self.operand()?);
                 continue;
             }
-            let is_mod = matches!(&next.kind, Kind::Word(word, _) if word == "mod");
+            let is_mod = matches!(&next.kind, TokenKind::Word(word, _) if word == "mod");
             let sign = next.sign().filter(|sign| "*/%".contains(*sign)).or(is_mod.then_some('%'));
             let is_implied = match &next.kind {
-                Kind::Sign('(') => {
-                    (self.in_chain || !next.follows_space) && !matches!(product, Expr::Call("tuple", _))
+                TokenKind::Sign('(') => {
+                    (self.in_chain || !next.follows_space) && !matches!(product, Formula::Call("tuple", _))
                 }
-                Kind::Word(..) => !next.follows_space,
+                TokenKind::Word(..) => !next.follows_space,
                 _ => false,
             };
             let factor = self.attempt(|parser| {
@@ -129,17 +129,17 @@ impl<'a> Parser<'a> {
             let Some(factor) = factor else { break };
             product = product.op(sign.unwrap_or('*'), factor);
             // A description has no decimals in the bound of an integer, as in 2.5 * 10^5.
-            if let Expr::Op(left, '*', _) = &product
-                && matches!(&**left, Expr::Number(digits) if digits.contains('.'))
+            if let Formula::Op(left, '*', _) = &product
+                && matches!(&**left, Formula::Number(digits) if digits.contains('.'))
                 && let Some(value) = product.constant().filter(|value| (1.0..1e19).contains(value))
             {
-                product = Expr::number(value.round() as u64);
+                product = Formula::number(value.round() as u64);
             }
         }
         Some(product)
     }
 
-    fn power(&mut self) -> Option<Expr> {
+    fn power(&mut self) -> Option<Formula> {
         let base = self.operand()?;
         let Some(exponent) = self.attempt(|parser| parser.eat('^').then(|| parser.operand())?) else {
             return Some(base);
@@ -147,24 +147,24 @@ impl<'a> Parser<'a> {
         Some(base.op('^', exponent))
     }
 
-    fn operand(&mut self) -> Option<Expr> {
+    fn operand(&mut self) -> Option<Formula> {
         if self.depth >= DEEPEST || self.at > self.start + LONGEST {
             return None;
         }
         self.depth += 1;
-        let operand = self.attempt(Parser::bare_operand);
+        let operand = self.attempt(FormulaParser::bare_operand);
         self.depth -= 1;
         operand
     }
 
-    fn bare_operand(&mut self) -> Option<Expr> {
+    fn bare_operand(&mut self) -> Option<Formula> {
         let at = self.at;
         let sign = self.sign();
         let lexeme = self.peek()?;
         self.at += 1;
         match (&lexeme.kind, sign) {
-            (Kind::Number(digits), _) => Some(self.number(digits, at)),
-            (_, Some('-')) if self.in_chain || matches!(self.peek()?.kind, Kind::Number(_)) => {
+            (TokenKind::Number(digits), _) => Some(self.number(digits, at)),
+            (_, Some('-')) if self.in_chain || matches!(self.peek()?.kind, TokenKind::Number(_)) => {
                 Some(self.product()?.negated())
             }
             (_, Some('(')) => {
@@ -175,9 +175,9 @@ impl<'a> Parser<'a> {
                 }
                 // Elsewhere, as in "pairs (x, y)", the names are read one by one.
                 (self.sign() == Some('≠') || self.lexemes[..at].last()?.sign() == Some('≠'))
-                    .then_some(Expr::Call("tuple", members))
+                    .then_some(Formula::Call("tuple", members))
             }
-            (_, Some('|')) => Some(Expr::Call("abs", vec![self.sum().filter(|_| self.eat('|'))?])),
+            (_, Some('|')) => Some(Formula::Call("abs", vec![self.sum().filter(|_| self.eat('|'))?])),
             (_, Some('∑')) => {
                 // Its limits are passed over.
                 if self.eat('_') {
@@ -187,41 +187,42 @@ impl<'a> Parser<'a> {
                 if self.eat('^') {
                     self.operand()?;
                 }
-                Some(Expr::Call("sum", vec![self.product()?]))
+                Some(Formula::Call("sum", vec![self.product()?]))
             }
-            (Kind::Word(word, _), _) => match word.as_str() {
+            (TokenKind::Word(word, _), _) => match word.as_str() {
                 "min" => self.call("min"),
                 "max" => self.call("max"),
                 "abs" | "len" | "length" | "size" if self.sign() == Some('(') => self.call("abs"),
-                _ => self.name(at).map(Expr::Name),
+                _ => self.name(at).map(Formula::Name),
             },
             _ => None,
         }
     }
 
-    fn number(&mut self, digits: &str, at: usize) -> Expr {
-        if let Some(Lexeme { kind: Kind::Word(word, _), follows_space: false, .. }) = self.peek()
+    fn number(&mut self, digits: &str, at: usize) -> Formula {
+        if let Some(RawToken { kind: TokenKind::Word(word, _), follows_space: false, .. }) = self.peek()
             && let Some(exponent) = word.strip_prefix(['e', 'E']).filter(|rest| rest.parse::<u8>().is_ok())
         {
             self.at += 1;
-            let power = Expr::power(10, exponent);
-            return if digits == "1" { power } else { Expr::number(digits).op('*', power) };
+            let power = Formula::power(10, exponent);
+            return if digits == "1" { power } else { Formula::number(digits).op('*', power) };
         }
         if let [letter, minus, exponent, ..] = &self.lexemes[self.at..]
-            && letter.kind == Kind::Word("e".into(), String::new())
+            && letter.kind == TokenKind::Word("e".into(), String::new())
             && minus.sign() == Some('-')
-            && let (Kind::Number(exponent), false) = (&exponent.kind, letter.follows_space)
+            && let (TokenKind::Number(exponent), false) = (&exponent.kind, letter.follows_space)
         {
             self.at += 3;
-            return Expr::number(digits).op('*', Expr::number(10).op('^', Expr::number(exponent).negated()));
+            return Formula::number(digits)
+                .op('*', Formula::number(10).op('^', Formula::number(exponent).negated()));
         }
         if let Some((exponent, end)) = detached_exponent(self.lexemes, at) {
             self.at = end;
-            return Expr::power(10, exponent);
+            return Formula::power(10, exponent);
         }
         match self.names.flattened_power(self.lexemes, at) {
-            Some((base, exponent)) => Expr::number(base).op('^', Expr::number(exponent)),
-            None => Expr::number(digits),
+            Some((base, exponent)) => Formula::number(base).op('^', Formula::number(exponent)),
+            None => Formula::number(digits),
         }
     }
 
@@ -232,7 +233,7 @@ impl<'a> Parser<'a> {
             && name.index == "i"
             && comma.sign() == Some(',')
             && !next.follows_space
-            && next.kind == Kind::Word("j".into(), String::new())
+            && next.kind == TokenKind::Word("j".into(), String::new())
         {
             name.index += ",j";
             self.at += 2;
@@ -240,10 +241,10 @@ impl<'a> Parser<'a> {
         Some(name)
     }
 
-    fn call(&mut self, function: &'static str) -> Option<Expr> {
+    fn call(&mut self, function: &'static str) -> Option<Formula> {
         self.eat('(').then_some(())?;
         let arguments = self.sums()?;
-        self.eat(')').then_some(Expr::Call(function, arguments))
+        self.eat(')').then_some(Formula::Call(function, arguments))
     }
 
     pub fn listed(&mut self) -> Option<Listed> {
@@ -253,8 +254,7 @@ impl<'a> Parser<'a> {
     /// With `is_added`, it is `a_1 + … + a_n`.
     fn list(&mut self, is_added: bool) -> Option<Listed> {
         let name = self.names.at(self.lexemes, self.at).filter(|name| !name.index.is_empty())?;
-        let is_member =
-            |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, _) if word.starts_with(&name.base));
+        let is_member = |lexeme: &RawToken| matches!(&lexeme.kind, TokenKind::Word(word, _) if word.starts_with(&name.base));
         let mut order = None;
         let mut has_dots = false;
         // Up to the member after the dots. A flattened index leaves numbers and letters in between.
@@ -262,21 +262,23 @@ impl<'a> Parser<'a> {
             self.at += 1;
             let next = self.peek().filter(|_| self.at < self.start + LONGEST)?;
             match &next.kind {
-                Kind::Sign('…') => has_dots = true,
-                Kind::Sign('+') if is_added => {}
-                Kind::Sign(_) if is_added => return None,
-                Kind::Word(..) if is_added && self.lexemes[self.at - 1].sign() != Some('+') => return None,
-                Kind::Sign(',') => {}
-                Kind::Sign(sign) if is_comparison(*sign) => order = Some(*sign),
+                TokenKind::Sign('…') => has_dots = true,
+                TokenKind::Sign('+') if is_added => {}
+                TokenKind::Sign(_) if is_added => return None,
+                TokenKind::Word(..) if is_added && self.lexemes[self.at - 1].sign() != Some('+') => {
+                    return None;
+                }
+                TokenKind::Sign(',') => {}
+                TokenKind::Sign(sign) if is_comparison(*sign) => order = Some(*sign),
                 // In `a_0 … a_{n-1} a_n`, the last is still to come.
-                Kind::Word(_, index)
+                TokenKind::Word(_, index)
                     if has_dots
                         && index.contains('-')
                         && self.lexemes.get(self.at + 1).is_some_and(is_member) => {}
-                Kind::Word(word, index) if has_dots && is_member(next) => {
+                TokenKind::Word(word, index) if has_dots && is_member(next) => {
                     break if index.is_empty() { &word[name.base.len()..] } else { index };
                 }
-                Kind::Number(_) if !next.follows_space => {}
+                TokenKind::Number(_) if !next.follows_space => {}
                 _ if is_member(next) => {}
                 _ => return None,
             }
@@ -286,7 +288,7 @@ impl<'a> Parser<'a> {
         while let [sign, next, ..] = &self.lexemes[self.at..]
             && let (Some(mark @ ('+' | '-' | ',')), false, false) =
                 (sign.sign(), sign.follows_space, next.follows_space)
-            && let Kind::Word(text, _) | Kind::Number(text) = &next.kind
+            && let TokenKind::Word(text, _) | TokenKind::Number(text) = &next.kind
             && text.len() <= 2
         {
             last = if mark == ',' { text.clone() } else { format!("{last}{mark}{text}") };
@@ -322,7 +324,7 @@ impl<'a> Parser<'a> {
         let is_range = self.eat('[');
         self.eat('{');
         let mut members = vec![self.sum()?];
-        let is_next = |parser: &mut Parser| {
+        let is_next = |parser: &mut FormulaParser| {
             (parser.eat(',') || parser.eat(';') || parser.eat('…')).then_some(())?;
             parser.sum().filter(|member| {
                 (is_range || member.constant().is_some()) && !parser.sign().is_some_and(is_comparison)
@@ -331,7 +333,7 @@ impl<'a> Parser<'a> {
         while let Some(member) = self.attempt(is_next) {
             members.push(member);
         }
-        let between = |low: Expr, high: Expr| Chain {
+        let between = |low: Formula, high: Formula| Chain {
             groups: vec![vec![low], names.clone(), vec![high]],
             signs: vec!['≤', '≤'],
         };
@@ -346,25 +348,27 @@ impl<'a> Parser<'a> {
             values.iter().min().zip(values.iter().max()).filter(|(low, high)| high.abs_diff(**low) < 10)?;
         let gaps = (low..high).filter(|value| !values.contains(value));
         let gaps = gaps
-            .map(|gap| Chain { groups: vec![names.clone(), vec![Expr::number(gap)]], signs: vec!['≠'] });
-        Some([between(Expr::number(low), Expr::number(high))].into_iter().chain(gaps).collect())
+            .map(|gap| Chain { groups: vec![names.clone(), vec![Formula::number(gap)]], signs: vec!['≠'] });
+        Some([between(Formula::number(low), Formula::number(high))].into_iter().chain(gaps).collect())
     }
 
-    fn member(&mut self) -> Option<Expr> {
-        let Some(listed) = self.attempt(Parser::listed) else { return self.attempt(Parser::sum) };
-        let member = Expr::Name(listed.member());
+    fn member(&mut self) -> Option<Formula> {
+        let Some(listed) = self.attempt(FormulaParser::listed) else {
+            return self.attempt(FormulaParser::sum);
+        };
+        let member = Formula::Name(listed.member());
         self.lists.push(listed);
         Some(member)
     }
 
     /// A comma either lists names within one chain, as in `1 ≤ a, b ≤ n`, or parts two chains.
-    fn group(&mut self, chain: &Chain, bounded: &[Name]) -> Option<Vec<Expr>> {
-        let is_variable = |expr: &Expr| matches!(expr, Expr::Name(_) | Expr::Call("abs", _));
+    fn group(&mut self, chain: &Chain, bounded: &[Name]) -> Option<Vec<Formula>> {
+        let is_variable = |expr: &Formula| matches!(expr, Formula::Name(_) | Formula::Call("abs", _));
         let mut group = vec![self.member()?];
         let mut trial = self.clone();
         let mut others = Vec::new();
         while is_variable(&group[0]) && trial.eat(',') {
-            let is_new = |next: &Expr| {
+            let is_new = |next: &Formula| {
                 !chain.groups.iter().flatten().chain(&group).chain(&others).any(|own| own == next)
             };
             let Some(next) = trial.member().filter(is_variable).filter(is_new) else { return Some(group) };
@@ -387,25 +391,25 @@ impl<'a> Parser<'a> {
 }
 
 /// The 5 of `10 5`, which may stand on the next line, and where it ends.
-fn detached_exponent(lexemes: &[Lexeme], at: usize) -> Option<(&str, usize)> {
+fn detached_exponent(lexemes: &[RawToken], at: usize) -> Option<(&str, usize)> {
     let kind = |at: usize| lexemes.get(at).map(|lexeme| &lexeme.kind);
-    let place = at + 1 + usize::from(kind(at + 1) == Some(&Kind::Break));
-    let Kind::Number(exponent) = kind(place)? else { return None };
+    let place = at + 1 + usize::from(kind(at + 1) == Some(&TokenKind::Break));
+    let TokenKind::Number(exponent) = kind(place)? else { return None };
     let is_its_own = match kind(place + 1) {
-        Some(Kind::Sign(sign)) => !is_comparison(*sign) || lexemes[..at].last()?.sign() == Some('-'),
-        Some(Kind::Number(_)) => false,
-        Some(Kind::Word(word, _)) => word.len() > 1,
+        Some(TokenKind::Sign(sign)) => !is_comparison(*sign) || lexemes[..at].last()?.sign() == Some('-'),
+        Some(TokenKind::Number(_)) => false,
+        Some(TokenKind::Word(word, _)) => word.len() > 1,
         _ => true,
     };
-    let is_ten = kind(at) == Some(&Kind::Number("10".into()))
-        && !matches!(kind(at.wrapping_sub(1)), Some(Kind::Number(_)));
+    let is_ten = kind(at) == Some(&TokenKind::Number("10".into()))
+        && !matches!(kind(at.wrapping_sub(1)), Some(TokenKind::Number(_)));
     (is_ten && is_its_own && matches!(exponent.parse(), Ok(2..=18))).then_some((exponent, place + 1))
 }
 
 /// An index such as `n-1`, read as a formula.
-pub fn index_value(index: &str) -> Option<Expr> {
+pub fn index_value(index: &str) -> Option<Formula> {
     let lexemes = super::lexer::lexemes(&format!("={index}"));
     let names = Names::of("^", &lexemes);
-    let mut parser = Parser::new(&lexemes, &names, 1);
+    let mut parser = FormulaParser::new(&lexemes, &names, 1);
     parser.sum().filter(|_| parser.at == lexemes.len())
 }

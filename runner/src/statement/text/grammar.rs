@@ -1,6 +1,6 @@
 //! The few turns of phrase that several parts of a draft look for.
 
-use super::{Piece, Text};
+use super::{Passage, Piece};
 use crate::statement::phrases::Sense;
 
 impl Sense {
@@ -16,7 +16,7 @@ impl Sense {
     }
 }
 
-impl Text {
+impl Passage {
     /// The noun that the amount at this token counts, as in "n distinct space-separated integers".
     pub fn noun_after(&self, amount: usize) -> Option<usize> {
         self.amount(amount)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::names::latin;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     /// With its index, which may be empty.
     Word(String, String),
     Number(String),
@@ -18,8 +18,8 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub struct Lexeme {
-    pub kind: Kind,
+pub struct RawToken {
+    pub kind: TokenKind,
     pub span: Range<usize>,
     pub follows_space: bool,
 }
@@ -32,14 +32,14 @@ pub fn is_comparison(sign: char) -> bool {
     "<≤>≥=≠".contains(sign)
 }
 
-impl Lexeme {
+impl RawToken {
     pub fn sign(&self) -> Option<char> {
-        if let Kind::Sign(sign) = self.kind { Some(sign) } else { None }
+        if let TokenKind::Sign(sign) = self.kind { Some(sign) } else { None }
     }
 }
 
-pub fn lexemes(text: &str) -> Vec<Lexeme> {
-    let mut lexemes: Vec<Lexeme> = Vec::new();
+pub fn lexemes(text: &str) -> Vec<RawToken> {
+    let mut lexemes: Vec<RawToken> = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
@@ -48,14 +48,14 @@ pub fn lexemes(text: &str) -> Vec<Lexeme> {
             text[..at].ends_with(|last: char| last.is_alphanumeric() || last == ')' || last == '}');
         let (kind, length) = match first {
             ' ' => (None, 1),
-            '\n' => (Some(Kind::Break), 1),
+            '\n' => (Some(TokenKind::Break), 1),
             '0'..='9' => number(rest, text[..at].trim_end_matches(' ').ends_with(is_comparison)),
             '"' | '\'' if !follows_value => quoted(rest),
             '-' => hyphen(rest, follows_value),
             _ if first.is_alphabetic() => word(rest),
-            _ => (Some(Kind::Sign(first)), first.len_utf8()),
+            _ => (Some(TokenKind::Sign(first)), first.len_utf8()),
         };
-        lexemes.extend(kind.map(|kind| Lexeme { kind, span: at..at + length, follows_space }));
+        lexemes.extend(kind.map(|kind| RawToken { kind, span: at..at + length, follows_space }));
         at += length;
     }
     lexemes
@@ -66,7 +66,7 @@ fn length_while(text: &str, holds: impl Fn(char) -> bool) -> usize {
 }
 
 /// With its groups of three, and its decimals.
-fn number(text: &str, is_a_bound: bool) -> (Option<Kind>, usize) {
+fn number(text: &str, is_a_bound: bool) -> (Option<TokenKind>, usize) {
     let digits = |from: usize| length_while(&text[from..], |character| character.is_ascii_digit());
     let mut end = digits(0);
     if end <= 3 {
@@ -89,10 +89,10 @@ fn number(text: &str, is_a_bound: bool) -> (Option<Kind>, usize) {
         written += &text[end..end + 1 + digits(end + 1)];
         end += 1 + digits(end + 1);
     }
-    (Some(Kind::Number(written)), end)
+    (Some(TokenKind::Number(written)), end)
 }
 
-fn word(text: &str) -> (Option<Kind>, usize) {
+fn word(text: &str) -> (Option<TokenKind>, usize) {
     let mut end = length_while(text, char::is_alphanumeric);
     // The apostrophe of "doesn't" and "п'ять".
     while text[end..].starts_with('\'') && text[end + 1..].starts_with(char::is_alphabetic) {
@@ -106,42 +106,42 @@ fn word(text: &str) -> (Option<Kind>, usize) {
     let is_index =
         |index: &&str| word.len() == 1 && index.len() <= 3 && index.chars().all(char::is_alphanumeric);
     if let Some(index) = closed("_{", '}') {
-        (Some(Kind::Word(latin(&word), index.into())), end + index.len() + 3)
+        (Some(TokenKind::Word(latin(&word), index.into())), end + index.len() + 3)
     } else if let Some(index) = closed("[", ']').or_else(|| closed("(", ')')).filter(is_index) {
-        (Some(Kind::Word(word, index.into())), end + index.len() + 2)
+        (Some(TokenKind::Word(word, index.into())), end + index.len() + 2)
     } else {
-        (Some(Kind::Word(word, String::new())), end)
+        (Some(TokenKind::Word(word, String::new())), end)
     }
 }
 
 /// A quoted word or character. In a quoted line, such as "1 l r", the parts are read one by one.
-fn quoted(text: &str) -> (Option<Kind>, usize) {
+fn quoted(text: &str) -> (Option<TokenKind>, usize) {
     let quote = char::from(text.as_bytes()[0]);
     let inside = &text[1..];
     let close = inside.char_indices().skip(1).take(30).find(|(_, character)| *character == quote);
     match close.map(|(end, _)| &inside[..end]) {
-        Some(" ") => (Some(Kind::Quoted(" ".into())), 3),
+        Some(" ") => (Some(TokenKind::Quoted(" ".into())), 3),
         Some(content) if !content.trim().contains([' ', '\n']) && !content.contains("_{") => {
-            (Some(Kind::Quoted(content.trim().into())), content.len() + 2)
+            (Some(TokenKind::Quoted(content.trim().into())), content.len() + 2)
         }
-        _ => (Some(Kind::Sign('"')), 1),
+        _ => (Some(TokenKind::Sign('"')), 1),
     }
 }
 
 /// It joins two words, ends an ordinal, or is a minus.
-fn hyphen(text: &str, follows_value: bool) -> (Option<Kind>, usize) {
+fn hyphen(text: &str, follows_value: bool) -> (Option<TokenKind>, usize) {
     let dashes = length_while(text, |character| character == '-');
     if dashes > 1 {
-        return (Some(Kind::Sign('—')), dashes);
+        return (Some(TokenKind::Sign('—')), dashes);
     }
     let after = text[1..].strip_prefix(' ').unwrap_or(&text[1..]);
     let word = &after[..length_while(after, char::is_alphabetic)];
     let is_joined = follows_value && after.len() == text.len() - 1;
     if ORDINALS.contains(&word) && (is_joined || word == "th") {
-        (Some(Kind::Ordinal), text.len() - after.len() + word.len())
+        (Some(TokenKind::Ordinal), text.len() - after.len() + word.len())
     } else if is_joined && word.chars().count() > 2 {
         (None, 1)
     } else {
-        (Some(Kind::Sign('-')), 1)
+        (Some(TokenKind::Sign('-')), 1)
     }
 }

@@ -12,7 +12,7 @@ mod tokens;
 use std::cell::Cell;
 use std::ops::Range;
 
-pub use crate::description::tree::{Expr, Name};
+pub use crate::description::tree::{Formula, Name};
 pub use formula::{Chain, Listed, index_value};
 
 use super::phrases::Sense;
@@ -25,7 +25,7 @@ pub enum Piece {
     Cardinal(usize),
     /// "Second", or `None` for "i-th".
     Ordinal(Option<usize>),
-    Term(Expr),
+    Term(Formula),
     Chain(Chain),
     Listed(Listed),
     Quoted(String),
@@ -50,14 +50,14 @@ pub struct Sentence {
     pub is_aside: bool,
 }
 
-pub struct Text {
+pub struct Passage {
     /// In plain notation.
     source: String,
     pub tokens: Vec<Token>,
     pub sentences: Vec<Sentence>,
 }
 
-impl Text {
+impl Passage {
     pub fn piece(&self, at: usize) -> Option<&Piece> {
         self.tokens.get(at).map(|token| &token.piece)
     }
@@ -125,10 +125,10 @@ impl Text {
     }
 
     /// A number or a formula, however it is written.
-    pub fn amount(&self, at: usize) -> Option<Expr> {
+    pub fn amount(&self, at: usize) -> Option<Formula> {
         match self.piece(at)? {
             Piece::Term(expr) => Some(expr.clone()),
-            Piece::Cardinal(number) => Some(Expr::number(number)),
+            Piece::Cardinal(number) => Some(Formula::number(number)),
             _ => None,
         }
     }
@@ -148,7 +148,7 @@ impl Text {
 
     pub fn name(&self, at: usize) -> Option<Name> {
         match self.piece(at)? {
-            Piece::Term(Expr::Name(name)) => Some(name.clone()),
+            Piece::Term(Formula::Name(name)) => Some(name.clone()),
             Piece::Listed(listed) => Some(listed.member()),
             _ => None,
         }

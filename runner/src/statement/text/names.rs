@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Name;
-use super::lexer::{Kind, Lexeme, is_comparison};
+use super::lexer::{RawToken, TokenKind, is_comparison};
 use crate::statement::phrases;
 
 const LOOKALIKES: (&str, &str) = ("аАВсСеЕНіІкКМоОрРТхХуУ", "aABcCeEHiIkKMoOpPTxXyY");
@@ -20,14 +20,14 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn of(text: &str, lexemes: &[Lexeme]) -> Names {
+    pub fn of(text: &str, lexemes: &[RawToken]) -> Names {
         let mut known = HashSet::new();
         for at in (0..lexemes.len()).filter(|&at| lexemes[at].sign().is_some_and(is_comparison)) {
             known.extend(listed(lexemes[at + 1..].iter(), true));
             known.extend(listed(lexemes[..at].iter().rev(), false));
         }
-        let array = |(at, lexeme): (usize, &Lexeme)| {
-            let Kind::Word(word, index) = &lexeme.kind else { return None };
+        let array = |(at, lexeme): (usize, &RawToken)| {
+            let TokenKind::Word(word, index) = &lexeme.kind else { return None };
             let is_listed = lexemes[at..].iter().take(8).any(|next| next.sign() == Some('…'));
             let base = if index.is_empty() { word.strip_suffix('1')? } else { word };
             (index == "i" || is_listed && (index.is_empty() || index == "1")).then(|| base.to_owned())
@@ -36,8 +36,8 @@ impl Names {
         Names { known, arrays, is_flat: !text.contains('^') && !text.contains("_{") }
     }
 
-    pub fn at(&self, lexemes: &[Lexeme], at: usize) -> Option<Name> {
-        let Kind::Word(word, index) = &lexemes.get(at)?.kind else { return None };
+    pub fn at(&self, lexemes: &[RawToken], at: usize) -> Option<Name> {
+        let TokenKind::Word(word, index) = &lexemes.get(at)?.kind else { return None };
         let base = latin(word);
         let letters = base.trim_end_matches(|character: char| character.is_ascii_digit());
         if !base.is_ascii() || base.contains('\'') || base.len() > LONGEST {
@@ -78,9 +78,9 @@ impl Names {
     }
 
     /// The base and the exponent, if this number is a power that has lost its form.
-    pub fn flattened_power<'a>(&self, lexemes: &'a [Lexeme], at: usize) -> Option<(&'static str, &'a str)> {
-        let Kind::Number(number) = &lexemes[at].kind else { return None };
-        let sign = |offset: isize| lexemes.get(at.wrapping_add_signed(offset)).and_then(Lexeme::sign);
+    pub fn flattened_power<'a>(&self, lexemes: &'a [RawToken], at: usize) -> Option<(&'static str, &'a str)> {
+        let TokenKind::Number(number) = &lexemes[at].kind else { return None };
+        let sign = |offset: isize| lexemes.get(at.wrapping_add_signed(offset)).and_then(RawToken::sign);
         if sign(1) == Some('^') || lexemes[at].span.len() != number.len() {
             return None;
         }
@@ -109,23 +109,23 @@ pub fn latin(word: &str) -> String {
 }
 
 /// The words beside a comparison, and those that commas or signs join to them.
-fn listed<'a>(lexemes: impl Iterator<Item = &'a Lexeme>, must_close: bool) -> Vec<String> {
+fn listed<'a>(lexemes: impl Iterator<Item = &'a RawToken>, must_close: bool) -> Vec<String> {
     let mut words = Vec::new();
     let mut is_joined = true;
     let mut is_closed = false;
     let mut sure = None;
     for lexeme in lexemes.take(16) {
         match &lexeme.kind {
-            Kind::Word(word, _) if is_joined && phrases::meaning(&[phrases::folded(word)]).is_none() => {
+            TokenKind::Word(word, _) if is_joined && phrases::meaning(&[phrases::folded(word)]).is_none() => {
                 words.push(latin(word));
                 is_joined = false;
             }
-            Kind::Number(_) => is_joined = false,
-            Kind::Sign(',') => {
+            TokenKind::Number(_) => is_joined = false,
+            TokenKind::Sign(',') => {
                 sure = sure.or(Some(words.len()));
                 is_joined = true;
             }
-            Kind::Sign('|' | '+' | '-' | '*' | '/') => is_joined = true,
+            TokenKind::Sign('|' | '+' | '-' | '*' | '/') => is_joined = true,
             _ => {
                 is_closed =
                     lexeme.sign().is_some_and(|sign| is_comparison(sign) || (sign == '(' && !must_close));
@@ -139,24 +139,24 @@ fn listed<'a>(lexemes: impl Iterator<Item = &'a Lexeme>, must_close: bool) -> Ve
 }
 
 /// "a" is an article before a word, unless that word shows that something has ended.
-fn stands_as_name(lexemes: &[Lexeme], at: usize) -> bool {
+fn stands_as_name(lexemes: &[RawToken], at: usize) -> bool {
     let is_sign =
-        |lexeme: &Lexeme| lexeme.sign().is_some_and(|sign| is_comparison(sign) || "+*/|".contains(sign));
-    let is_latin = matches!(&lexemes[at].kind, Kind::Word(word, _) if word.is_ascii());
+        |lexeme: &RawToken| lexeme.sign().is_some_and(|sign| is_comparison(sign) || "+*/|".contains(sign));
+    let is_latin = matches!(&lexemes[at].kind, TokenKind::Word(word, _) if word.is_ascii());
     if lexemes[..at].last().is_some_and(is_sign) {
         return true;
     }
     match lexemes.get(at + 1).map(|next| &next.kind) {
-        None | Some(Kind::Break) => true,
-        Some(Kind::Sign(sign)) => {
+        None | Some(TokenKind::Break) => true,
+        Some(TokenKind::Sign(sign)) => {
             *sign != '"' || is_latin && lexemes[at + 1].span.start == lexemes[at].span.end
         }
-        Some(Kind::Word(word, _)) if is_latin => {
+        Some(TokenKind::Word(word, _)) if is_latin => {
             !word.is_ascii()
                 || word.len() == 1
                 || ["and", "is", "are", "or", "of", "in", "to"].contains(&word.as_str())
         }
-        Some(Kind::Word(word, _)) => ["and", "и", "і", "та"].contains(&word.as_str()),
+        Some(TokenKind::Word(word, _)) => ["and", "и", "і", "та"].contains(&word.as_str()),
         _ => false,
     }
 }

@@ -2,30 +2,30 @@
 
 use std::cell::Cell;
 
-use super::formula::Parser;
-use super::lexer::{self, Kind, Lexeme};
+use super::formula::FormulaParser;
+use super::lexer::{self, RawToken, TokenKind};
 use super::names::Names;
-use super::{Chain, Expr, Name, Piece, Sentence, Text, Token, notation};
+use super::{Chain, Formula, Name, Passage, Piece, Sentence, Token, notation};
 use crate::statement::phrases::{self, Sense};
 
 const LONGEST_PHRASE: usize = 6;
 
-impl Text {
-    pub fn read(statement: &str) -> Text {
+impl Passage {
+    pub fn read(statement: &str) -> Passage {
         let source = notation::plain(statement);
         let all = lexer::lexemes(&source);
         let kept = (0..all.len()).filter(|&at| !is_wrap(&source, &all, at));
         let lexemes: Vec<_> = kept.map(|at| all[at].clone()).collect();
         let names = Names::of(&source, &lexemes);
 
-        let mut text = Text { source, tokens: Vec::new(), sentences: Vec::new() };
+        let mut text = Passage { source, tokens: Vec::new(), sentences: Vec::new() };
         let mut bounded = Vec::new();
         let mut starts_line = true;
         let mut at = 0;
         while at < lexemes.len() {
-            if lexemes[at].kind == Kind::Break || is_full_stop(&lexemes, at) {
+            if lexemes[at].kind == TokenKind::Break || is_full_stop(&lexemes, at) {
                 text.end_sentence(starts_line);
-                starts_line = lexemes[at].kind == Kind::Break;
+                starts_line = lexemes[at].kind == TokenKind::Break;
                 at += 1;
                 continue;
             }
@@ -103,20 +103,24 @@ impl Text {
 
 fn bounded_by(chain: &Chain) -> Vec<Name> {
     let before_last = &chain.groups[..chain.groups.len() - 1];
-    before_last.iter().flatten().filter_map(Expr::as_name).cloned().collect()
+    before_last.iter().flatten().filter_map(Formula::as_name).cloned().collect()
 }
 
 /// The end of a line that is only the edge of a page, or of a copied formula.
-fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
+fn is_wrap(source: &str, lexemes: &[RawToken], at: usize) -> bool {
     let Some((before, after)) = lexemes[..at].last().zip(lexemes.get(at + 1)) else { return false };
-    if lexemes[at].kind != Kind::Break || before.kind == Kind::Break || after.kind == Kind::Break {
+    if lexemes[at].kind != TokenKind::Break
+        || before.kind == TokenKind::Break
+        || after.kind == TokenKind::Break
+    {
         return false;
     }
-    let is_prose = |lexeme: &Lexeme| matches!(&lexeme.kind, Kind::Word(word, index) if word.len() > 1 && index.is_empty() && word.chars().all(char::is_lowercase));
+    let is_prose = |lexeme: &RawToken| matches!(&lexeme.kind, TokenKind::Word(word, index) if word.len() > 1 && index.is_empty() && word.chars().all(char::is_lowercase));
     let is_open = before.sign().is_some_and(|sign| lexer::is_comparison(sign) || ",(*^+".contains(sign));
-    let ends_in_dots = before.sign() == Some('…') && at > 1 && matches!(lexemes[at - 2].kind, Kind::Word(..));
+    let ends_in_dots =
+        before.sign() == Some('…') && at > 1 && matches!(lexemes[at - 2].kind, TokenKind::Word(..));
     let is_unfinished = !before.sign().is_some_and(|sign| ".:;".contains(sign));
-    let is_on_line = |lexeme: &&Lexeme| lexeme.kind != Kind::Break;
+    let is_on_line = |lexeme: &&RawToken| lexeme.kind != TokenKind::Break;
     let line = lexemes[..at].iter().rev().take_while(is_on_line).take(40);
     let next_line = lexemes[at + 1..].iter().take_while(is_on_line).take(40);
     // "add x" over "remove x" are two kinds of line.
@@ -129,15 +133,15 @@ fn is_wrap(source: &str, lexemes: &[Lexeme], at: usize) -> bool {
     is_open || ends_in_dots || goes_on || (is_unfinished && (has_hyphen || is_in_prose || starts_aside))
 }
 
-fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
+fn is_full_stop(lexemes: &[RawToken], at: usize) -> bool {
     if lexemes[at].sign() != Some('.') {
         return false;
     }
     let Some(next) = lexemes.get(at + 1) else { return true };
     match &next.kind {
-        Kind::Word(word, _) => {
+        TokenKind::Word(word, _) => {
             // "i.e." and "т. е." have a lone letter on each side of their first dot.
-            let is_short = |at: usize| matches!(lexemes.get(at).map(|lexeme| &lexeme.kind), Some(Kind::Word(word, _)) if ["i", "e", "g", "т", "е"].contains(&word.as_str()));
+            let is_short = |at: usize| matches!(lexemes.get(at).map(|lexeme| &lexeme.kind), Some(TokenKind::Word(word, _)) if ["i", "e", "g", "т", "е"].contains(&word.as_str()));
             let abbreviates =
                 is_short(at.wrapping_sub(1)) && (is_short(at + 1) || is_short(at.wrapping_sub(3)));
             let is_an_ending = !next.follows_space && ["txt", "in", "out"].contains(&&*word.to_lowercase());
@@ -146,28 +150,30 @@ fn is_full_stop(lexemes: &[Lexeme], at: usize) -> bool {
                 && (next.follows_space || word.starts_with(char::is_uppercase))
                 && !(lexemes[at].follows_space && word.starts_with(char::is_lowercase))
         }
-        Kind::Sign(',' | ')') => false,
-        _ => next.follows_space || next.kind == Kind::Break,
+        TokenKind::Sign(',' | ')') => false,
+        _ => next.follows_space || next.kind == TokenKind::Break,
     }
 }
 
 /// What starts here, and where it ends.
-fn pieces(lexemes: &[Lexeme], names: &Names, at: usize, bounded: &[Name]) -> (Vec<Piece>, usize) {
-    let mut parser = Parser::new(lexemes, names, at);
+fn pieces(lexemes: &[RawToken], names: &Names, at: usize, bounded: &[Name]) -> (Vec<Piece>, usize) {
+    let mut parser = FormulaParser::new(lexemes, names, at);
     if let Some(chain) = parser.attempt(|parser| parser.chain(bounded)) {
         let lists = parser.lists.into_iter().map(Piece::Listed);
         return (lists.chain([Piece::Chain(chain)]).collect(), parser.at);
     }
-    if let Some(chains) = parser.attempt(Parser::membership) {
+    if let Some(chains) = parser.attempt(FormulaParser::membership) {
         return (chains.into_iter().map(Piece::Chain).collect(), parser.at);
     }
-    if let Some(listed) = parser.attempt(Parser::listed) {
+    if let Some(listed) = parser.attempt(FormulaParser::listed) {
         return (vec![Piece::Listed(listed)], parser.at);
     }
-    if let Some(term) = parser.attempt(Parser::sum) {
+    if let Some(term) = parser.attempt(FormulaParser::sum) {
         let is_ordinal = lexemes.get(parser.at).is_some_and(|next| match &next.kind {
-            Kind::Word(word, _) => !next.follows_space && ["th", "st", "nd", "rd"].contains(&word.as_str()),
-            kind => *kind == Kind::Ordinal,
+            TokenKind::Word(word, _) => {
+                !next.follows_space && ["th", "st", "nd", "rd"].contains(&word.as_str())
+            }
+            kind => *kind == TokenKind::Ordinal,
         });
         return match is_ordinal {
             true => (vec![Piece::Ordinal(term.constant().map(|number| number as usize))], parser.at + 1),
@@ -175,19 +181,19 @@ fn pieces(lexemes: &[Lexeme], names: &Names, at: usize, bounded: &[Name]) -> (Ve
         };
     }
     let piece = match &lexemes[at].kind {
-        Kind::Word(word, _) => {
+        TokenKind::Word(word, _) => {
             return phrase(lexemes, at).unwrap_or((vec![Piece::Word(word.clone())], at + 1));
         }
-        Kind::Quoted(text) => Piece::Quoted(text.clone()),
-        Kind::Sign(sign) => Piece::Mark(*sign),
+        TokenKind::Quoted(text) => Piece::Quoted(text.clone()),
+        TokenKind::Sign(sign) => Piece::Mark(*sign),
         _ => Piece::Ordinal(None),
     };
     (vec![piece], at + 1)
 }
 
-fn phrase(lexemes: &[Lexeme], at: usize) -> Option<(Vec<Piece>, usize)> {
-    let word = |lexeme: &Lexeme| {
-        if let Kind::Word(word, _) = &lexeme.kind { Some(phrases::folded(word)) } else { None }
+fn phrase(lexemes: &[RawToken], at: usize) -> Option<(Vec<Piece>, usize)> {
+    let word = |lexeme: &RawToken| {
+        if let TokenKind::Word(word, _) = &lexeme.kind { Some(phrases::folded(word)) } else { None }
     };
     let words: Vec<_> = lexemes[at..].iter().take(LONGEST_PHRASE).map_while(word).collect();
     phrases::meaning(&words).map(|(pieces, length)| (pieces, at + length))
