@@ -360,8 +360,12 @@ def bundling(runner: Path) -> None:
         modules = "".join(f"pub mod m{number};\n" for number in range(size))
         Path("algo/src/lib.rs").write_text(modules)
         for number in range(size):
-            body = f"crate::m{number + 1}::f{number + 1}()" if number + 1 < size else "1"
-            Path(f"algo/src/m{number}.rs").write_text(f"pub fn f{number}() -> u8 {{ {body} }}\n")
+            body = (
+                f"crate::m{number + 1}::f{number + 1}()" if number + 1 < size else "1"
+            )
+            Path(f"algo/src/m{number}.rs").write_text(
+                f"pub fn f{number}() -> u8 {{ {body} }}\n"
+            )
         problem("a", 'fn main() { println!("{}", algo::m0::f0()); }', [("", "1\n")])
         times.append(seconds([runner, "test", "a"]))
         os.chdir("..")

@@ -12,11 +12,18 @@ import re
 import shutil
 import subprocess
 import tempfile
+import termios
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 RUNNER = os.environ.get("RUNNER", "runner")
-COLOURS = {"2": "#9aa0a6", "31": "#ff7b72", "32": "#7ee787", "33": "#f2cc60", "36": "#79c0ff"}
+COLOURS = {
+    "2": "#9aa0a6",
+    "31": "#ff7b72",
+    "32": "#7ee787",
+    "33": "#f2cc60",
+    "36": "#79c0ff",
+}
 PLAIN = "#e6edf3"
 LINE_HEIGHT = 19
 
@@ -29,7 +36,10 @@ def blocks(tutorial: str, kind: str) -> list[str]:
 def in_terminal(*arguments: str) -> str:
     """In a terminal, the runner colours and wraps what it prints."""
     ours, theirs = pty.openpty()
-    subprocess.run([RUNNER, *arguments], stdout=theirs, stderr=subprocess.DEVNULL, check=False)
+    termios.tcsetwinsize(theirs, (40, 100))
+    subprocess.run(
+        [RUNNER, *arguments], stdout=theirs, stderr=subprocess.DEVNULL, check=False
+    )
     os.close(theirs)
     with open(ours, "rb", buffering=0) as terminal:
         return terminal.read(1 << 16).decode().replace("\r", "")
@@ -76,11 +86,19 @@ def scoreboard() -> None:
     shutil.copytree(DOCS / "example", ".", dirs_exist_ok=True)
     for block in blocks("tutorial-coach.md", "console")[:2]:
         subprocess.run([RUNNER, *block.splitlines()[0].split()[2:]], check=False)
-    flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--window-size=820,560"]
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--hide-scrollbars",
+        "--window-size=820,475",
+    ]
     if os.geteuid() == 0:
         flags.append("--no-sandbox")
     picture = f"--screenshot={DOCS}/pictures/scoreboard.png"
-    subprocess.run(["chromium", *flags, "--user-data-dir=profile", picture, "scores.html"], check=True)
+    subprocess.run(
+        ["chromium", *flags, "--user-data-dir=profile", picture, "scores.html"],
+        check=True,
+    )
 
 
 def main() -> None:

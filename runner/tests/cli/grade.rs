@@ -164,7 +164,7 @@ fn feedback_shows_only_the_samples_data() {
 #[test]
 fn a_page_replaces_no_other_file() {
     let desk = class(&[("anna/sum.rs", SUM)]);
-    desk.run("grade class --html class/anna/sum.rs").exits(2).tells("no page of the runner's");
+    desk.run("grade class --html class/anna/sum.rs").exits(2).tells("the runner did not write it");
     assert_eq!(desk.read("class/anna/sum.rs"), SUM);
 }
 

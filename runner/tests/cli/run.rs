@@ -42,7 +42,7 @@ fn output_is_live_and_waiting_for_input_has_no_wall_cap() {
 fn limits_and_crashes_are_explained() {
     let desk = Desk::acting(&[]);
     for (script, words) in [
-        ("sleep 60000", "idle"),
+        ("sleep 60000", "waiting, not working"),
         ("flood", "OLE"),
         ("flood-stderr", "OLE"),
         ("panic oh no", "problems/a.rs:"),
