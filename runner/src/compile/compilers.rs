@@ -28,6 +28,19 @@ pub fn locate(program: &str, language: &Language) -> Result<PathBuf> {
     })
 }
 
+/// pyenv and its like put a script in front of Python. It would add a tenth of a second to every run.
+pub fn behind_shim(context: &Context, interpreter: PathBuf) -> PathBuf {
+    if !interpreter.ends_with("shims/python3") {
+        return interpreter;
+    }
+    let ask = || {
+        let path =
+            process::ask(&interpreter, &["-c", "import sys; print(sys.executable)"], Path::new(".")).ok()?;
+        Some(PathBuf::from(path.trim_end())).filter(|path| path.is_file())
+    };
+    context.python.get_or_init(ask).clone().unwrap_or(interpreter)
+}
+
 /// Text that changes when the compiler does. rustup picks a toolchain by the folder.
 pub fn identify(context: &Context, compiler: &Path, language: &Language, folder: &Path) -> Result<String> {
     let mut known = context.identities.lock().unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use super::Cache;
 use crate::languages::Languages;
@@ -21,6 +21,8 @@ pub struct Context<'a> {
     listener: &'a dyn Listener,
     /// What each compiler said its version is, in each folder.
     pub(super) identities: Mutex<HashMap<(PathBuf, PathBuf), String>>,
+    /// The real Python behind a version manager's script.
+    pub(super) python: OnceLock<Option<PathBuf>>,
     /// Whether the sanitizers of each language work here.
     pub(super) sanitizers: Mutex<HashMap<String, bool>>,
     /// The builds that passed the compiler's limits, by their keys. A busy machine may be quiet next time.
@@ -38,6 +40,7 @@ impl<'a> Context<'a> {
             remembers_refusals: false,
             listener,
             identities: Mutex::default(),
+            python: OnceLock::new(),
             sanitizers: Mutex::default(),
             stopped_builds: Mutex::default(),
             files_read: Mutex::default(),

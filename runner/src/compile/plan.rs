@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail, ensure};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::cache::Lease;
-use super::compilers::{identify, knows_standard, locate, missing_header, toolchain_of};
+use super::compilers::{behind_shim, identify, knows_standard, locate, missing_header, toolchain_of};
 use super::inputs::FilesRead;
 use super::precompiled::Header;
 use super::{Checks, Context, Origin, Program, Purpose, Recipe, messages};
@@ -77,7 +77,7 @@ impl<'a> BuildPlan<'a> {
             .with("{link_stack}", process::stack_link_flag(recipe.stack, &identity));
         if !language.run[0].contains('{') {
             let interpreter = pypy.map_or_else(|| locate(&language.run[0], language), Ok)?;
-            marks = marks.with("{interpreter}", [interpreter]);
+            marks = marks.with("{interpreter}", [behind_shim(context, interpreter)]);
         }
         let mut copies = Vec::new();
         if !language.lists_files() {

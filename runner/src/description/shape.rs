@@ -100,7 +100,7 @@ impl Pattern {
             Pattern::About(_) | Pattern::Equal => "all equal",
             Pattern::Random | Pattern::Mixed => "random",
             Pattern::Short => "close to the least",
-            Pattern::OddOneOut => "equal but for the last",
+            Pattern::OddOneOut => "equal except the last",
             Pattern::TwoValued => "two-valued",
             Pattern::Alternating => "alternating",
             Pattern::Ascending => "ascending",

@@ -35,10 +35,12 @@ pub(super) struct Stage {
     pub least: f64,
     /// It may go on until this share has passed since the search began.
     pub until: f64,
+    /// In a slow language it goes on for this many inputs, though for no longer than the list's time.
+    pub fewest: u64,
 }
 
 fn stage(source: &'static Source, least: f64, until: f64) -> Stage {
-    Stage { source, least, until }
+    Stage { source, least, until, fewest: 0 }
 }
 
 /// The first check that fails on an input speaks for it.
@@ -87,11 +89,11 @@ impl List {
     pub fn paste(judge: &Judge) -> List {
         let stages = vec![
             stage(&sources::EARLIER, 2.0, 0.0),
-            stage(&sources::SMALL, 0.12, 0.0),
+            Stage { fewest: 16, ..stage(&sources::SMALL, 0.12, 0.0) },
             stage(&sources::MAIN_SHAPES, 2.0, 0.0),
             stage(&sources::SAVED, ALL, 0.0),
             stage(&sources::SMALL_CHECKED, 0.18, 0.0),
-            stage(&sources::ANSWERED, 0.25, 0.0),
+            Stage { fewest: 30, ..stage(&sources::ANSWERED, 0.25, 0.0) },
             stage(&sources::EXTREMES, 0.35, 0.9),
             stage(&sources::CLIMB, 0.0, 1.0),
         ];

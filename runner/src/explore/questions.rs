@@ -46,6 +46,10 @@ impl SmallInput {
     }
 
     fn has_equal_values(&self) -> bool {
+        // With more lines, the last is only one case or one query of several.
+        if self.input.lines().count() > 3 {
+            return false;
+        }
         let last = self.input.lines().last().unwrap_or_default();
         let tokens: Vec<_> = last.split_whitespace().collect();
         if let [word] = tokens[..] {

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::finds::Find;
+use super::lists::Stage;
 use super::sources::{Input, InputKind, Source};
 use super::trial::Attempt;
 use super::{Record, Search};
@@ -29,6 +30,8 @@ const MOST_REMEMBERED: usize = 1 << 20;
 struct StageProgress {
     start: Instant,
     end: Instant,
+    /// The tries that it goes on for after its end.
+    fewest: u64,
     tries: u64,
     passed: u64,
     unanswered: u64,
@@ -63,23 +66,24 @@ impl Search<'_> {
             }
             let time = self.list.share(stage.least).max(self.list.share(stage.until).saturating_sub(spent));
             let start = Instant::now();
-            self.sweep(stage.source, time, pool)?;
+            self.sweep(stage, time, pool)?;
             spent += start.elapsed();
         }
         Ok(())
     }
 
-    fn sweep(&self, source: &Source, time: Duration, pool: &mut Pool) -> Result<()> {
+    fn sweep(&self, stage: &Stage, time: Duration, pool: &mut Pool) -> Result<()> {
+        let source = stage.source;
         let start = Instant::now();
-        let last_try = Duration::ZERO;
         let mut progress = StageProgress {
             start,
             end: start + time,
+            fewest: stage.fewest,
             tries: 0,
             passed: 0,
             unanswered: 0,
             repeats: 0,
-            last_try,
+            last_try: Duration::ZERO,
         };
         while !self.is_over(&progress) {
             self.judge.context.announce(Event::Doing(source.name));
@@ -202,7 +206,9 @@ impl Search<'_> {
     fn is_over(&self, progress: &StageProgress) -> bool {
         let is_hopeless = progress.tries >= HOPELESS_TRIES || progress.unanswered >= HOPELESS_UNANSWERED;
         let has_only_repeats = progress.repeats == progress.tries;
-        Instant::now() + progress.last_try / 2 >= progress.end
+        let end =
+            if progress.tries < progress.fewest { progress.start + self.list.time } else { progress.end };
+        Instant::now() + progress.last_try / 2 >= end
             || progress.repeats >= MOST_REPEATS
             || (progress.passed == 0 && is_hopeless && !has_only_repeats)
             || self.list.most_tries.is_some_and(|most| progress.tries >= most)

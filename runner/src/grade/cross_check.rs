@@ -189,8 +189,9 @@ impl<'a> Jury<'a> {
         let doubt = inputs.doubt_about(Code::WeakTests, false);
         let doubt = doubt.map(|doubt| format!(" The input may break the statement, because {doubt}."));
         let doubt = doubt.unwrap_or_default();
+        // An indented line is never wrapped, so the command can be copied.
         let help = format!(
-            "no points were changed.{doubt} If the majority is right, save the test:\nrunner add {name} {files}"
+            "no points were changed.{doubt} If the majority is right, save the test:\n  runner add {name} {files}"
         );
         Ok(Diagnostic::warning(Code::WeakTests, message).on(kept).help(help))
     }

@@ -93,8 +93,8 @@ pub fn open(path: &Path, course: &Course) -> Result<Submissions> {
     }
     if let Some(first) = submissions.files.first() {
         let note = format!(
-            "`{}` was taken as the student of {}. The other files are read in the same way",
-            first.student, first.file
+            "names are read from the files' paths: {} is the work of `{}`",
+            first.file, first.student
         );
         submissions.notes.insert(0, Diagnostic::note(note));
     }

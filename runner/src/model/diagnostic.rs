@@ -143,6 +143,8 @@ pub enum Brief {
     Words(String),
     /// A command that helps with every problem of this judge, and so is shown only once.
     Tip(String),
+    /// As usual, and the last line of `paste` says it again.
+    NeedsPyPy,
     Hidden,
 }
 

@@ -51,7 +51,6 @@ impl Demands {
     pub fn of(prose: &Prose) -> Demands {
         let Prose { story, input, output } = prose;
         let says = |sense| prose.says(sense) || input.has(input.whole(), &[sense]);
-        let minus_one = |text: &Passage| text.written(text.whole()).contains("-1");
         // A story may take remainders of its own, and then mostly by a round number.
         let in_story = || modulus(story).filter(|(modulus, _)| modulus % 2 == 1);
         let speaks_of_sign =
@@ -62,7 +61,7 @@ impl Demands {
             is_never_negative: asks_for_size(output)
                 || (output.tokens.len() < 12 && asks_for_size_last(story)),
             may_subtract: [story, input, output].into_iter().any(speaks_of_sign),
-            has_minus_one: minus_one(output) || minus_one(story),
+            has_minus_one: output.written(output.whole()).contains("-1") || tells_of_minus_one(story),
             is_undirected: says(Sense::Undirected) && !says(Sense::Directed),
             has_direction: says(Sense::Directed) || says(Sense::Parent),
             is_unordered: prose.says(Sense::Unordered),
@@ -71,6 +70,12 @@ impl Demands {
                 || story.written(story.whole()).contains("order"),
         }
     }
+}
+
+/// "N-1 roads" does not.
+fn tells_of_minus_one(story: &Passage) -> bool {
+    let text = story.written(story.whole());
+    text.match_indices("-1").any(|(at, _)| !text[..at].ends_with(char::is_alphanumeric))
 }
 
 /// Ukrainian and Russian say "by absolute value" in the same words.

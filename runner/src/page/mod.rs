@@ -15,6 +15,9 @@ pub use demands::Demands;
 pub use output_draft::draft_output;
 use samples::SampleTest;
 
+/// The link that a site puts above a problem's title.
+const MENU: [&str; 3] = ["Problems", "Задачі", "Задачи"];
+
 #[derive(Default)]
 pub struct Page {
     pub title: String,
@@ -39,8 +42,8 @@ impl Page {
     pub fn read(statement: &str) -> Option<Page> {
         let sections = sections::split(statement);
         sections.iter().find(|section| matches!(section.heading, Heading::Input | Heading::SampleInput))?;
-        let first =
-            statement.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("http"))?;
+        let is_title = |line: &&str| !line.is_empty() && !line.starts_with("http") && !MENU.contains(line);
+        let first = statement.lines().map(str::trim).find(is_title)?;
         let lines: Vec<_> =
             statement.lines().map(str::trim).filter(|line| line.len() < 120).take(2000).collect();
         let prose = Prose::of(statement);

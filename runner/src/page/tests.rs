@@ -1,6 +1,6 @@
 use serde::Deserialize;
 
-use super::Page;
+use super::{Demands, Page, Prose};
 
 #[derive(Clone, Debug, Deserialize)]
 struct PageCase {
@@ -66,6 +66,20 @@ fn a_title_does_not_swallow_the_limit_below_it() {
     let page =
         Page::read("# Wait a moment\n\nTime Limit: 2 sec / Memory Limit: 1024 MB\nInput\n$N$\n").unwrap();
     assert_eq!((page.seconds, page.megabytes), (Some(2.0), Some(1024.0)));
+}
+
+#[test]
+fn the_menu_above_a_title_is_no_title() {
+    assert_eq!(Page::read("Задачі\nПаркан\nВхідні дані\nЧисло n.\n").unwrap().title, "Паркан");
+}
+
+#[test]
+fn a_subtraction_in_the_story_does_not_allow_the_answer_minus_one() {
+    let allows = |story: &str| {
+        let statement = format!("A\n{story}\nInput\nOne number N.\nOutput\nPrint the answer.\n");
+        Demands::of(&Prose::of(&statement)).has_minus_one
+    };
+    assert!(!allows("There are N−1 roads.") && allows("If there is no road, the answer is −1."));
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn doubts(page: &mut Printout, findings: &[Diagnostic], rows: usize) {
         }
 
         let text = match &finding.brief {
-            Brief::Usual => finding.message.lines().next().unwrap_or_default(),
+            Brief::Usual | Brief::NeedsPyPy => finding.message.lines().next().unwrap_or_default(),
             Brief::Words(words) => words,
             Brief::Tip(_) | Brief::Hidden => continue,
         };
@@ -161,6 +161,7 @@ pub fn inspection(inspection: &Inspection, view: View, solution: Option<&Path>) 
         let Replay { program, quote, .. } = inspection.replay;
         let command = format!("{program} foresee {} --review", quote(&inspection.problem));
         let offer = format!("`{command}` asks if small outputs are right");
+        let offer = if offer.chars().count() <= ROOM { offer } else { format!("`{command}`") };
         page.put(CYAN, "  by hand  ").line(PLAIN, clipped_to(&offer, ROOM));
     }
     if let Some(tips) = tips {
@@ -197,6 +198,9 @@ pub fn verdict(inspection: &Inspection, delivery: &Delivery) -> Printout {
         }
         _ if inspection.findings.iter().any(is_doubtful_failure) => {
             (YELLOW, "it may have a fault; --verbose shows the input".into())
+        }
+        _ if inspection.findings.iter().any(|found| matches!(found.brief, Brief::NeedsPyPy)) => {
+            (YELLOW, "choose PyPy as the language, or the judge may find it too slow".into())
         }
         _ if of_severity(Severity::Unknown).any(|found| found.code == Code::Unchecked) => {
             (YELLOW, "it could not be checked, because several answers are right".into())

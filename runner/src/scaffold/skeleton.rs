@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use super::{edit_toml, finish, reference, template};
 use crate::compile::Context;
@@ -34,7 +34,10 @@ pub fn add(
             (_, None) => reference::stub(context, &problem)?,
         };
         let file = format!("{key}.{ending}");
-        files.write(&problem.tests.join(&file), &text[..])?;
+        let path = problem.tests.join(&file);
+        let help = "edit that file, or delete it and run this again";
+        ensure!(!path.exists(), with_help(format!("{} already exists", path.display()), help));
+        files.write(&path, &text[..])?;
         written.push((key, file));
     }
     let is_judging = keys.iter().any(|key| ["checker", "interactor"].contains(key));

@@ -90,7 +90,8 @@ pub fn inspect(
     {
         let mut again = inspect(context, &with_pypy, given, &inspection.replay, pool)?;
         if again.result.as_ref().is_some_and(|result| !result.verdict().is_failure()) {
-            again.findings.push(Diagnostic::unknown(Code::Time, "too slow for CPython: choose PyPy"));
+            let finding = Diagnostic::unknown(Code::Time, "too slow for CPython: choose PyPy");
+            again.findings.push(Diagnostic { brief: Brief::NeedsPyPy, ..finding });
             inspection = again;
         }
     }

@@ -22,7 +22,7 @@ fn python_hears_of_its_own_recursion_limit_and_prompts() {
     }
     let deep = "def f(n):\n    return n and f(n - 1)\nprint(f(5000))\n";
     judged("py", deep, "", "0\n", "")
-        .prints("1,000 frames")
+        .prints("1,000 calls")
         .prints("sys.setrecursionlimit")
         .omits("Vec")
         .omits("128 MiB\n  at");

@@ -113,3 +113,22 @@ fn runner_toml_adds_a_language_and_a_missing_tool_is_named() {
         .says("`no-such-compiler`")
         .omits("CE");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_version_managers_script_is_not_timed_with_the_solution() {
+    use std::os::unix::fs::PermissionsExt;
+
+    if !needs_tools(&["python3"]) {
+        return;
+    }
+    let path = std::env::var("PATH").unwrap();
+    let desk = Desk::written_in("py", "import os\nprint(os.environ.get('SHIM', 'direct'))\n");
+    desk.test("1", "", "direct\n")
+        .file("shims/python3", "#!/bin/sh\nSHIM=shim PATH=${PATH#*:} exec python3 \"$@\"\n");
+    std::fs::set_permissions(desk.path("shims/python3"), PermissionsExt::from_mode(0o755)).unwrap();
+    crate::desk::Run::of(
+        desk.command("test").env("PATH", format!("{}:{path}", desk.path("shims").display())),
+    )
+    .exits(0);
+}

@@ -162,7 +162,7 @@ fn a_cross_check_names_who_differs_and_changes_no_points() {
         .file("class/fay/sum.rs", &wrong)
         .run("grade class sum --cross-check")
         .tells("the class is split");
-    desk.run(command.strip_prefix("runner ").unwrap()).exits(0);
+    desk.run(command.trim().strip_prefix("runner ").unwrap()).exits(0);
     desk.run("grade class sum").exits(1);
 }
 

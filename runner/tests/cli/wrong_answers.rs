@@ -173,5 +173,9 @@ fn python_that_pypy_makes_fast_enough_is_no_warning() {
             text(&run.exits(0).finding("time", "unknown"), "message")
                 .starts_with("too slow for CPython: choose PyPy")
         );
+        desk.test("1", "2\n", "1\n")
+            .run("paste a --stdout --judge atcoder")
+            .exits(0)
+            .tells("printed: choose PyPy");
     }
 }

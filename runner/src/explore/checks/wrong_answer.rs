@@ -6,7 +6,10 @@ use super::{Check, CheckResult, Failure, Passes};
 use crate::explore::Search;
 use crate::explore::sources::InputKind;
 use crate::explore::trial::Trial;
-use crate::model::{Code, Diagnostic, Severity, Verdict};
+use crate::model::{Code, Diagnostic, Severity, Verdict, count};
+
+/// A pass on fewer inputs says too little to be called `ok`.
+const FEWEST_COMPARED: u64 = 10;
 
 pub struct WrongAnswer;
 
@@ -35,16 +38,36 @@ impl Check for WrongAnswer {
     fn summary(&self, search: &Search, passed: Passes) -> Vec<Diagnostic> {
         if let Some(fault) = &search.inputs.reference_fault {
             let finding = Diagnostic { severity: Severity::Unknown, code: Code::Untested, ..fault.clone() };
-            return vec![finding.briefly("answers: the reference is broken, and `--verbose` says how")];
-        }
-        if passed.total() > 0 {
-            let message = format!("no wrong answer on {}", passed.words());
-            return vec![Diagnostic::ok(Code::WrongAnswer, message).briefly("answers")];
+            return vec![
+                finding.briefly("answers: the reference is unfinished or broken; `--verbose` says how"),
+            ];
         }
         if search.has_found(Code::WrongAnswer) || !search.inputs.can_make() {
             return Vec::new();
         }
+        if passed.total() > 0 {
+            return vec![after(passed)];
+        }
         let why = if search.inputs.has_answers() { "none could be checked" } else { "there is no reference" };
         vec![Diagnostic::unknown(Code::Untested, format!("whether answers to new inputs are right: {why}"))]
+    }
+}
+
+fn after(passed: Passes) -> Diagnostic {
+    if passed.total() < FEWEST_COMPARED {
+        let message = format!("answers: only {} could be checked in time", count(passed.total(), "input"));
+        return Diagnostic::unknown(Code::Untested, message).help("`runner stress` has more time");
+    }
+    Diagnostic::ok(Code::WrongAnswer, format!("no wrong answer on {}", passed.words())).briefly("answers")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_right_answers_are_not_ok() {
+        let severity = |small| after(Passes { small, ..Passes::default() }).severity;
+        assert!([1, 9, 10].map(severity) == [Severity::Unknown, Severity::Unknown, Severity::Ok]);
     }
 }

@@ -111,7 +111,8 @@ impl Input {
         let name = &self.made.name;
         match self.kind() {
             InputKind::Saved => format!("test {name}"),
-            _ if self.is_shrunk => format!("an input shrunk from \"{name}\""),
+            InputKind::Small if self.is_shrunk => "a small input".into(),
+            InputKind::Large if self.is_shrunk => format!("an input shrunk from \"{name}\""),
             _ => format!("\"{name}\""),
         }
     }

@@ -23,7 +23,8 @@ pub static ANSWERED: Source = Source {
     name: "comparing with the reference",
     next: |search, index| {
         let can_judge = search.inputs.has_answers() && search.judge.problem.interactor.is_none();
-        if can_judge { growing(search, index) } else { None }
+        // The first few of a stress test have one item each, and there may be time for no others.
+        if can_judge { growing(search, index + 40) } else { None }
     },
 };
 

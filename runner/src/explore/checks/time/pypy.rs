@@ -7,7 +7,7 @@ use crate::explore::checks::ShownBy;
 use crate::explore::sources::InputKind;
 use crate::explore::{Find, Search};
 use crate::judge::{self, Judge, Variant, Worker};
-use crate::model::{Lang, Severity, Time, Verdict};
+use crate::model::{Brief, Lang, Severity, Time, Verdict};
 
 /// The most that PyPy is taken to gain, where it cannot be timed.
 const MOST_GAIN: f64 = 30.0;
@@ -41,6 +41,7 @@ pub fn reconsider(search: &Search, worker: &mut Worker, find: &mut Find) -> Resu
     };
     finding.message = format!("too slow for CPython: choose PyPy{with_pypy}\n{}", finding.message);
     finding.severity = Severity::Unknown;
+    finding.brief = Brief::NeedsPyPy;
     let help = "choose PyPy on the judge. With `pypy3` installed, `--pypy true` runs every check with it";
     finding.help = Some(help.into());
     find.failure.shown_by = ShownBy::Nothing;
