@@ -167,7 +167,7 @@ fn conclude(
     let all = count(solutions.len(), "accepted solution");
     let trust = match solutions.len() - whole {
         0 => "Every accepted solution was timed on every test".into(),
-        others => format!("It may be too low: of {all}, {others} were not timed on every test"),
+        others => format!("It may be too low: {others} of {all} did not run on every test"),
     };
     found.notes.push(format!(
         "the time limit is derived on this machine: {} times the {} of {name}, rounded up. {trust}",

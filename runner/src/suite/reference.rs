@@ -18,7 +18,7 @@ const MOST_TESTS: usize = 20;
 
 pub struct Reference<'a> {
     pub judge: Judge<'a>,
-    /// It has passed a saved test, so an empty output of its own may be the answer.
+    /// It has shown on a saved test that it works, so an empty output of its own may be the answer.
     pub is_proved: bool,
 }
 
@@ -46,7 +46,8 @@ impl<'a> Reference<'a> {
         let limits = Limits { stack: problem.limits.stack.max(Limits::HELPER.stack), ..Limits::HELPER };
         let judge = Judge::helper(context, problem, "reference", source, limits.with_time(time))?;
         let mut reference = Reference { judge, is_proved: false };
-        reference.is_proved = reference.try_on_saved_tests(worker)?;
+        reference.is_proved = reference.try_on_saved_tests(worker)?
+            || (problem.answers_from_reference && reference.prints_for_a_saved_input(worker)?);
         Ok(reference)
     }
 
@@ -99,6 +100,14 @@ impl<'a> Reference<'a> {
             cache.remember(&fact, b"yes");
         }
         Ok(has_passed)
+    }
+
+    /// A package may have no answers at all, and some of them may be empty.
+    fn prints_for_a_saved_input(&self, worker: &mut Worker) -> Result<bool> {
+        let cases = Cases::of(self.judge.problem)?.all;
+        let Some(case) = cases.into_iter().find(|case| case.input.is_file()) else { return Ok(false) };
+        let bare = TestCase { name: case.name, input: case.input, ..TestCase::default() };
+        Ok(matches!(self.answer(worker, &bare, &self.judge.context.cancel), Ok(Answer::Given(_))))
     }
 
     pub fn answer(&self, worker: &mut Worker, case: &TestCase, cancel: &Cancel) -> Result<Answer> {

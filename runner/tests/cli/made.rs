@@ -206,3 +206,14 @@ fn headers_keep_the_preprocessors_meaning_and_each_comes_once() {
     }
     assert_eq!(desk.run("paste a --stdout").exits(0).out.matches("int v0;").count(), 1);
 }
+
+#[test]
+fn an_empty_answer_is_believed_of_a_jurys_solution_that_answers_its_first_test() {
+    let echo =
+        "fn main() { print!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().replace('0', \"\")) }";
+    let desk = Desk::with(echo);
+    desk.file("testdata/a/1.in", "7\n").file("testdata/a/2.in", "0\n").file("testdata/a/ref.rs", echo);
+    desk.settings("reference = 'ref.rs'\nanswers_from_reference = true");
+    assert_eq!(desk.verdicts(""), "AC AC");
+    desk.file("testdata/a/ref.rs", SILENT).run("test").exits(2).says("the reference printed nothing");
+}
