@@ -12,7 +12,6 @@ import re
 import shutil
 import subprocess
 import tempfile
-import termios
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -36,7 +35,6 @@ def blocks(tutorial: str, kind: str) -> list[str]:
 def in_terminal(*arguments: str) -> str:
     """In a terminal, the runner colours and wraps what it prints."""
     ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (40, 100))
     subprocess.run(
         [RUNNER, *arguments], stdout=theirs, stderr=subprocess.DEVNULL, check=False
     )
