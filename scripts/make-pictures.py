@@ -88,7 +88,7 @@ def scoreboard() -> None:
         "--headless",
         "--disable-gpu",
         "--hide-scrollbars",
-        "--window-size=820,475",
+        "--window-size=820,455",
     ]
     if os.geteuid() == 0:
         flags.append("--no-sandbox")
