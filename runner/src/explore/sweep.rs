@@ -30,7 +30,7 @@ const MOST_REMEMBERED: usize = 1 << 20;
 struct StageProgress {
     start: Instant,
     end: Instant,
-    /// The tries that it goes on for after its end.
+    /// Until it has made this many tries, it may go on past `end`.
     fewest: u64,
     tries: u64,
     passed: u64,

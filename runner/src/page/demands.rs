@@ -72,7 +72,7 @@ impl Demands {
     }
 }
 
-/// "N-1 roads" does not.
+/// The value -1, and not a subtraction as in "N-1 roads".
 fn tells_of_minus_one(story: &Passage) -> bool {
     let text = story.written(story.whole());
     text.match_indices("-1").any(|(at, _)| !text[..at].ends_with(char::is_alphanumeric))

@@ -127,8 +127,5 @@ fn a_version_managers_script_is_not_timed_with_the_solution() {
     desk.test("1", "", "direct\n")
         .file("shims/python3", "#!/bin/sh\nSHIM=shim PATH=${PATH#*:} exec python3 \"$@\"\n");
     std::fs::set_permissions(desk.path("shims/python3"), PermissionsExt::from_mode(0o755)).unwrap();
-    crate::desk::Run::of(
-        desk.command("test").env("PATH", format!("{}:{path}", desk.path("shims").display())),
-    )
-    .exits(0);
+    Run::of(desk.command("test").env("PATH", format!("{}:{path}", desk.path("shims").display()))).exits(0);
 }

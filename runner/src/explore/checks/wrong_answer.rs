@@ -46,14 +46,14 @@ impl Check for WrongAnswer {
             return Vec::new();
         }
         if passed.total() > 0 {
-            return vec![after(passed)];
+            return vec![summary_of(passed)];
         }
         let why = if search.inputs.has_answers() { "none could be checked" } else { "there is no reference" };
         vec![Diagnostic::unknown(Code::Untested, format!("whether answers to new inputs are right: {why}"))]
     }
 }
 
-fn after(passed: Passes) -> Diagnostic {
+fn summary_of(passed: Passes) -> Diagnostic {
     if passed.total() < FEWEST_COMPARED {
         let message = format!("answers: only {} could be checked in time", count(passed.total(), "input"));
         return Diagnostic::unknown(Code::Untested, message).help("`runner stress` has more time");
@@ -67,7 +67,7 @@ mod tests {
 
     #[test]
     fn a_few_right_answers_are_not_ok() {
-        let severity = |small| after(Passes { small, ..Passes::default() }).severity;
+        let severity = |small| summary_of(Passes { small, ..Passes::default() }).severity;
         assert!([1, 9, 10].map(severity) == [Severity::Unknown, Severity::Unknown, Severity::Ok]);
     }
 }
